@@ -1,0 +1,107 @@
+import type { Columns } from "@trajmill/io/tables/columns"
+import type { TableRecord } from "@trajmill/io/tables/format"
+import type { FormatName } from "@trajmill/io/tables/formats"
+import type { Media, Trajectory } from "@trajmill/model/trajectory"
+
+export type MediaMode = "files" | "embed" | "pack" | "reference"
+export type FrameChoice = "all" | "targets" | "none"
+
+/** The options that can change what a target writes. They are part of each shard's cache key. */
+export interface ExportSettings {
+  readonly format: FormatName
+  readonly media: MediaMode
+  /** Put before each media path, ending in "/". Empty when paths are relative to the dataset. */
+  readonly mediaPrefix: string
+  /** Frames that this leaves out are already gone from the rows that a target gets. */
+  readonly frames: FrameChoice
+  readonly perStep: boolean
+  readonly literalTags: "respell" | "reject"
+  /** Whether rows have a `split`, from a holdout. */
+  readonly hasSplits: boolean
+  /** The unknown columns of the sources that are Parquet or Arrow, with their types. */
+  readonly sourceColumns: Columns
+}
+
+export interface RenderContext {
+  readonly settings: ExportSettings
+  readonly split: string | null
+  /** Where the trainer finds an item that is stored as a file. */
+  pathOf(media: Media): string
+  bytesOf(media: Media): Promise<Uint8Array>
+  /** Records that the row was changed for this target. `code` is stable and counted; `detail` is for the preflight. */
+  changed(code: string, detail: string): void
+}
+
+/** One schema of records, and how a row becomes them. */
+export interface Table {
+  columns(settings: ExportSettings): Columns
+  /** Throws `BadRow` when the target cannot hold the row. */
+  render(row: Trajectory, context: RenderContext): Promise<ReadonlyArray<TableRecord>> | ReadonlyArray<TableRecord>
+}
+
+/** A row's place in a source file, from 1. */
+export interface Position {
+  readonly file: string
+  readonly row: number
+}
+
+/** What is known of a row before its media is read. */
+export interface RowLabels extends Pick<Trajectory, "kind" | "domain" | "modality" | "dialect"> {
+  readonly positions: ReadonlyArray<Position>
+}
+
+export interface Placement {
+  /** A key of the target's `tables`. */
+  readonly table: string
+  /** A fixed path in the output. Without one, the row goes to the shards of its partition. */
+  readonly file?: string
+  /** Sorts the rows of a fixed file. Without it they keep the run's order. */
+  readonly order?: number
+}
+
+/** A folder of shards, or a fixed file: one config of the dataset card. */
+export interface PartitionSummary {
+  /** The config's name. */
+  readonly name: string
+  readonly table: string
+  readonly split: string
+  /** Relative to the dataset. */
+  readonly folder: string
+  readonly files: ReadonlyArray<string>
+  readonly rows: number
+}
+
+export interface ExportSummary {
+  readonly settings: ExportSettings
+  readonly partitions: ReadonlyArray<PartitionSummary>
+}
+
+/** Something that `--to` can name. */
+export interface Target {
+  readonly name: string
+  /** Raise it when the same row would render differently, so that cached shards are written again. */
+  readonly version: number
+  /** The first of each is the default. */
+  readonly formats: readonly [FormatName, ...FormatName[]]
+  readonly mediaModes: readonly [MediaMode, ...MediaMode[]]
+  /** When there are several, each has its own folder in a partition, named by its key. */
+  readonly tables: Readonly<Record<string, Table>>
+  /** Why the target cannot load these settings, naming some that work. */
+  objection?(settings: ExportSettings): string | undefined
+  /** Where a row goes, or the reason, as a stable code, that the target has no use for it. */
+  place(row: RowLabels): ReadonlyArray<Placement> | { readonly filtered: string }
+  /** Set by a dataset's own layout, which keeps media under its original paths and takes one source. */
+  readonly layout?: {
+    /** The archives that hold a row's media, as a path without number or extension. Without it, media is loose. */
+    archiveOf?(row: RowLabels): string
+  }
+  /** Small files beside the shards, by path. */
+  companions?(summary: ExportSummary): Readonly<Record<string, string>>
+  /** Markdown for the dataset card: how to load or train on the export. */
+  usage(summary: ExportSummary): string
+  /**
+   * What this trainer would get wrong if it were given the row as its source wrote it, with no conversion.
+   * `row.dialect` and the spellings say how that was.
+   */
+  unconverted?(row: Trajectory): ReadonlyArray<{ readonly code: string; readonly detail: string }>
+}

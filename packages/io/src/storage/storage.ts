@@ -1,0 +1,100 @@
+export interface FileInfo {
+  /** Relative to the storage's root, with forward slashes. */
+  readonly path: string
+  readonly size: number
+  /** Changes whenever the content may have: a modification time, an ETag, a blob id. */
+  readonly version: string
+}
+
+export interface ByteSource {
+  /** For messages. */
+  readonly name: string
+  readonly size: number
+  /** Exactly `length` bytes, or a `FileError`. With `into`, the result may be a view of it. */
+  read(offset: number, length: number, into?: Buffer): Promise<Buffer>
+  close(): Promise<void>
+}
+
+/** A file being written. Nothing appears under its name until `finish`. */
+export interface ByteSink {
+  /** The caller may reuse `bytes` once this resolves. */
+  write(bytes: Uint8Array): Promise<void>
+  finish(): Promise<void>
+  /** Does nothing after `finish`. */
+  abort(): Promise<void>
+}
+
+/**
+ * A tree of files. Every foreseeable failure is a `FileError`; read-only storage fails each write with one.
+ * A file is whole or absent: no reader sees part of a write.
+ */
+export interface Storage {
+  /** Opens the same tree in another thread or on another machine. */
+  readonly uri: string
+  /** What a read costs beyond its bytes, in bytes. Readers join ranges that lie closer than this. */
+  readonly requestCost: number
+  stat(path: string): Promise<FileInfo | undefined>
+  /** Where `path` really is, if a link takes it out of the tree. */
+  escapes(path: string): Promise<string | undefined>
+  /** The names directly in a folder ("" is the root), sorted, with "/" after each folder. Empty if it is absent. */
+  children(folder: string): Promise<string[]>
+  /** Every file below a folder, in no stated order. */
+  walk(folder: string): AsyncIterable<FileInfo>
+  open(path: string): Promise<ByteSource>
+
+  create(path: string): Promise<ByteSink>
+  /** Writes content whose name is its hash, unless it is there already. Says whether it wrote. */
+  putOnce(path: string, bytes: Uint8Array): Promise<boolean>
+  /** Replaces a file only if it still has `version` (undefined: only if it is absent). Says whether it did. */
+  replace(path: string, bytes: Uint8Array, version: string | undefined): Promise<boolean>
+  move(from: string, to: string): Promise<void>
+  /** Absent files are no error. */
+  remove(paths: ReadonlyArray<string>): Promise<void>
+  /** Makes finished writes survive a power cut. `written` names them, for storage that must flush one by one. */
+  flush(written: () => Iterable<string>): Promise<void>
+  /** Undefined when there is no known limit. */
+  freeBytes(): Promise<number | undefined>
+}
+
+/** A kind of storage, such as local folders or `s3://`. */
+export interface StorageProvider {
+  handles(address: string): boolean
+  /**
+   * Turns what a user typed into a URI that means the same on every worker, with a moving revision pinned.
+   * Appending "/name" to a URI, or cutting its last name, gives the URI of a child or the parent.
+   */
+  resolve(address: string): Promise<string>
+  open(uri: string): Promise<Storage>
+}
+
+export async function withSource<A>(storage: Storage, path: string, use: (source: ByteSource) => Promise<A>) {
+  const source = await storage.open(path)
+  try {
+    return await use(source)
+  } finally {
+    await source.close()
+  }
+}
+
+export async function withSink<A>(storage: Storage, path: string, use: (sink: ByteSink) => Promise<A>) {
+  const sink = await storage.create(path)
+  try {
+    const result = await use(sink)
+    await sink.finish()
+    return result
+  } finally {
+    await sink.abort()
+  }
+}
+
+export const readAll = (storage: Storage, path: string): Promise<Buffer> =>
+  withSource(storage, path, (source) => source.read(0, source.size))
+
+export const writeAll = (storage: Storage, path: string, content: Uint8Array | string): Promise<void> =>
+  withSink(storage, path, (sink) => sink.write(typeof content === "string" ? Buffer.from(content) : content))
+
+export async function listFiles(storage: Storage, folder: string): Promise<FileInfo[]> {
+  const files: FileInfo[] = []
+  for await (const file of storage.walk(folder)) files.push(file)
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1))
+}

@@ -1,0 +1,20 @@
+import type { ByteSink } from "../storage/storage.ts"
+import type { Columns } from "./columns.ts"
+
+export type TableRecord = Readonly<Record<string, unknown>>
+
+export interface TableWriter {
+  /** `weight` is what the format's `weigh` gave for this record. */
+  add(record: TableRecord, weight: number): Promise<void>
+  end(): Promise<void>
+}
+
+/** A way to write records to a file. The same records always give the same bytes. */
+export interface TableFormat {
+  readonly extension: string
+  /** No less than the bytes that a record adds to a file. */
+  weigh(record: TableRecord, columns: Columns): number
+  /** No less than the bytes of a file beyond its records. */
+  overhead(columns: Columns): number
+  open(sink: ByteSink, columns: Columns): Promise<TableWriter>
+}

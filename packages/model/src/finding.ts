@@ -1,0 +1,89 @@
+/** Every code is stable, and docs/findings.md explains each. An error rejects its row; a warning keeps it. */
+export const SEVERITIES = {
+  "json-invalid": "error",
+  "text-not-unicode": "error",
+  "limit-exceeded": "error",
+  "row-shape": "error",
+  "id-repeated": "error",
+  "role-unknown": "error",
+  "turn-lengths-differ": "error",
+  "turn-order": "error",
+  "call-invalid": "error",
+  "call-unanswered": "error",
+  "result-without-call": "error",
+  "tools-invalid": "error",
+  "placeholder-count": "error",
+  "placeholder-ambiguous": "error",
+  "task-keys": "error",
+  "task-media": "error",
+  "task-repeated": "error",
+  "task-unpaired": "error",
+  "task-copies-differ": "error",
+  "target-missing": "error",
+  "target-invalid": "error",
+  "box-invalid": "error",
+  "frame-index-invalid": "error",
+  "video-frame-rate": "error",
+  "video-frame-count": "error",
+  "media-missing": "error",
+  "media-outside": "error",
+  "media-conflict": "error",
+  "media-crc": "error",
+  "media-truncated": "error",
+  "media-corrupt": "error",
+  "media-unsupported": "error",
+  "media-wrong-kind": "error",
+  "media-hash-mismatch": "error",
+  "export-impossible": "error",
+  "tool-unknown": "warning",
+  "arguments-schema": "warning",
+  "turn-empty": "warning",
+  "ends-on-result": "warning",
+  "domain-unknown": "warning",
+  "image-rotated": "warning",
+  "target-order": "warning",
+  "target-without-task": "warning",
+  "snapshot-incomplete": "warning",
+} as const
+
+export type FindingCode = keyof typeof SEVERITIES
+
+/** What is wrong, before it is given a place. */
+export interface Problem {
+  readonly code: FindingCode
+  readonly message: string
+  readonly field?: string | undefined
+}
+
+export interface Finding {
+  readonly code: FindingCode
+  readonly severity: "error" | "warning"
+  readonly message: string
+  readonly source: string
+  /** Relative to the source's root. */
+  readonly file: string
+  /** The record's number in its file, from 1. Null when the finding is about the whole file. */
+  readonly row: number | null
+  /** The line in a JSONL file, which differs from `row` after a blank line. */
+  readonly line: number | null
+  readonly id: string | null
+  readonly field: string | null
+}
+
+export const isError = (problem: Pick<Problem, "code">): boolean => SEVERITIES[problem.code] === "error"
+
+/** Thrown by code that cannot go on with a row. It costs that row only. */
+export class BadRow extends Error {
+  readonly problem: Problem
+
+  constructor(code: FindingCode, message: string, field?: string) {
+    super(message)
+    this.problem = { code, message, field }
+  }
+}
+
+/** Text from the data, short and quoted, for use in a message. */
+export const quote = (text: string): string => JSON.stringify(text.length > 160 ? `${text.slice(0, 160)}…` : text)
+
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`

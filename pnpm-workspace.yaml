@@ -1,0 +1,13 @@
+packages:
+  - packages/*
+  - apps/*
+
+# Workspace packages are bundled into dist/. Only the root's `dependencies` are installed for users.
+autoInstallPeers: false
+confirmModulesPurge: false
+ignoredBuiltDependencies: ["@parcel/watcher", esbuild, msgpackr-extract]
+peerDependencyRules:
+  ignoreMissing: ["@effect/cluster", "@effect/rpc", "@effect/sql"]
+overrides:
+  # Later majors need a newer Node 20 than `engines` asks for.
+  vitest>vite: ^6
