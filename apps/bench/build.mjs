@@ -1,0 +1,14 @@
+import { build } from "esbuild"
+
+await build({
+  entryPoints: ["src/bench.ts", "src/floor.ts"],
+  outdir: "dist",
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  external: ["sharp"],
+  // yazl is CommonJS, and requires Node's own modules.
+  banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
+  logLevel: "warning",
+})
