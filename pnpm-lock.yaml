@@ -6,6 +6,7 @@ settings:
 
 overrides:
   vitest>vite: ^6
+  hyparquet-writer>hyparquet: 1.35.0
 
 importers:
 
@@ -1532,9 +1533,6 @@ packages:
   hyparquet-writer@0.17.0:
     resolution: {integrity: sha512-GZ4QeopztjSli/Sz1dSOP/TrSKtwG2ydP2yuPMxeiZnho+PCXF7x+wx8OIVtpQn8rcv559IH1EJMHnTbv0sn+Q==}
 
-  hyparquet@1.31.5:
-    resolution: {integrity: sha512-KPVfaxW8xOiO2/4fjeiBfFNEXhGVw9tfcb9ha2iNZdJ3J/yBjEwIeAnTyyuhllFFTb9YO9wg0DfRAOnm6KCvBg==}
-
   hyparquet@1.35.0:
     resolution: {integrity: sha512-q3OnNzTk/o4zMeMA4O0UE0+nTOwRBV+o82tV5e+/R75SSQH5+Ty4JsXktygoiC9xiUqd1FPY6qItNABb5oA0Lg==}
 
@@ -2692,9 +2690,7 @@ snapshots:
 
   hyparquet-writer@0.17.0:
     dependencies:
-      hyparquet: 1.31.5
-
-  hyparquet@1.31.5: {}
+      hyparquet: 1.35.0
 
   hyparquet@1.35.0: {}
 

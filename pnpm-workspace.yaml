@@ -11,3 +11,5 @@ peerDependencyRules:
 overrides:
   # Later majors need a newer Node 20 than `engines` asks for.
   vitest>vite: ^6
+  # One copy in the bundle, and one set of types.
+  hyparquet-writer>hyparquet: 1.35.0

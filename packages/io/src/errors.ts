@@ -12,7 +12,10 @@ export const reasonOf = (cause: unknown): string => (cause instanceof Error ? ca
 export const unreadable = (file: string, format: string, cause: unknown): FileError =>
   cause instanceof FileError
     ? cause
-    : fileError(file, `cannot be read as ${format} (${reasonOf(cause)}). It is cut short or damaged; download it again.`)
+    : fileError(
+        file,
+        `cannot be read as ${format} (${reasonOf(cause)}). It is cut short or damaged; download it again.`,
+      )
 
 /** One record or media item is bad, and the rest of its file can still be read. */
 export class Damage extends Error {

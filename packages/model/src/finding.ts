@@ -44,6 +44,7 @@ export const SEVERITIES = {
   "target-order": "warning",
   "target-without-task": "warning",
   "snapshot-incomplete": "warning",
+  "file-skipped": "warning",
 } as const
 
 export type FindingCode = keyof typeof SEVERITIES

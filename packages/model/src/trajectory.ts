@@ -131,3 +131,6 @@ export const NO_TARGETS: Targets = {
   frames: null,
   extra: null,
 }
+
+/** In a row's `spelling`: frames of its video were left out when it was written. */
+export const SOME_FRAMES = "frames:some"

@@ -10,6 +10,8 @@ export interface ByteSource {
   /** For messages. */
   readonly name: string
   readonly size: number
+  /** What a read costs beyond its bytes, in bytes. Readers join ranges that lie closer than this. */
+  readonly requestCost: number
   /** Exactly `length` bytes, or a `FileError`. With `into`, the result may be a view of it. */
   read(offset: number, length: number, into?: Buffer): Promise<Buffer>
   close(): Promise<void>
@@ -31,8 +33,6 @@ export interface ByteSink {
 export interface Storage {
   /** Opens the same tree in another thread or on another machine. */
   readonly uri: string
-  /** What a read costs beyond its bytes, in bytes. Readers join ranges that lie closer than this. */
-  readonly requestCost: number
   stat(path: string): Promise<FileInfo | undefined>
   /** Where `path` really is, if a link takes it out of the tree. */
   escapes(path: string): Promise<string | undefined>

@@ -1,4 +1,4 @@
-import type { ByteSink } from "../storage/storage.ts"
+import type { MeasuredSink } from "../storage/writing.ts"
 import type { Columns } from "./columns.ts"
 
 export type TableRecord = Readonly<Record<string, unknown>>
@@ -16,5 +16,5 @@ export interface TableFormat {
   weigh(record: TableRecord, columns: Columns): number
   /** No less than the bytes of a file beyond its records. */
   overhead(columns: Columns): number
-  open(sink: ByteSink, columns: Columns): Promise<TableWriter>
+  open(sink: MeasuredSink, columns: Columns): Promise<TableWriter>
 }

@@ -1,0 +1,65 @@
+import { contentPath } from "@trajmill/io/media/types"
+import { columnsOf } from "@trajmill/io/tables/columns"
+import { type Part, Trajectory } from "@trajmill/model/trajectory"
+import type { ExportSummary, Target } from "../target.ts"
+
+const COLUMNS = columnsOf(Trajectory)
+
+// Every part has every key, so that each shard has one schema in every format.
+const BLANK_PART = { type: null, text: null, media: null, name: null, arguments: null, call_id: null }
+const padded = (part: Part) => ({ ...BLANK_PART, ...part })
+
+const MEDIA_NOTES = {
+  files: "Each media item is the file `media/<first two digits of sha256>/<sha256>.<extension>`.",
+  embed:
+    "`images` holds the bytes of a row's images and frames, and `videos` those of its videos, in the order of `media`.",
+  pack: "Media lies in the uncompressed ZIP files of `packs/`. The media index that `manifest.json` names gives each item's pack and offset.",
+  reference:
+    "Media was not copied. Each item's `location` names a source of `manifest.json`, a file in it, and an entry in that file.",
+}
+
+const usage = ({ settings, partitions }: ExportSummary) => `\`\`\`python
+from datasets import load_dataset
+
+rows = load_dataset("path/to/this/folder", "${partitions[0]?.name ?? "default"}")
+\`\`\`
+
+Each row is a trajectory or an RL task in trajmill's canonical format. \`targets\` is for the judge, and must never
+reach a prompt. ${MEDIA_NOTES[settings.media]}`
+
+export const canonicalTarget: Target = {
+  name: "canonical",
+  version: 1,
+  formats: ["parquet", "jsonl", "arrow"],
+  mediaModes: ["files", "embed", "pack", "reference"],
+  objection({ format, media, mediaPrefix, perStep }) {
+    if (media === "embed" && format === "jsonl")
+      return "cannot embed media in JSONL; use --format parquet, or --media files"
+    if (perStep) return "keeps whole trajectories; --per-step is for a trainer's format"
+    return mediaPrefix === "" ? undefined : "finds media by hash; --media-prefix is for a trainer's format"
+  },
+  place: () => [{ table: "rows" }],
+  tables: {
+    rows: {
+      columns: ({ media, hasSplits }) => ({
+        ...COLUMNS,
+        ...(hasSplits ? { split: "string" } : {}),
+        ...(media === "embed"
+          ? { images: { list: "image" }, videos: { list: { struct: { bytes: "binary", path: "string" } } } }
+          : {}),
+      }),
+      async render(row, { settings, split, bytesOf }) {
+        const messages = row.messages.map((message) => ({ ...message, parts: message.parts.map(padded) }))
+        const embedded = { images: [] as object[], videos: [] as object[] }
+        for (const item of settings.media === "embed" ? row.media : []) {
+          embedded[item.kind === "video" ? "videos" : "images"].push({
+            bytes: await bytesOf(item),
+            path: contentPath(item),
+          })
+        }
+        return [{ ...row, messages, split, ...embedded }]
+      },
+    },
+  },
+  usage,
+}

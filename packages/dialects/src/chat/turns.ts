@@ -1,0 +1,102 @@
+import { elementTexts } from "@trajmill/io/json/text"
+import { isObject } from "@trajmill/io/json/values"
+import { BadRow, quote } from "@trajmill/model/finding"
+import type { Part, ToolCall } from "@trajmill/model/trajectory"
+import { TURN_KINDS, type Turn } from "../conversation/messages.ts"
+import { UNFILLED } from "../conversation/slots.ts"
+import { proseSpans } from "../conversation/spans.ts"
+import type { MediaItem } from "../conversation/unify.ts"
+import { Fields } from "../fields.ts"
+import { itemOf } from "./media.ts"
+
+/** The objects of a list. Their text is looked up only if it is asked for, which is rare. */
+export function memberFields(fields: Fields, key: string): Fields[] {
+  let texts: string[] | undefined
+  return (fields.values[key] as ReadonlyArray<unknown>).map((value, index) => {
+    // Arrow's JSON type holds each object as text.
+    const parsed = typeof value === "string" ? parseObject(value) : value
+    if (!isObject(parsed))
+      throw new BadRow("row-shape", `Entry ${index + 1} of "${key}" is not an object.`, `${key}[${index}]`)
+    return new Fields(parsed, () => {
+      if (typeof value === "string") return value
+      texts ??= elementTexts(fields.json(key))
+      return texts[index]
+    })
+  })
+}
+
+function parseObject(text: string) {
+  try {
+    const value: unknown = JSON.parse(text)
+    return isObject(value) ? value : undefined
+  } catch {
+    return undefined
+  }
+}
+
+function callOf(entry: Fields): ToolCall {
+  const { id, function: wrapped } = entry.values
+  const call = isObject(wrapped) ? new Fields(wrapped, () => entry.json("function")) : entry
+  const { name, arguments: given = null } = call.values
+  if (typeof name !== "string" || name === "" || given === null) {
+    throw new BadRow("call-invalid", 'An entry of "tool_calls" lacks a "name" or "arguments".', "tool_calls")
+  }
+  const text = typeof given === "string" && parseObject(given) ? given.trim() : call.json("arguments")
+  return { type: "tool_call", name, arguments: text, call_id: typeof id === "string" ? id : null, media: null }
+}
+
+function partsOf(entry: Fields, inline: MediaItem[], field: string): Part[] {
+  const { type, text } = entry.values
+  if (type === "text" && typeof text === "string") return text === "" ? [] : [{ type: "text", text }]
+  const kind = /^(image|video)(_url)?$/.exec(String(type))?.[1] as "image" | "video" | undefined
+  if (!kind)
+    throw new BadRow("row-shape", `A content part has the type ${quote(String(type))}, or lacks its text.`, field)
+  const carried = [kind, `${kind}_url`, "url", "path"].some((key) => (entry.values[key] ?? null) !== null)
+  return [{ type: kind, media: carried ? inline.push(itemOf(entry.values, kind)) - 1 : UNFILLED }]
+}
+
+/** The turns of a list in ShareGPT's, ms-swift's or OpenAI's form. Media written inside them is added to `inline`. */
+export function turnsOf(row: Fields, key: string, inline: MediaItem[]): Turn[] {
+  return memberFields(row, key).map((fields, index) => {
+    const { values } = fields
+    const field = `${key}[${index}]`
+    const [roleKey, contentKey] = typeof values.from === "string" ? ["from", "value"] : ["role", "content"]
+    const {
+      [roleKey]: role,
+      [contentKey]: content = null,
+      reasoning_content: reasoning,
+      tool_call_id: answers,
+    } = values
+    const calls = Array.isArray(values.tool_calls) ? memberFields(fields, "tool_calls").map(callOf) : []
+    const hasContent = typeof content === "string" || Array.isArray(content) || (content === null && calls.length > 0)
+    if (typeof role !== "string" || !hasContent) {
+      throw new BadRow("row-shape", `Turn ${index + 1} needs a "${roleKey}" and a "${contentKey}" that is text.`, field)
+    }
+    const fromAssistant = TURN_KINDS.get(role) === "assistant"
+    if (calls.length > 0 && !fromAssistant)
+      throw new BadRow("call-invalid", `Turn ${index + 1} has calls but is ${quote(role)}.`, field)
+
+    const turn = {
+      role,
+      extra: fields.others([roleKey, contentKey, "tool_calls", "tool_call_id", "reasoning_content"]),
+      masked: values.loss === false || Number(values.weight ?? 1) === 0,
+      answers: typeof answers === "string" ? answers : undefined,
+    }
+    const thought: Part[] =
+      typeof reasoning === "string" && reasoning !== "" ? [{ type: "reasoning", text: reasoning }] : []
+    if (typeof content === "string" && calls.length + thought.length === 0) return { ...turn, content }
+
+    const [first, ...rest] = Array.isArray(content)
+      ? memberFields(fields, contentKey).flatMap((entry) => partsOf(entry, inline, field))
+      : content
+        ? [{ type: "text", text: content as string } as const]
+        : []
+    const opening =
+      first?.type === "text" && fromAssistant && thought.length === 0
+        ? proseSpans(first.text).map(({ part }) => part)
+        : first
+          ? [first]
+          : []
+    return { ...turn, content: [...thought, ...opening, ...rest, ...calls] }
+  })
+}

@@ -1,0 +1,79 @@
+import { dereference, type Schema, validate } from "@cfworker/json-schema"
+import { Damage } from "@trajmill/io/errors"
+import { isObject, parseJson } from "@trajmill/io/json/values"
+import { BadRow, type Problem, quote } from "@trajmill/model/finding"
+import type { ToolCall } from "@trajmill/model/trajectory"
+
+/** Each tool's parameters, by name. */
+type ToolSchemas = ReadonlyMap<string, unknown>
+
+// A dataset often repeats one long list in every row.
+const REMEMBERED_LISTS = 16
+const remembered = new Map<string, ToolSchemas>()
+
+const invalid = (problem: string) => new BadRow("tools-invalid", `"tools" ${problem}`, "tools")
+
+/** Throws `BadRow` unless `tools` is a JSON list of named schemas, bare or wrapped in `function`. */
+export function schemasOf(tools: string): ToolSchemas {
+  const known = remembered.get(tools)
+  if (known) return known
+  let list: unknown
+  try {
+    list = parseJson(tools)
+  } catch (cause) {
+    throw cause instanceof Damage && cause.code === "json-invalid" ? invalid(`does not parse. ${cause.message}`) : cause
+  }
+  if (!Array.isArray(list)) throw invalid("must be a list of tool schemas.")
+  const schemas = new Map<string, unknown>()
+  for (const [index, entry] of list.entries()) {
+    const tool: unknown = isObject(entry) && isObject(entry.function) ? entry.function : entry
+    if (!isObject(tool) || typeof tool.name !== "string") throw invalid(`has no "name" in entry ${index + 1}.`)
+    schemas.set(tool.name, withoutPatterns(tool.parameters))
+  }
+  if (remembered.size >= REMEMBERED_LISTS) remembered.clear()
+  remembered.set(tools, schemas)
+  return schemas
+}
+
+/** A regular expression from the data could run for ever, so those keywords go unchecked. */
+function withoutPatterns(schema: unknown): unknown {
+  if (Array.isArray(schema)) schema.forEach(withoutPatterns)
+  if (!isObject(schema)) return schema
+  if (typeof schema.pattern === "string") delete schema.pattern
+  if (typeof schema.format === "string") delete schema.format
+  if (schema.patternProperties !== undefined) {
+    delete schema.patternProperties
+    delete schema.additionalProperties
+  }
+  Object.values(schema).forEach(withoutPatterns)
+  return schema
+}
+
+function breach(value: unknown, schema: Schema, hasReferences: boolean): string | undefined {
+  try {
+    const error = validate(value, schema, "2019-09", hasReferences ? dereference(schema) : {}).errors.at(-1)
+    return error && `${error.instanceLocation.replace(/^#\/?/, "") || "the arguments"}: ${error.error.slice(0, 200)}`
+  } catch {
+    // A schema that is itself invalid promises nothing.
+    return undefined
+  }
+}
+
+/** Real calls do break their schemas, and the model should still learn from them, so these are warnings. */
+export function checkCalls(calls: ReadonlyArray<ToolCall>, tools: string): Problem[] {
+  const schemas = schemasOf(tools)
+  const hasReferences = tools.includes('"$ref"')
+  return calls.flatMap((call, index): Problem[] => {
+    const what = `Call ${index + 1}, to ${quote(call.name)},`
+    if (!schemas.has(call.name))
+      return [{ code: "tool-unknown", message: `${what} names none of the row's tools.`, field: "tools" }]
+    const value: unknown = JSON.parse(call.arguments)
+    const schema = schemas.get(call.name)
+    const problem = !isObject(value)
+      ? "the arguments are not an object."
+      : isObject(schema) && breach(value, schema, hasReferences)
+    return problem
+      ? [{ code: "arguments-schema", message: `${what} breaks its schema: ${problem}`, field: "messages" }]
+      : []
+  })
+}

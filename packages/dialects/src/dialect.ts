@@ -1,0 +1,77 @@
+import type { SourceRecord } from "@trajmill/io/records/container"
+import type { Storage } from "@trajmill/io/storage/storage"
+import type { Problem } from "@trajmill/model/finding"
+import type { MediaLocation, MediaReference, Trajectory } from "@trajmill/model/trajectory"
+import type { Position } from "./target.ts"
+
+export interface DraftMedia extends MediaReference {
+  /** The content, if the row holds it. */
+  readonly bytes?: Uint8Array
+  /** Where the content is, if not at `path`. */
+  readonly storedAt?: string | MediaLocation
+  /** The hash that the row promises. */
+  readonly sha256?: string
+}
+
+/** A row as a dialect reads it: what is missing comes from its place in the run and from its media's bytes. */
+export interface Draft extends Omit<Trajectory, "id" | "source" | "media" | "modality" | "tool_use"> {
+  /** The id in the source, if it has one. */
+  readonly id: string | null
+  /** Set by a row that names its own source. */
+  readonly source?: string
+  readonly media: ReadonlyArray<DraftMedia>
+  /** Whether a video's file must have the rate and the number of the frames that come with it. */
+  readonly framesMatchVideo?: boolean
+  readonly problems?: ReadonlyArray<Problem>
+}
+
+/** A record with its place. `row` and `line` count from the start of what was read. */
+export interface PlacedRecord extends SourceRecord {
+  readonly file: string
+  readonly row: number
+  /** Its places in the other files that hold it. */
+  readonly alsoAt?: ReadonlyArray<Position>
+  readonly problems?: ReadonlyArray<Problem>
+  /** Not a row: it only carries `problems`. */
+  readonly remark?: true
+}
+
+export interface Snapshot {
+  readonly storage: Storage
+  /** The data files that were found, or the one that the user named. */
+  readonly files: ReadonlyArray<string>
+  readonly lone: boolean
+}
+
+export interface Survey {
+  /** Other files that `join` reads. */
+  readonly joined?: ReadonlyArray<string>
+  /** ZIP files that hold media under its own paths. */
+  readonly archives?: ReadonlyArray<string>
+  /** Small files that belong to the snapshot, and are carried along unread. */
+  readonly attachments?: ReadonlyArray<string>
+  readonly warnings?: ReadonlyArray<Problem & { readonly file: string }>
+}
+
+/** A way that rows are laid out. */
+export interface Dialect {
+  readonly name: string
+  /** Raise it when the same record would decode differently, so that cached rows are read again. */
+  readonly version: number
+  /** A published dataset: it gives its name to the source, and its files lie in `data/` below the root. */
+  readonly dataset?: boolean
+  /** The keys that `decode` understands, where a typed file's other columns are to be written back. */
+  readonly keys?: ReadonlyArray<string>
+  /** Asked of a file's first records. For a typed file the record has the right shape and empty values. */
+  recognises(record: Readonly<Record<string, unknown>>): boolean
+  /** Throws `BadRow`. */
+  decode(record: SourceRecord): Draft
+  /** Finds the rest of a snapshot, and throws `FileError` if a part that it needs is absent. */
+  survey?(snapshot: Snapshot): Promise<Survey>
+  /** For rows that are spread over several files: reads them all as one unit. */
+  join?(
+    files: ReadonlyArray<string>,
+    joined: ReadonlyArray<string>,
+    read: (file: string) => AsyncIterable<SourceRecord>,
+  ): AsyncIterable<PlacedRecord>
+}

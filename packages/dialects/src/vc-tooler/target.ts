@@ -1,0 +1,41 @@
+import { typedFromJson } from "@trajmill/io/tables/from-json"
+import { sourceIdOf } from "@trajmill/model/views"
+import { REACT_STYLE, spell } from "../conversation/spelling.ts"
+import { layoutUsage, placeAsRead } from "../layouts.ts"
+import type { Target } from "../target.ts"
+import { IMAGES_NULL, TOOLS_EMPTY } from "./dialect.ts"
+
+export const vcToolerTarget: Target = {
+  name: "vc-tooler",
+  version: 1,
+  formats: ["parquet"],
+  mediaModes: ["embed"],
+  layout: {},
+  place: placeAsRead("vc-tooler", (stem) => ({ table: "rows", file: `data/${stem}.parquet` })),
+  tables: {
+    rows: {
+      columns: ({ sourceColumns }) => ({
+        id: "int64",
+        messages: { struct: { role: { list: "string" }, content: { list: "string" } } },
+        images: { list: "image" },
+        tools: "string",
+        ...sourceColumns,
+      }),
+      async render(row, { bytesOf, settings }) {
+        const turns = spell(row.messages, REACT_STYLE)
+        const images = []
+        for (const item of row.media) images.push({ bytes: await bytesOf(item), path: item.path })
+        return [
+          {
+            ...(typedFromJson(row.extra ?? "{}", { struct: settings.sourceColumns }) as object),
+            id: BigInt(sourceIdOf(row)),
+            messages: { role: turns.map((turn) => turn.role), content: turns.map((turn) => turn.content) },
+            images: row.spelling?.includes(IMAGES_NULL) ? null : images,
+            tools: row.spelling?.includes(TOOLS_EMPTY) ? "" : row.tools,
+          },
+        ]
+      },
+    },
+  },
+  usage: layoutUsage("VC-Tooler-SFT"),
+}

@@ -1,0 +1,70 @@
+import * as arrow from "apache-arrow"
+import { columnarSizes, groupedWriter, normaliser } from "../tables/columnar.ts"
+import { type Columns, type ColumnType, IMAGE_COLUMNS } from "../tables/columns.ts"
+import { featuresJson } from "../tables/features.ts"
+import type { TableFormat } from "../tables/format.ts"
+
+const LEAVES = {
+  string: arrow.Utf8,
+  json: arrow.Utf8,
+  binary: arrow.Binary,
+  int64: arrow.Int64,
+  float64: arrow.Float64,
+  bool: arrow.Bool,
+} as const
+
+function typeOf(type: ColumnType): arrow.DataType {
+  if (type === "image") return new arrow.Struct(fieldsOf(IMAGE_COLUMNS))
+  if (typeof type === "string") return new LEAVES[type]()
+  return "list" in type ? new arrow.List(fieldOf("item", type.list)) : new arrow.Struct(fieldsOf(type.struct))
+}
+
+const JSON_EXTENSION = new Map([
+  ["ARROW:extension:name", "arrow.json"],
+  ["ARROW:extension:metadata", ""],
+])
+
+const fieldOf = (name: string, type: ColumnType) =>
+  new arrow.Field(name, typeOf(type), true, type === "json" ? JSON_EXTENSION : null)
+const fieldsOf = (columns: Columns) => Object.entries(columns).map(([name, type]) => fieldOf(name, type))
+
+/** Hands over what has been written so far; the library's own writers keep it all, or queue it without bound. */
+class DrainedWriter extends arrow.RecordBatchStreamWriter {
+  private chunks: Uint8Array[] = []
+
+  protected override _write(chunk: Uint8Array) {
+    this.chunks.push(arrow.util.toUint8Array(chunk))
+    this._position += chunk.byteLength
+    return this
+  }
+
+  drain() {
+    return this.chunks.splice(0)
+  }
+}
+
+/** The IPC stream format, which is the one that `datasets` reads and writes. */
+export const arrowFormat: TableFormat = {
+  extension: "arrow",
+  ...columnarSizes,
+  async open(sink, columns) {
+    const schema = new arrow.Schema(fieldsOf(columns), new Map([["huggingface", featuresJson(columns)]]))
+    const writer = new DrainedWriter().reset(undefined, schema)
+    const normalise = normaliser({ struct: columns })
+    const drain = async () => {
+      for (const chunk of writer.drain()) await sink.write(chunk)
+    }
+    return groupedWriter(
+      async (group) => {
+        const builder = arrow.makeBuilder({ type: new arrow.Struct(schema.fields), nullValues: [null, undefined] })
+        for (const record of group) builder.append(normalise(record) as never)
+        writer.write(new arrow.RecordBatch(schema, builder.finish().flush()))
+        await drain()
+      },
+      async () => {
+        writer.finish()
+        await drain()
+      },
+    )
+  },
+}

@@ -1,0 +1,47 @@
+import { Damage, reasonOf } from "../errors.ts"
+import { LIMITS } from "../limits.ts"
+import { objectText, skipSpace, tooDeep, valueEnd } from "./text.ts"
+
+// Parsing text this long could take much memory before its depth was known.
+const SCAN_FIRST_CHARACTERS = 200_000
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype
+
+export const notUnicode = () =>
+  new Damage("text-not-unicode", "Some text is not valid UTF-8, or holds half of a surrogate pair. Save it as UTF-8.")
+
+/** Throws `Damage` for a value that is too deep, or whose text UTF-8 cannot hold. */
+export function inspectValue(value: unknown, depth = 0): void {
+  if (typeof value === "string") {
+    if (!value.isWellFormed()) throw notUnicode()
+  } else if (Array.isArray(value) || isObject(value)) {
+    if (depth >= LIMITS.jsonDepth) throw tooDeep()
+    for (const child of Array.isArray(value) ? value : Object.values(value)) inspectValue(child, depth + 1)
+  }
+}
+
+/** Throws `Damage` for anything but valid JSON within the limits. */
+export function parseJson(text: string): unknown {
+  if (text.length > SCAN_FIRST_CHARACTERS) valueEnd(text, skipSpace(text, 0))
+  let value: unknown
+  try {
+    value = JSON.parse(text)
+  } catch (cause) {
+    throw new Damage("json-invalid", `Not valid JSON: ${reasonOf(cause).toWellFormed()}.`)
+  }
+  inspectValue(value)
+  return value
+}
+
+/** JSON for a value from a typed file: exact for 64-bit integers, base64 for bytes, Python's words for NaN and infinity. */
+export function printJson(value: unknown): string {
+  if (typeof value === "bigint") return String(value)
+  if (typeof value === "number" && !Number.isFinite(value)) return `"${value}"`
+  if (value instanceof Uint8Array) return `"${asBuffer(value).toString("base64")}"`
+  if (Array.isArray(value)) return `[${value.map(printJson).join(",")}]`
+  if (isObject(value)) return objectText(Object.entries(value).map(([key, child]) => [key, printJson(child)]))
+  return JSON.stringify(value ?? null)
+}
+
+export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)

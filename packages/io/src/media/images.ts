@@ -1,0 +1,107 @@
+import { crc32 } from "node:zlib"
+import { corrupt, type Shape, tagAt, truncated } from "./shape.ts"
+
+// A header alone says nothing of a file that was cut in half, so each of these goes on to the file's end.
+// A read past the end throws a RangeError, which the caller reports as truncation.
+
+const IHDR = 0x49484452
+const IDAT = 0x49444154
+const IEND = 0x49454e44
+
+export function walkPng(bytes: Buffer): Shape {
+  if (bytes.readUInt32BE(12) !== IHDR) throw corrupt("the PNG has no header chunk")
+  let hasPixels = false
+  for (let at = 8; ; ) {
+    const type = bytes.readUInt32BE(at + 4)
+    const end = at + 8 + bytes.readUInt32BE(at)
+    if (bytes.readUInt32BE(end) !== crc32(bytes.subarray(at + 4, end))) throw corrupt("a PNG chunk fails its CRC")
+    if (type === IEND) break
+    hasPixels ||= type === IDAT
+    at = end + 4
+  }
+  if (!hasPixels) throw corrupt("the PNG has no pixels")
+  return { width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) }
+}
+
+const START_OF_SCAN = 0xda
+const END_OF_IMAGE = Buffer.from([0xff, 0xd9])
+const startsFrame = (marker: number) => marker >= 0xc0 && marker <= 0xcf && ![0xc4, 0xc8, 0xcc].includes(marker)
+
+export function walkJpeg(bytes: Buffer): Shape {
+  let size: Shape | undefined
+  let rotated = false
+  let at = 2
+  for (let marker = 0; marker !== START_OF_SCAN; ) {
+    // Decoders pass over stray bytes between segments, and some cameras write them.
+    while (bytes.readUInt8(at) !== 0xff) at++
+    while (bytes.readUInt8(at) === 0xff) at++
+    marker = bytes.readUInt8(at++)
+    if (marker === 0xd9) throw corrupt("the JPEG has no pixels")
+    if (marker <= 1 || (marker >= 0xd0 && marker <= 0xd8)) continue
+    const end = at + bytes.readUInt16BE(at)
+    if (startsFrame(marker)) size = { height: bytes.readUInt16BE(at + 3), width: bytes.readUInt16BE(at + 5) }
+    if (marker === 0xe1 && tagAt(bytes, at + 2) === "Exif") rotated ||= isRotated(bytes.subarray(at + 8, end))
+    at = end
+  }
+  if (!size) throw corrupt("the JPEG has no frame header")
+  // Search from the end, where it nearly always is. A thumbnail's marker lies before the scan.
+  if (bytes.lastIndexOf(END_OF_IMAGE) < at) throw truncated()
+  return { ...size, rotated }
+}
+
+const ORIENTATION_TAG = 0x0112
+
+function isRotated(exif: Buffer): boolean {
+  const view = new DataView(exif.buffer, exif.byteOffset, exif.length)
+  const littleEndian = exif[0] === 0x49
+  try {
+    const directory = view.getUint32(4, littleEndian)
+    for (let entry = 0; entry < view.getUint16(directory, littleEndian); entry++) {
+      const at = directory + 2 + entry * 12
+      if (view.getUint16(at, littleEndian) === ORIENTATION_TAG) return view.getUint16(at + 8, littleEndian) > 1
+    }
+  } catch {
+    // Broken EXIF does no harm to the picture.
+  }
+  return false
+}
+
+export function walkGif(bytes: Buffer): Shape {
+  const paletteBytes = (flags: number) => (flags & 0x80 ? 3 << ((flags & 7) + 1) : 0)
+  let at = 13 + paletteBytes(bytes.readUInt8(10))
+  for (let block = bytes.readUInt8(at); block !== 0x3b; block = bytes.readUInt8(at)) {
+    if (block === 0x2c) at += 11 + paletteBytes(bytes.readUInt8(at + 9))
+    else if (block === 0x21) at += 2
+    else throw corrupt("the GIF has an unknown block")
+    while (bytes.readUInt8(at) !== 0) at += bytes.readUInt8(at) + 1
+    at++
+  }
+  return { width: bytes.readUInt16LE(6), height: bytes.readUInt16LE(8) }
+}
+
+export function walkWebp(bytes: Buffer): Shape {
+  if (bytes.readUInt32LE(4) + 8 > bytes.length) throw truncated()
+  switch (tagAt(bytes, 12)) {
+    case "VP8X":
+      return { width: bytes.readUIntLE(24, 3) + 1, height: bytes.readUIntLE(27, 3) + 1 }
+    case "VP8L": {
+      const bits = bytes.readUInt32LE(21)
+      return { width: (bits & 0x3fff) + 1, height: ((bits >>> 14) & 0x3fff) + 1 }
+    }
+    case "VP8 ":
+      return { width: bytes.readUInt16LE(26) & 0x3fff, height: bytes.readUInt16LE(28) & 0x3fff }
+    default:
+      throw corrupt("the WebP has no picture chunk")
+  }
+}
+
+export function walkBmp(bytes: Buffer): Shape {
+  const width = bytes.readInt32LE(18)
+  const height = Math.abs(bytes.readInt32LE(22))
+  const runLengthCoded = [1, 2].includes(bytes.readUInt32LE(30))
+  const pixelBytes = runLengthCoded
+    ? bytes.readUInt32LE(34)
+    : Math.ceil((width * bytes.readUInt16LE(28)) / 32) * 4 * height
+  if (bytes.readUInt32LE(10) + pixelBytes > bytes.length) throw truncated()
+  return { width, height }
+}

@@ -1,0 +1,90 @@
+import { Damage, reasonOf } from "../errors.ts"
+import { LIMITS } from "../limits.ts"
+import { impostorOf } from "../records/impostors.ts"
+import { walkBmp, walkGif, walkJpeg, walkPng, walkWebp } from "./images.ts"
+import { corrupt, type Shape, tagAt, truncated } from "./shape.ts"
+import type { Mime } from "./types.ts"
+import { walkAvi, walkMatroska, walkMp4 } from "./videos.ts"
+
+export type MediaCheck = "structure" | "decode"
+
+interface MediaFormat {
+  readonly mime: Mime
+  readonly signature: RegExp
+  /** A format without a walk is always decoded. */
+  readonly walk?: (bytes: Buffer) => Shape
+  readonly decodable?: true
+}
+
+// Signatures are matched against the first bytes as Latin-1. A name's extension is never trusted.
+const FORMATS: ReadonlyArray<MediaFormat> = [
+  { mime: "image/png", signature: /^\x89PNG/, walk: walkPng, decodable: true },
+  { mime: "image/jpeg", signature: /^\xff\xd8\xff/, walk: walkJpeg, decodable: true },
+  { mime: "image/gif", signature: /^GIF8[79]a/, walk: walkGif, decodable: true },
+  { mime: "image/webp", signature: /^RIFF.{4}WEBP/s, walk: walkWebp, decodable: true },
+  { mime: "image/bmp", signature: /^BM.{12}[(48@l|]\0\0\0/s, walk: walkBmp },
+  { mime: "image/tiff", signature: /^(II\*\0|MM\0\*)/, decodable: true },
+  { mime: "image/avif", signature: /^.{4}ftypavi[fs]/s, decodable: true },
+  { mime: "video/quicktime", signature: /^.{4}(ftypqt|moov|mdat|wide)/s, walk: walkMp4 },
+  { mime: "video/mp4", signature: /^.{4}ftyp(?!hei|hev|mif1|msf1)/s, walk: walkMp4 },
+  { mime: "video/x-msvideo", signature: /^RIFF.{4}AVI /s, walk: walkAvi },
+  { mime: "video/webm", signature: /^.E\xdf\xa3.*webm/s, walk: walkMatroska },
+  { mime: "video/x-matroska", signature: /^.E\xdf\xa3/s, walk: walkMatroska },
+]
+
+/** Tells what a media file is and that it is whole, or throws `Damage`. */
+export async function probeMedia(bytes: Buffer, check: MediaCheck): Promise<Shape & { readonly mime: Mime }> {
+  const head = tagAt(bytes, 0, 48)
+  const format = FORMATS.find(({ signature }) => signature.test(head))
+  if (!format) throw unknownFormat(bytes)
+  const shape = format.walk ? walk(format.walk, bytes) : await decode(bytes)
+  const { width = 1, height = 1 } = shape
+  if (width <= 0 || height <= 0) throw corrupt("its width or height is zero")
+  if (width * height > LIMITS.pixels) throw tooManyPixels()
+  if (check === "decode" && format.walk && format.decodable) await decode(bytes)
+  return { ...shape, mime: format.mime }
+}
+
+const tooManyPixels = () => new Damage("limit-exceeded", `has more than ${LIMITS.pixels} pixels, which is the limit`)
+
+function unknownFormat(bytes: Buffer) {
+  if (bytes.length < 12) return new Damage("media-truncated", `is truncated: it has ${bytes.length} bytes`)
+  const problem =
+    tagAt(bytes, 4) === "ftyp"
+      ? "is a HEIC photo, which trainers do not load. Save it as JPEG."
+      : (impostorOf(bytes) ?? "is not an image or a video of a known format.")
+  return new Damage("media-unsupported", problem.replace(/\.$/, ""))
+}
+
+function walk(walker: (bytes: Buffer) => Shape, bytes: Buffer) {
+  try {
+    return walker(bytes)
+  } catch (cause) {
+    throw cause instanceof RangeError ? truncated() : cause
+  }
+}
+
+async function decode(bytes: Buffer): Promise<Shape> {
+  const sharp = await loadSharp()
+  try {
+    const image = sharp(bytes, { failOn: "warning", limitInputPixels: LIMITS.pixels })
+    const { width, height, orientation = 1 } = await image.metadata()
+    // The last column needs every row decoded, and takes no memory to speak of.
+    await image
+      .extract({ left: width - 1, top: 0, width: 1, height })
+      .raw()
+      .toBuffer()
+    return { width, height, rotated: orientation > 1 }
+  } catch (cause) {
+    const [reason = ""] = reasonOf(cause).split("\n")
+    throw reason.includes("pixel limit") ? tooManyPixels() : corrupt(`it does not decode (${reason})`)
+  }
+}
+
+/** Each worker is one lane already, and no image comes twice, so sharp needs neither threads nor a cache. */
+export async function loadSharp() {
+  const { default: sharp } = await import("sharp")
+  sharp.cache(false)
+  sharp.concurrency(1)
+  return sharp
+}

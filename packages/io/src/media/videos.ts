@@ -1,0 +1,127 @@
+import { corrupt, type Shape, tagAt, truncated } from "./shape.ts"
+
+interface Box {
+  readonly type: string
+  readonly body: Buffer
+}
+
+function boxesIn(bytes: Buffer): Box[] {
+  const boxes: Box[] = []
+  for (let at = 0; at + 8 <= bytes.length; ) {
+    const stated = bytes.readUInt32BE(at)
+    const header = stated === 1 ? 16 : 8
+    const size = stated === 1 ? Number(bytes.readBigUInt64BE(at + 8)) : stated || bytes.length - at
+    if (size < header) throw corrupt("an MP4 box has an impossible size")
+    if (at + size > bytes.length) throw truncated()
+    boxes.push({ type: tagAt(bytes, at + 4), body: bytes.subarray(at + header, at + size) })
+    at += size
+  }
+  return boxes
+}
+
+/** The bodies of all boxes at a path such as "mdia/hdlr". */
+const findAll = (bytes: Buffer, path: string): Buffer[] =>
+  path
+    .split("/")
+    .reduce(
+      (parents, type) => parents.flatMap(boxesIn).flatMap((box) => (box.type === type ? [box.body] : [])),
+      [bytes],
+    )
+
+function find(bytes: Buffer, path: string): Buffer {
+  const [body] = findAll(bytes, path)
+  if (!body) throw corrupt(`the MP4 has no ${path} box`)
+  return body
+}
+
+/** The field after a box's version, flags and two times, which are twice as long in version 1. */
+const afterTimes = (body: Buffer) => body.readUInt32BE(body[0] === 1 ? 20 : 12)
+
+/** How many samples a track has, and how long they last in its own ticks. */
+class Timing {
+  frames = 0
+  private ticks = 0
+  private lastTicks = 0
+
+  add(count: number, ticksEach: number) {
+    this.frames += count
+    this.ticks += count * ticksEach
+    if (count > 0) this.lastTicks = ticksEach
+  }
+
+  /** Muxers differ on how long the last frame lasts, so the rate comes from the steps between frames. */
+  fps(ticksPerSecond: number) {
+    const step = this.frames > 1 ? (this.ticks - this.lastTicks) / (this.frames - 1) : this.ticks
+    return step > 0 ? Math.round((ticksPerSecond / step) * 1000) / 1000 : undefined
+  }
+}
+
+function addFragments(timing: Timing, file: Buffer, trackId: number) {
+  const defaults = findAll(file, "moov/mvex/trex").find((trex) => trex.readUInt32BE(4) === trackId)
+  for (const fragment of findAll(file, "moof/traf")) {
+    const header = find(fragment, "tfhd")
+    if (header.readUInt32BE(4) !== trackId) continue
+    const has = header.readUInt32BE(0)
+    const usualTicks = has & 8 ? header.readUInt32BE(8 + (has & 1) * 8 + (has & 2) * 2) : defaults?.readUInt32BE(12)
+    for (const run of findAll(fragment, "trun")) {
+      const flags = run.readUInt32BE(0)
+      const count = run.readUInt32BE(4)
+      const first = 8 + (flags & 1) * 4 + (flags & 4)
+      const stride = 4 * [0x100, 0x200, 0x400, 0x800].filter((field) => flags & field).length
+      if (!(flags & 0x100)) timing.add(count, usualTicks ?? 0)
+      else for (let sample = 0; sample < count; sample++) timing.add(1, run.readUInt32BE(first + sample * stride))
+    }
+  }
+}
+
+export function walkMp4(bytes: Buffer): Shape {
+  // A download that stops between two boxes leaves the rest well formed.
+  const types = boxesIn(bytes).map((box) => box.type)
+  if (!types.includes("moov") || !types.includes("mdat") || types.at(-1) === "moof") throw truncated()
+  const track = findAll(bytes, "moov/trak").find((trak) => tagAt(find(trak, "mdia/hdlr"), 8) === "vide")
+  if (!track) throw corrupt("the MP4 has no video track")
+  const samples = find(track, "mdia/minf/stbl")
+  const times = find(samples, "stts")
+  const timing = new Timing()
+  for (let entry = 0; entry < times.readUInt32BE(4); entry++) {
+    timing.add(times.readUInt32BE(8 + entry * 8), times.readUInt32BE(12 + entry * 8))
+  }
+  addFragments(timing, bytes, afterTimes(find(track, "tkhd")))
+  if (timing.frames === 0 || timing.frames > bytes.length) throw corrupt("the MP4 lists no frames that it could hold")
+  const description = find(samples, "stsd")
+  return {
+    width: description.readUInt16BE(40),
+    height: description.readUInt16BE(42),
+    frames: timing.frames,
+    fps: timing.fps(afterTimes(find(track, "mdia/mdhd"))),
+  }
+}
+
+export function walkAvi(bytes: Buffer): Shape {
+  if (bytes.readUInt32LE(4) + 8 > bytes.length) throw truncated()
+  if (tagAt(bytes, 24) !== "avih") throw corrupt("the AVI has no header")
+  const microseconds = bytes.readUInt32LE(32)
+  return {
+    width: bytes.readUInt32LE(64),
+    height: bytes.readUInt32LE(68),
+    frames: bytes.readUInt32LE(48),
+    fps: microseconds > 0 ? Math.round(1e9 / microseconds) / 1000 : undefined,
+  }
+}
+
+/** Checks the lengths of the header and the segment. Matroska states no frame count. */
+export function walkMatroska(bytes: Buffer): Shape {
+  let at = 0
+  for (let element = 0; element < 2; element++) {
+    const first = bytes.readUInt8(at + 4)
+    if (first === 0) throw corrupt("a Matroska element has an impossible size")
+    const width = Math.clz32(first) - 23
+    let size = first & (0xff >> width)
+    for (let byte = 1; byte < width; byte++) size = size * 256 + bytes.readUInt8(at + 4 + byte)
+    // All ones means "unknown", as a live recording writes it.
+    if (size >= 2 ** (7 * width) - 1) break
+    at += 4 + width + size
+    if (at > bytes.length) throw truncated()
+  }
+  return {}
+}

@@ -1,0 +1,121 @@
+import { type FileMetaData, parquetMetadata, parquetSchema, type RowGroup, type SchemaTree } from "hyparquet"
+import { assembleColumn } from "hyparquet/src/assemble.js"
+import { isListLike, isMapLike } from "hyparquet/src/schema.js"
+import { unreadable } from "../errors.ts"
+import { LIMITS } from "../limits.ts"
+import type { Container, RecordBatch, Slice } from "../records/container.ts"
+import { typedRecord } from "../records/typed.ts"
+import { worthwhileRead } from "../storage/reading.ts"
+import type { ByteSource } from "../storage/storage.ts"
+import type { Columns, ColumnType } from "../tables/columns.ts"
+import { ColumnCursor, PARSERS } from "./column-cursor.ts"
+
+const SLICE_BYTES = 16 << 20
+const BATCH_BYTES = 1 << 20
+const BATCH_ROWS = 64
+
+async function readFooter(source: ByteSource): Promise<FileMetaData> {
+  try {
+    const guess = Math.min(source.size, worthwhileRead(source, 0), 1 << 19)
+    let tail = await source.read(source.size - guess, guess)
+    if (tail.toString("latin1", guess - 4) !== "PAR1" || source.size < 12) throw new Error("it has no footer")
+    const length = tail.readUInt32LE(guess - 8) + 8
+    if (length > Math.min(source.size, LIMITS.parquetFooterBytes)) throw new Error("its footer is too long")
+    if (length > guess) tail = await source.read(source.size - length, length)
+    const footer = parquetMetadata(new Uint8Array(tail.subarray(tail.length - length)).buffer, { geoparquet: false })
+    const rows = footer.row_groups.reduce((sum, group) => sum + group.num_rows, 0n)
+    if (rows !== footer.num_rows) throw new Error("its row counts disagree")
+    return footer
+  } catch (cause) {
+    throw unreadable(source.name, "Parquet", cause)
+  }
+}
+
+const storedBytes = (group: RowGroup) =>
+  group.columns.reduce((sum, column) => sum + Number(column.meta_data?.total_compressed_size ?? 0), 0)
+
+async function* readGroup(source: ByteSource, footer: FileMetaData, group: RowGroup): AsyncGenerator<RecordBatch> {
+  const fields = parquetSchema(footer).children
+  const cursors = group.columns.map(({ meta_data: column }) => {
+    if (!column) throw new Error("a column has no metadata")
+    return new ColumnCursor(source, footer.schema, column)
+  })
+  const flat = new Set(cursors.filter((cursor) => cursor.flat).map((cursor) => cursor.column.path_in_schema.join(".")))
+  const total = Number(group.num_rows)
+  const step = Math.max(1, Math.min(BATCH_ROWS, Math.floor((BATCH_BYTES * total) / Number(group.total_byte_size || 1))))
+  for (let done = 0; done < total; done += step) {
+    const count = Math.min(step, total - done)
+    const leaves = new Map<string, Awaited<ReturnType<ColumnCursor["take"]>>>()
+    for (const cursor of cursors) leaves.set(cursor.column.path_in_schema.join("."), await cursor.take(count))
+    const columns = fields.map((field) => {
+      const { name } = field.element
+      return [
+        name,
+        (flat.has(name) && leaves.get(name)?.data[0]) || assembleColumn(field, leaves, PARSERS, 0, count),
+      ] as const
+    })
+    const rows = Array.from({ length: count }, (_, row) => columns.map(([name, values]) => [name, values[row]]))
+    yield { records: rows.map((row) => typedRecord(Object.fromEntries(row))), lines: 0 }
+  }
+  if (total > 0 && !cursors.every((cursor) => cursor.exhausted)) throw new Error("a column has too many rows")
+}
+
+const NUMBERS: Readonly<Record<string, ColumnType>> = {
+  BOOLEAN: "bool",
+  INT32: "int64",
+  INT64: "int64",
+  FLOAT: "float64",
+  DOUBLE: "float64",
+}
+
+/** What has no column type of its own, such as a map or a time, is `json`. */
+function typeOf(node: SchemaTree): ColumnType {
+  const { type, converted_type: converted, logical_type: logical } = node.element
+  const repeated = node.children[0]
+  if (isListLike(node) && repeated) {
+    return { list: typeOf(repeated.children.length === 1 ? (repeated.children[0] as SchemaTree) : repeated) }
+  }
+  if (isMapLike(node)) return "json"
+  if (node.children.length > 0) return { struct: columnsOf(node) }
+  const meaning = logical?.type ?? converted
+  if (meaning === "STRING" || meaning === "UTF8" || meaning === "JSON" || meaning === "NULL") return "string"
+  if (converted === "UINT_64" || (meaning !== undefined && !meaning.includes("INT"))) return "json"
+  return type === "BYTE_ARRAY" ? "binary" : (NUMBERS[type ?? ""] ?? "json")
+}
+
+const columnsOf = (node: SchemaTree): Columns =>
+  Object.fromEntries(node.children.map((child) => [child.element.name, typeOf(child)]))
+
+/** A slice is a run of row groups. */
+export const parquet: Container = {
+  async slices(source) {
+    const slices: Required<Slice>[] = []
+    for (const [index, group] of (await readFooter(source)).row_groups.entries()) {
+      const joins = (slices.at(-1)?.bytes ?? SLICE_BYTES) < SLICE_BYTES
+      const { start, bytes, records } = (joins && slices.pop()) || { start: index, bytes: 0, records: 0 }
+      slices.push({
+        start,
+        end: index + 1,
+        bytes: bytes + storedBytes(group),
+        records: records + Number(group.num_rows),
+      })
+    }
+    return slices
+  },
+  async *read(source, { start, end }) {
+    const footer = await readFooter(source)
+    try {
+      for (const group of footer.row_groups.slice(start, end)) yield* readGroup(source, footer, group)
+    } catch (cause) {
+      throw unreadable(source.name, "Parquet", cause)
+    }
+  },
+  async columns(source) {
+    const footer = await readFooter(source)
+    try {
+      return columnsOf(parquetSchema(footer))
+    } catch (cause) {
+      throw unreadable(source.name, "Parquet", cause)
+    }
+  },
+}

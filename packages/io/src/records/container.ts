@@ -1,0 +1,42 @@
+import type { Damage } from "../errors.ts"
+import type { ByteSource } from "../storage/storage.ts"
+import type { Columns } from "../tables/columns.ts"
+
+export interface SourceRecord {
+  /** Bytes in it are valid until the next batch is asked for. */
+  readonly value: unknown
+  /** The JSON that `value` came from, if the file is JSON. */
+  readonly text?: string
+  /** From 1 at the start of the slice, if the file has a record on each line. */
+  readonly line?: number
+  /** Why there is no value. */
+  readonly damage?: Damage
+}
+
+export interface RecordBatch {
+  readonly records: ReadonlyArray<SourceRecord>
+  /** Lines passed since the last batch, blank ones too. */
+  readonly lines: number
+}
+
+/** A part of a file that can be read alone. The container gives `start` and `end` their meaning. */
+export interface Slice {
+  readonly start: number
+  readonly end: number
+  readonly bytes: number
+  /** Known beforehand only in a typed file. */
+  readonly records?: number
+}
+
+/** A kind of file that holds records. */
+export interface Container {
+  /** Cut by the file's content alone. */
+  slices(source: ByteSource): Promise<Slice[]>
+  read(source: ByteSource, slice: Slice): AsyncIterable<RecordBatch>
+  /** The declared columns, if the file has any. */
+  columns?(source: ByteSource): Promise<Columns>
+}
+
+export const wholeFile = async (source: ByteSource): Promise<Slice[]> => [
+  { start: 0, end: source.size, bytes: source.size },
+]

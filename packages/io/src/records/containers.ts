@@ -1,0 +1,55 @@
+import { constants, gunzipSync } from "node:zlib"
+import { unreadable } from "../errors.ts"
+import { jsonLines, jsonValues, packedJsonLines, packedJsonValues } from "../json/containers.ts"
+import type { ByteSource } from "../storage/storage.ts"
+import type { Container, SourceRecord } from "./container.ts"
+import { refuseImpostor } from "./impostors.ts"
+
+const CONTAINERS = {
+  jsonl: async () => jsonLines,
+  json: async () => jsonValues,
+  "jsonl.gz": async () => packedJsonLines,
+  "json.gz": async () => packedJsonValues,
+  parquet: async () => (await import("../parquet/read.ts")).parquet,
+  arrow: async () => (await import("../arrow/read.ts")).arrowIpc,
+} satisfies Record<string, () => Promise<Container>>
+
+export type ContainerName = keyof typeof CONTAINERS
+
+export const loadContainer = (name: ContainerName): Promise<Container> => CONTAINERS[name]()
+
+const HEAD_BYTES = 4096
+
+/** Tells a file's kind from its first bytes. */
+export async function sniffContainer(source: ByteSource): Promise<ContainerName> {
+  const head = await source.read(0, Math.min(source.size, HEAD_BYTES))
+  const start = head.toString("latin1", 0, 8)
+  if (start.startsWith("PAR1")) return "parquet"
+  if (start.startsWith("ARROW1") || start.startsWith("\xff\xff\xff\xff")) return "arrow"
+  if (!start.startsWith("\x1f\x8b")) return sniffJson(source.name, head)
+  try {
+    return `${sniffJson(source.name, gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH }))}.gz`
+  } catch (cause) {
+    throw unreadable(source.name, "gzip", cause)
+  }
+}
+
+function sniffJson(name: string, head: Buffer): "json" | "jsonl" {
+  refuseImpostor(name, head)
+  // An array, or objects that an editor or `jq` has spread over several lines.
+  return /^\s*(\[|\{[ \t]*[\r\n]|[^\n]*\}\r+\{)/.test(head.toString()) ? "json" : "jsonl"
+}
+
+/** Every record of a file, in order. */
+export async function* recordsOf(source: ByteSource, name?: ContainerName): AsyncGenerator<SourceRecord> {
+  const container = await loadContainer(name ?? (await sniffContainer(source)))
+  let linesBefore = 0
+  for (const slice of await container.slices(source)) {
+    let lines = 0
+    for await (const batch of container.read(source, slice)) {
+      for (const record of batch.records) yield record.line ? { ...record, line: linesBefore + record.line } : record
+      lines += batch.lines
+    }
+    linesBefore += lines
+  }
+}

@@ -1,0 +1,257 @@
+import { randomUUID } from "node:crypto"
+import * as fs from "node:fs"
+import * as path from "node:path"
+import { fileURLToPath, pathToFileURL } from "node:url"
+import { FileError, fileError, reasonOf } from "../errors.ts"
+import { flushFileSystem } from "./flush.ts"
+import type { ByteSink, ByteSource, FileInfo, Storage, StorageProvider } from "./storage.ts"
+
+// Calls are synchronous. Units run on their own threads, where a hop to libuv's pool would only cost time.
+
+export const localProvider: StorageProvider = {
+  handles: (address) => address.startsWith("file://") || !/^[a-z][a-z0-9+.-]+:\/\//i.test(address),
+  resolve: async (address) =>
+    pathToFileURL(path.resolve(address.startsWith("file://") ? fileURLToPath(address) : address)).href,
+  open: async (uri) => new LocalStorage(uri),
+}
+
+/** Where writes in progress lie, below a storage's root. */
+export const TEMPORARY = ".trajmill/tmp"
+
+const REMEDIES: Readonly<Record<string, string>> = {
+  ENOSPC: "the disk is full. Free some space and run the same command again",
+  EDQUOT: "the disk quota is used up. Free some space and run the same command again",
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  EROFS: "the file system is read-only",
+  ENOENT: "no such file",
+  EISDIR: "a folder is in the way of this file",
+  ENOTDIR: "a file is in the way of a folder on this path",
+}
+const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]
+
+const codeOf = (cause: unknown) => (cause as NodeJS.ErrnoException).code ?? ""
+
+function naming<A>(file: string, act: () => A): A {
+  try {
+    return act()
+  } catch (cause) {
+    throw cause instanceof FileError ? cause : fileError(file, `${REMEDIES[codeOf(cause)] ?? reasonOf(cause)}.`)
+  }
+}
+
+const ifPresent = <A>(file: string, act: () => A): A | undefined =>
+  naming(file, () => {
+    try {
+      return act()
+    } catch (cause) {
+      if (ABSENT.includes(codeOf(cause))) return undefined
+      throw cause
+    }
+  })
+
+function inFolderOf<A>(file: string, act: () => A): A {
+  try {
+    return act()
+  } catch (cause) {
+    if (codeOf(cause) !== "ENOENT") throw cause
+    fs.mkdirSync(path.dirname(file), { recursive: true })
+    return act()
+  }
+}
+
+const statOf = (file: string) => ifPresent(file, () => fs.statSync(file, { throwIfNoEntry: false }))
+const isInside = (folder: string, file: string) => file.startsWith(path.join(folder, path.sep))
+
+class LocalStorage implements Storage {
+  private readonly root: string
+  private readonly writer = randomUUID()
+  private readonly realFolders = new Map<string, string>()
+  private temporaries = 0
+
+  constructor(readonly uri: string) {
+    this.root = path.resolve(fileURLToPath(uri))
+  }
+
+  private at(relative: string) {
+    return path.join(this.root, relative)
+  }
+
+  async stat(relative: string) {
+    return this.infoOf(relative)
+  }
+
+  private infoOf(relative: string): FileInfo | undefined {
+    const stats = statOf(this.at(relative))
+    return stats?.isFile() ? { path: relative, size: stats.size, version: String(stats.mtimeMs) } : undefined
+  }
+
+  async escapes(relative: string) {
+    const file = this.at(relative)
+    const real = naming(file, () =>
+      fs.lstatSync(file).isSymbolicLink()
+        ? fs.realpathSync.native(file)
+        : path.join(this.realFolder(path.dirname(file)), path.basename(file)),
+    )
+    const root = this.realFolder(this.root)
+    // In the Hub's cache, each file of `<repository>/snapshots/<commit>` is a link into `<repository>/blobs`.
+    const repository = /^(.*)[\\/]snapshots[\\/][0-9a-f]{40}(?:[\\/]|$)/.exec(root)?.[1]
+    const inside = isInside(root, real) || (repository !== undefined && isInside(path.join(repository, "blobs"), real))
+    return inside ? undefined : real
+  }
+
+  private realFolder(folder: string) {
+    const real = this.realFolders.get(folder) ?? fs.realpathSync.native(folder)
+    this.realFolders.set(folder, real)
+    return real
+  }
+
+  private entries(folder: string) {
+    return ifPresent(this.at(folder), () => fs.readdirSync(this.at(folder), { withFileTypes: true })) ?? []
+  }
+
+  async children(folder: string) {
+    const isFolder = (entry: fs.Dirent) =>
+      entry.isDirectory() || (entry.isSymbolicLink() && statOf(path.join(this.at(folder), entry.name))?.isDirectory())
+    return this.entries(folder)
+      .map((entry) => (isFolder(entry) ? `${entry.name}/` : entry.name))
+      .sort()
+  }
+
+  async *walk(top: string) {
+    const seen = new Set<string>()
+    for (const folders = [top]; folders.length > 0; ) {
+      const folder = folders.pop() as string
+      const names = await this.children(folder)
+      // Links can make a loop.
+      if (names.length === 0 || seen.size === seen.add(fs.realpathSync.native(this.at(folder))).size) continue
+      for (const name of names) {
+        const relative = folder === "" ? name : `${folder}/${name}`
+        if (name.endsWith("/")) folders.push(relative.slice(0, -1))
+        // A link to nothing is listed, so that reading it fails by name.
+        else yield this.infoOf(relative) ?? { path: relative, size: 0, version: "" }
+      }
+    }
+  }
+
+  async open(relative: string): Promise<ByteSource> {
+    const name = this.at(relative)
+    const descriptor = naming(name, () => fs.openSync(name, "r"))
+    const { size } = fs.fstatSync(descriptor)
+    const cutShort = () => fileError(name, "ends too early. It is cut short, or it changed while it was being read.")
+    return {
+      name,
+      size,
+      requestCost: 16_384,
+      async read(offset, length, into) {
+        if (!(offset >= 0 && length >= 0 && offset + length <= size)) throw cutShort()
+        const bytes = into && into.length >= length ? into.subarray(0, length) : Buffer.allocUnsafeSlow(length)
+        for (let done = 0; done < length; ) {
+          const count = naming(name, () => fs.readSync(descriptor, bytes, done, length - done, offset + done))
+          if (count === 0) throw cutShort()
+          done += count
+        }
+        return bytes
+      },
+      close: async () => fs.closeSync(descriptor),
+    }
+  }
+
+  private begin(relative: string) {
+    const name = this.at(relative)
+    // A folder for each writer: files made in one folder by several threads wait for its lock.
+    const temporary = this.at(`${TEMPORARY}/${this.writer}/${this.temporaries++}`)
+    const descriptor = naming(name, () => inFolderOf(temporary, () => fs.openSync(temporary, "w")))
+    let state: "open" | "closed" | "published" = "open"
+    const close = () => {
+      if (state !== "open") return
+      state = "closed"
+      fs.closeSync(descriptor)
+    }
+    return {
+      write: (bytes: Uint8Array) => naming(name, () => fs.writeFileSync(descriptor, bytes)),
+      sync: () => naming(name, () => fs.fsyncSync(descriptor)),
+      finish: () =>
+        naming(name, () => {
+          close()
+          inFolderOf(name, () => fs.renameSync(temporary, name))
+          state = "published"
+        }),
+      abort() {
+        if (state === "published") return
+        close()
+        fs.rmSync(temporary, { force: true })
+      },
+    }
+  }
+
+  async create(relative: string): Promise<ByteSink> {
+    const file = this.begin(relative)
+    return {
+      write: async (bytes) => file.write(bytes),
+      finish: async () => file.finish(),
+      abort: async () => file.abort(),
+    }
+  }
+
+  private put(relative: string, bytes: Uint8Array, durably: boolean) {
+    const file = this.begin(relative)
+    try {
+      file.write(bytes)
+      if (durably) file.sync()
+      file.finish()
+    } finally {
+      file.abort()
+    }
+  }
+
+  async putOnce(relative: string, bytes: Uint8Array) {
+    const name = this.at(relative)
+    // The name is no proof: a power cut can leave a file of the right size whose content never reached the disk.
+    if (statOf(name)?.size === bytes.length && naming(name, () => fs.readFileSync(name)).equals(bytes)) return false
+    this.put(relative, bytes, false)
+    return true
+  }
+
+  async replace(relative: string, bytes: Uint8Array, version: string | undefined) {
+    if (this.infoOf(relative)?.version !== version) return false
+    this.put(relative, bytes, true)
+    return true
+  }
+
+  async move(from: string, to: string) {
+    naming(this.at(to), () => inFolderOf(this.at(to), () => fs.renameSync(this.at(from), this.at(to))))
+  }
+
+  async remove(relatives: ReadonlyArray<string>) {
+    for (const relative of relatives) ifPresent(this.at(relative), () => fs.unlinkSync(this.at(relative)))
+    for (const folder of new Set(relatives.map((relative) => path.dirname(this.at(relative)))))
+      this.removeIfEmpty(folder)
+  }
+
+  private removeIfEmpty(folder: string) {
+    if (!isInside(this.root, folder)) return
+    try {
+      fs.rmdirSync(folder)
+    } catch {
+      return
+    }
+    this.removeIfEmpty(path.dirname(folder))
+  }
+
+  async flush(written: () => Iterable<string>) {
+    try {
+      await flushFileSystem(this.root, () => Array.from(written(), (relative) => this.at(relative)))
+    } catch (cause) {
+      throw fileError(this.root, `writes did not reach the disk: ${REMEDIES[codeOf(cause)] ?? reasonOf(cause)}.`)
+    }
+  }
+
+  async freeBytes() {
+    let folder = this.root
+    while (!statOf(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder)
+    const { bavail, blocks, bsize } = naming(folder, () => fs.statfsSync(folder))
+    // Some network and FUSE file systems report no size at all.
+    return blocks === 0 ? undefined : bavail * bsize
+  }
+}

@@ -1,0 +1,43 @@
+import { fileURLToPath } from "node:url"
+import { fileError } from "../errors.ts"
+import { PROVIDERS } from "./providers.ts"
+import type { Storage, StorageProvider } from "./storage.ts"
+
+/** Opens any address with the provider that handles it, and each URI once. */
+export class Storages {
+  private readonly opened = new Map<string, Promise<Storage>>()
+
+  constructor(private readonly providers: ReadonlyArray<StorageProvider> = PROVIDERS) {}
+
+  private providerOf(address: string) {
+    const provider = this.providers.find((candidate) => candidate.handles(address))
+    if (!provider) throw fileError(address, "trajmill knows no such kind of address.")
+    return provider
+  }
+
+  async resolve(address: string): Promise<string> {
+    return this.providerOf(address).resolve(address)
+  }
+
+  async open(uri: string): Promise<Storage> {
+    const storage = this.opened.get(uri) ?? this.providerOf(uri).open(uri)
+    this.opened.set(uri, storage)
+    return storage
+  }
+}
+
+// URIs percent-encode the names in their paths, whatever the storage.
+
+export const childUri = (uri: string, path: string): string =>
+  `${uri.replace(/\/$/, "")}/${path.split("/").map(encodeURIComponent).join("/")}`
+
+/** Undefined at the top of a file system. A bucket or repository is the top of its storage. */
+export function parentUri(uri: string): { readonly uri: string; readonly name: string } | undefined {
+  const [, parent, name] = /^([a-z0-9]+:\/\/.*)\/([^/]+)$/.exec(uri) ?? []
+  if (parent === undefined || name === undefined) return undefined
+  return { uri: parent === "file://" ? "file:///" : parent, name: decodeURIComponent(name) }
+}
+
+/** A URI as a user would type it. */
+export const displayUri = (uri: string): string =>
+  uri.startsWith("file://") ? fileURLToPath(uri) : decodeURIComponent(uri)
