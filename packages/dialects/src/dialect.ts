@@ -32,8 +32,8 @@ export interface PlacedRecord extends SourceRecord {
   /** Its places in the other files that hold it. */
   readonly alsoAt?: ReadonlyArray<Position>
   readonly problems?: ReadonlyArray<Problem>
-  /** Not a row: it only carries `problems`. */
-  readonly remark?: true
+  /** There is nothing to decode: `problems` say all. With an error it is a rejected row, and without one no row. */
+  readonly settled?: true
 }
 
 export interface Snapshot {

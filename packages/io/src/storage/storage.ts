@@ -2,7 +2,10 @@ export interface FileInfo {
   /** Relative to the storage's root, with forward slashes. */
   readonly path: string
   readonly size: number
-  /** Changes whenever the content may have: a modification time, an ETag, a blob id. */
+  /**
+   * Changes whenever the content may have: a modification time or an ETag. A hash of the content starts with
+   * "content:", and then the file counts as the same wherever it lies.
+   */
   readonly version: string
 }
 
@@ -33,6 +36,8 @@ export interface ByteSink {
 export interface Storage {
   /** Opens the same tree in another thread or on another machine. */
   readonly uri: string
+  /** The fixed revision that the tree shows, if its storage has revisions. The manifest records it. */
+  readonly revision?: string
   stat(path: string): Promise<FileInfo | undefined>
   /** Where `path` really is, if a link takes it out of the tree. */
   escapes(path: string): Promise<string | undefined>

@@ -27,14 +27,13 @@ export class EntryReader {
     private readonly scratch: Scratch,
   ) {}
 
-  /** The checked bytes of `wanted[index]`, valid until the next call. Throws `Damage` for a bad entry. */
-  async read(wanted: ReadonlyArray<ZipEntry>, index: number): Promise<Buffer> {
-    const entry = wanted[index] as ZipEntry
+  /** An entry's checked bytes, valid until the next call, or `Damage`. `following` are those wanted after it. */
+  async read(entry: ZipEntry, following: () => Iterable<ZipEntry> = () => []): Promise<Buffer> {
     refuseUnreadable(entry)
     const { size } = this.source
     if (entry.offset + HEADER_BYTES + entry.storedSize > size) throw misplaced()
     if (entry.offset < this.start || Math.min(size, endOf(entry)) > this.start + this.held.length) {
-      const length = Math.min(size, this.runEnd(wanted, index)) - entry.offset
+      const length = Math.min(size, this.runEnd(entry, following())) - entry.offset
       this.held = await this.source.read(entry.offset, length, this.scratch.of(length))
       this.start = entry.offset
     }
@@ -49,11 +48,10 @@ export class EntryReader {
     return unpack(entry, stored)
   }
 
-  private runEnd(wanted: ReadonlyArray<ZipEntry>, index: number) {
-    const first = wanted[index] as ZipEntry
+  private runEnd(first: ZipEntry, following: Iterable<ZipEntry>) {
     const limit = first.offset + 2 * worthwhileRead(this.source, RUN_BYTES / 2)
     let end = endOf(first)
-    for (let next = index + 1, entry = wanted[next]; entry; entry = wanted[++next]) {
+    for (const entry of following) {
       if (entry.offset < first.offset || entry.offset - end > this.source.requestCost || endOf(entry) > limit) break
       end = Math.max(end, endOf(entry))
     }

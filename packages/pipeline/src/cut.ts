@@ -1,0 +1,49 @@
+export interface Cut<A> {
+  /** Sorts the pieces, and stays the same when a far piece is split or joined. */
+  readonly key: string
+  readonly items: ReadonlyArray<A>
+}
+
+/**
+ * Cuts a list into pieces of at most `limit`, or of one item. A piece that is too heavy is split before its item of
+ * lowest rank, so the boundaries follow the items and one new item moves few of them.
+ */
+export function cutByContent<A>(
+  items: ReadonlyArray<A>,
+  weightOf: (item: A) => number,
+  rankOf: (item: A) => number,
+  limit: number,
+): Cut<A>[] {
+  const before = new Float64Array(items.length + 1)
+  for (const [index, item] of items.entries()) before[index + 1] = (before[index] as number) + weightOf(item)
+  const weigh = (start: number, end: number) => (before[end] as number) - (before[start] as number)
+  const ranks = weigh(0, items.length) > limit ? Float64Array.from(items, rankOf) : []
+  const cuts: Cut<A>[] = []
+
+  const split = (start: number, end: number, key: string) => {
+    const total = weigh(start, end)
+    if (total <= limit || end - start === 1) return void cuts.push({ key, items: items.slice(start, end) })
+    // The margin keeps pieces from being slivers, and the keys short.
+    const margin = Math.max(limit / 3, total / 64)
+    let best = -1
+    let middle = start + 1
+    for (let at = start + 1; at < end; at++) {
+      if (weigh(start, at) <= total / 2) middle = at
+      if (weigh(start, at) < margin || weigh(at, end) < margin) continue
+      if (best === -1 || (ranks[at] as number) < (ranks[best] as number)) best = at
+    }
+    split(start, best === -1 ? middle : best, `${key}0`)
+    split(best === -1 ? middle : best, end, `${key}1`)
+  }
+  if (items.length > 0) split(0, items.length, "0")
+  return cuts
+}
+
+/** A rank for `cutByContent`: FNV-1a, then mixed, so that names that differ in one digit rank far apart. */
+export function rankOfText(text: string): number {
+  let rank = 0x811c9dc5
+  for (let at = 0; at < text.length; at++) rank = Math.imul(rank ^ text.charCodeAt(at), 0x01000193)
+  rank = Math.imul(rank ^ (rank >>> 16), 0x85ebca6b)
+  rank = Math.imul(rank ^ (rank >>> 13), 0xc2b2ae35)
+  return (rank ^ (rank >>> 16)) >>> 0
+}

@@ -1,0 +1,30 @@
+import { FileError } from "@trajmill/io/errors"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+
+/** The options cannot work, whatever the data. */
+export class UsageError extends Data.TaggedError("UsageError")<{ readonly message: string }> {}
+
+/** The data was read, and failed a check that the user set. */
+export class GateFailed extends Data.TaggedError("GateFailed")<{ readonly message: string }> {}
+
+export type RunError = FileError | UsageError | GateFailed
+
+export const usageError = (message: string): UsageError => new UsageError({ message })
+
+/** A foreseeable failure stays a typed error. Anything else is a bug, and crashes. */
+export const failWith = (cause: unknown): Effect.Effect<never, RunError> =>
+  cause instanceof FileError || cause instanceof UsageError || cause instanceof GateFailed
+    ? Effect.fail(cause)
+    : Effect.die(cause)
+
+/** Runs plain code that throws. It is not interrupted, so nothing goes on writing after its scope has closed. */
+export const attempt = <A>(act: () => A | Promise<A>): Effect.Effect<A, RunError> =>
+  Effect.uninterruptible(
+    Effect.async<A, RunError>((resume) => {
+      new Promise<A>((resolve) => resolve(act())).then(
+        (value) => resume(Effect.succeed(value)),
+        (cause) => resume(failWith(cause)),
+      )
+    }),
+  )

@@ -1,0 +1,29 @@
+import type { Storages } from "@trajmill/io/storage/storages"
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { RunError } from "../errors.ts"
+import type { ResultOf, Unit } from "../units/unit.ts"
+
+/** Runs units somewhere: on this thread, on a pool of threads, or on a cluster. */
+export class Executor extends Context.Tag("trajmill/Executor")<
+  Executor,
+  {
+    /** How many units are worth giving it at once. */
+    readonly lanes: number
+    /** `key` names the work: two units with one key give the same result. */
+    run<U extends Unit>(unit: U, key: string): Effect.Effect<ResultOf<U>, RunError>
+  }
+>() {}
+
+export class StorageAccess extends Context.Tag("trajmill/StorageAccess")<StorageAccess, Storages>() {}
+
+export interface ProgressReport {
+  readonly step: string
+  /** In bytes. */
+  readonly done: number
+  readonly total: number
+}
+
+export class Progress extends Context.Reference<Progress>()("trajmill/Progress", {
+  defaultValue: (): ((report: ProgressReport) => void) => () => {},
+}) {}

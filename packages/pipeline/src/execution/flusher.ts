@@ -1,0 +1,80 @@
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Queue from "effect/Queue"
+import { sumOf } from "../collections.ts"
+import { attempt, type RunError } from "../errors.ts"
+import type { Address } from "../units/unit.ts"
+import type { Cache } from "./cache.ts"
+import { StorageAccess } from "./executor.ts"
+
+/** Units wait when this much has been written and not flushed, so the work that a crash can lose is bounded. */
+export const UNFLUSHED_BYTES = 1 << 30
+// A flush has a fixed cost, so a trickle of small units waits for company.
+const WORTH_FLUSHING_BYTES = 64 << 20
+const PATIENCE = "500 millis"
+
+export interface Finished {
+  readonly key: string
+  readonly bytes: number
+  readonly receipt: Buffer
+  /** Read only where files must be flushed one by one. */
+  readonly wrote: Iterable<Address>
+}
+
+export interface Flusher {
+  reserve(bytes: number): Effect.Effect<void>
+  submit(finished: Finished): Effect.Effect<void>
+  /** Flushes all that has been submitted, and writes its receipts. */
+  readonly settle: Effect.Effect<void, RunError>
+  /** Fails `work` as soon as a flush fails. */
+  watch<A, E>(work: Effect.Effect<A, E>): Effect.Effect<A, E | RunError>
+}
+
+/** Keeps the order of content, flush and receipt, in the background and by batch. */
+export const makeFlusher = (cache: Cache, durable: boolean) =>
+  Effect.gen(function* () {
+    const storages = yield* StorageAccess
+    const budget = yield* Effect.makeSemaphore(UNFLUSHED_BYTES)
+    const oneAtATime = yield* Effect.makeSemaphore(1)
+    const wanted = yield* Queue.sliding<void>(1)
+    // A unit larger than the budget must still get its turn, and beside others.
+    const share = (bytes: number) => Math.min(bytes, UNFLUSHED_BYTES / 64)
+    const pending: Finished[] = []
+
+    const flush = async (batch: ReadonlyArray<Finished>) => {
+      const files = new Map<string, string[]>()
+      for (const { uri, file } of durable ? batch.flatMap(({ wrote }) => [...wrote]) : []) {
+        if (!files.get(uri)?.push(file)) files.set(uri, [file])
+      }
+      await Promise.all(Array.from(files, async ([uri, paths]) => (await storages.open(uri)).flush(() => paths)))
+      for (const { key, receipt } of batch) await cache.remember(key, receipt)
+    }
+
+    const settle = Effect.gen(function* () {
+      const batch = pending.splice(0)
+      yield* attempt(() => flush(batch))
+      yield* budget.release(sumOf(batch, ({ bytes }) => share(bytes)))
+    }).pipe(oneAtATime.withPermits(1))
+
+    // A run that fails or is interrupted keeps what it finished.
+    yield* Effect.addFinalizer(() => Effect.ignore(settle))
+    const background = yield* Queue.take(wanted).pipe(
+      Effect.timeoutOption(PATIENCE),
+      Effect.zipRight(settle),
+      Effect.forever,
+      Effect.forkScoped,
+    )
+
+    return {
+      reserve: (bytes) => Effect.asVoid(budget.take(share(bytes))),
+      submit: (finished) =>
+        Effect.suspend(() => {
+          pending.push(finished)
+          return sumOf(pending, ({ bytes }) => bytes) < WORTH_FLUSHING_BYTES
+            ? Effect.void
+            : Queue.offer(wanted, undefined)
+        }),
+      settle: Effect.raceFirst(settle, Fiber.join(background)),
+      watch: (work) => Effect.raceFirst(work, Fiber.join(background)),
+    } satisfies Flusher
+  })

@@ -1,0 +1,129 @@
+import { DIALECTS } from "@trajmill/dialects/dialects"
+import { TARGETS } from "@trajmill/dialects/targets"
+import { FORMAT_NAMES } from "@trajmill/io/tables/formats"
+import * as Schema from "effect/Schema"
+import {
+  ByteSize,
+  byName,
+  Count,
+  choice,
+  fieldsOf,
+  listOf,
+  type OptionTable,
+  PositiveCount,
+  RejectBudget,
+} from "./values.ts"
+
+// One table gives the flags, the keys of a recipe and the library's options.
+
+const targets = TARGETS.map((target) => target.name)
+const dialects = DIALECTS.map((dialect) => dialect.name)
+const Path = Schema.NonEmptyString.annotations({ message: () => "is empty, or is not text." })
+
+/** How sources are read. */
+export const INGEST_OPTIONS = {
+  from: {
+    schema: choice(dialects),
+    form: "value",
+    value: "DIALECT",
+    help: `read as this, and recognise nothing: ${dialects.join(", ")}`,
+  },
+  mediaRoot: {
+    schema: byName(listOf(Path)),
+    form: "pairs",
+    value: "NAME=PATH",
+    help: "another folder in which a source's media may lie",
+  },
+  checkMedia: {
+    schema: choice(["structure", "decode"]),
+    form: "value",
+    value: "CHECK",
+    help: "structure (default), or decode every pixel",
+  },
+  maxRejects: {
+    schema: RejectBudget,
+    form: "value",
+    value: "N|P%",
+    help: "rows that each source may lose before the run fails (default: 1%)",
+  },
+  expectRows: {
+    schema: byName(Count),
+    form: "pairs",
+    value: "NAME=N",
+    help: "fail unless the source has exactly this many rows",
+  },
+  workers: {
+    schema: PositiveCount,
+    form: "value",
+    value: "N",
+    help: "threads (default: the cores and memory at hand allow)",
+  },
+  cacheDir: {
+    schema: Path,
+    form: "value",
+    value: "DIR",
+    help: "where finished work is remembered (default: .trajmill in the output)",
+  },
+} satisfies OptionTable
+
+/** What is written. */
+export const EXPORT_OPTIONS = {
+  to: { schema: choice(targets), form: "value", value: "TARGET", help: `${targets.join(", ")} (default: canonical)` },
+  format: {
+    schema: choice(FORMAT_NAMES),
+    form: "value",
+    value: "FORMAT",
+    help: `${FORMAT_NAMES.join(", ")} (default: what suits the target)`,
+  },
+  splitBy: {
+    schema: listOf(choice(["source", "domain", "modality", "none"])),
+    form: "list",
+    value: "KEYS",
+    help: "any of source,domain,modality, or none (default: source)",
+  },
+  shardSize: {
+    schema: ByteSize,
+    form: "value",
+    value: "SIZE",
+    help: "the most that a shard holds, before compression (default: 500MB)",
+  },
+  media: {
+    schema: choice(["files", "embed", "pack", "reference"]),
+    form: "value",
+    value: "MODE",
+    help: "files, embed, pack or reference (default: what suits the target)",
+  },
+  mediaPrefix: {
+    schema: Path,
+    form: "value",
+    value: "PATH",
+    help: "write media paths under the place where the output will be mounted",
+  },
+  frames: {
+    schema: choice(["all", "targets", "none"]),
+    form: "value",
+    value: "WHICH",
+    help: "a video's frames to store: all (default), targets or none",
+  },
+  perStep: { schema: Schema.Boolean, form: "switch", help: "a record for each assistant turn" },
+  literalTags: {
+    schema: choice(["respell", "reject"]),
+    form: "value",
+    value: "ACTION",
+    help: "for text that a trainer would take for a media slot: respell (default) or reject",
+  },
+} satisfies OptionTable
+
+export const Sources = listOf(Path).pipe(Schema.filter((sources) => sources.length > 0 || "names no source."))
+
+export const IngestOptions = Schema.Struct({ sources: Sources, ...fieldsOf(INGEST_OPTIONS) })
+export type IngestOptions = typeof IngestOptions.Type
+
+export const ExportOptions = Schema.Struct(fieldsOf(EXPORT_OPTIONS))
+export type ExportOptions = typeof ExportOptions.Type
+
+export const ValidateOptions = Schema.Struct({ ...IngestOptions.fields, ...ExportOptions.fields })
+export type ValidateOptions = typeof ValidateOptions.Type
+
+export const ConvertOptions = Schema.Struct({ ...ValidateOptions.fields, out: Path })
+export type ConvertOptions = typeof ConvertOptions.Type

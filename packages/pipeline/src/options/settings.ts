@@ -1,0 +1,43 @@
+import type { ExportSettings, Target } from "@trajmill/dialects/target"
+import { targetNamed } from "@trajmill/dialects/targets"
+import { usageError } from "../errors.ts"
+import type { ExportOptions } from "./options.ts"
+
+export type SplitKey = "source" | "domain" | "modality"
+
+/** An export's options with their defaults. */
+export interface ExportPlan {
+  readonly target: Target
+  readonly settings: ExportSettings
+  readonly splitBy: ReadonlyArray<SplitKey>
+  readonly shardSize: number
+}
+
+/** Throws `UsageError` for a combination that the target cannot load. */
+export function planExport(options: ExportOptions): ExportPlan {
+  const target = targetNamed(options.to ?? "canonical")
+  const settings: ExportSettings = {
+    format: options.format ?? target.formats[0],
+    media: options.media ?? target.mediaModes[0],
+    mediaPrefix: options.mediaPrefix?.replace(/\/*$/, "/") ?? "",
+    frames: options.frames ?? "all",
+    perStep: options.perStep ?? false,
+    literalTags: options.literalTags ?? "respell",
+    hasSplits: false,
+    sourceColumns: {},
+  }
+  const unfit = (flag: string, given: string, known: ReadonlyArray<string>) =>
+    known.includes(given)
+      ? undefined
+      : `cannot take ${flag} ${given}; use ${known.map((one) => `${flag} ${one}`).join(" or ")}`
+  const objection =
+    unfit("--format", settings.format, target.formats) ??
+    unfit("--media", settings.media, target.mediaModes) ??
+    (target.layout && (settings.perStep || settings.mediaPrefix)
+      ? "keeps rows as they were; leave out --per-step and --media-prefix"
+      : undefined) ??
+    target.objection?.(settings)
+  if (objection) throw usageError(`--to ${target.name} ${objection}.`)
+  const splitBy = [...new Set(options.splitBy ?? ["source" as const])].filter((key) => key !== "none")
+  return { target, settings, splitBy, shardSize: options.shardSize ?? 500_000_000 }
+}

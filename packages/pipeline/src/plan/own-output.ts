@@ -1,0 +1,71 @@
+import { fileError } from "@trajmill/io/errors"
+import { sniffContainer } from "@trajmill/io/records/containers"
+import { type FileInfo, type Storage, withSource } from "@trajmill/io/storage/storage"
+import { parentUri, type Storages } from "@trajmill/io/storage/storages"
+import { type Manifest, type ManifestSource, readManifest } from "../dataset/manifest.ts"
+import { nameIn } from "./data-files.ts"
+import type { RootsOf } from "./plan.ts"
+import type { DataFile, MediaSpace, SourcePlan } from "./source-plan.ts"
+
+// data, three keys to split by, a kind of row and a split.
+const DEEPEST_SHARD = 6
+
+export async function requireFile(storage: Storage, path: string): Promise<FileInfo> {
+  const file = await storage.stat(path)
+  if (!file) throw fileError(nameIn(storage, path), "is missing, so the source is incomplete.")
+  return file
+}
+
+/** The dataset that lists a lone file as one of its shards. */
+export async function findOwner(storages: Storages, folder: Storage, file: string) {
+  const names = [file]
+  for (let above = parentUri(folder.uri); above && names.length <= DEEPEST_SHARD; above = parentUri(above.uri)) {
+    names.unshift(above.name)
+    if (above.name !== "data") continue
+    const storage = await storages.open(above.uri)
+    const manifest = await readManifest(storage)
+    const path = names.join("/")
+    if (manifest?.shards.some((shard) => shard.path === path)) return { storage, manifest, path }
+  }
+  return undefined
+}
+
+/** Referenced media lies where its source did, or where the user says that the source has moved. */
+export async function referencedSpace(storages: Storages, source: ManifestSource, moved: ReadonlyArray<string>) {
+  const roots = [...moved, ...(await Promise.all((source.roots ?? []).map((root) => storages.resolve(root))))]
+  const first = await storages.open(roots[0] as string)
+  const archives = await Promise.all((source.archives ?? []).map((path) => first.stat(path)))
+  return { roots, archives: archives.filter((archive) => archive !== undefined) } satisfies MediaSpace
+}
+
+export async function planCanonical(
+  storages: Storages,
+  storage: Storage,
+  manifest: Manifest,
+  name: string,
+  onlyShard: string | undefined,
+  rootsOf: RootsOf,
+): Promise<SourcePlan> {
+  const files: DataFile[] = []
+  for (const { path, sha256 } of manifest.shards.filter((shard) => (onlyShard ?? shard.path) === shard.path)) {
+    const file = await requireFile(storage, path)
+    files.push({ ...file, container: await withSource(storage, path, sniffContainer), dialect: "canonical", sha256 })
+  }
+  const own: MediaSpace = {
+    roots: [storage.uri],
+    archives: await Promise.all(manifest.archives.map(({ path }) => requireFile(storage, path))),
+  }
+  const sources = manifest.sources.map(async (source) => ({
+    name: source.name,
+    dialect: source.dialect,
+    revision: source.revision,
+    columns: source.columns,
+    attachments: source.attachments.map((attachment) => ({
+      name: attachment.name,
+      uri: storage.uri,
+      path: attachment.path,
+    })),
+    media: source.roots ? await referencedSpace(storages, source, await rootsOf(source.name)) : own,
+  }))
+  return { name, uri: storage.uri, files, joined: [], warnings: [], manifest, sources: await Promise.all(sources) }
+}

@@ -1,0 +1,183 @@
+import type { Dialect } from "@trajmill/dialects/dialect"
+import { DIALECTS, dialectNamed } from "@trajmill/dialects/dialects"
+import { stemOf } from "@trajmill/dialects/layouts"
+import { FileError, fileError } from "@trajmill/io/errors"
+import { sniffContainer } from "@trajmill/io/records/containers"
+import { type FileInfo, type Storage, withSource } from "@trajmill/io/storage/storage"
+import { displayUri, parentUri, type Storages } from "@trajmill/io/storage/storages"
+import { quote } from "@trajmill/model/finding"
+import { readManifest } from "../dataset/manifest.ts"
+import { usageError } from "../errors.ts"
+import type { IngestOptions } from "../options/options.ts"
+import { didYouMean } from "../options/values.ts"
+import { dataFilesOf, nameIn } from "./data-files.ts"
+import { findOwner, planCanonical, requireFile } from "./own-output.ts"
+import { type Recognised, recognise } from "./recognise.ts"
+import type { DataFile, SourcePlan } from "./source-plan.ts"
+
+export type RootsOf = (source: string) => Promise<string[]>
+
+/** Finds out what each SOURCE is, reading only the first records of its files. */
+export async function planSources(storages: Storages, options: IngestOptions): Promise<SourcePlan[]> {
+  const mediaRoots = new Map(Object.entries(options.mediaRoot ?? {}))
+  const rootsOf: RootsOf = (name) => Promise.all((mediaRoots.get(name) ?? []).map((root) => storages.resolve(root)))
+  const plans: SourcePlan[] = []
+  for (const source of options.sources) plans.push(await planSource(storages, source, options.from, rootsOf))
+
+  const names = plans.flatMap((plan) => plan.sources.map(({ name }) => name))
+  const twice = names.find((name, index) => names.indexOf(name) !== index)
+  if (twice) throw usageError(`Two sources are named ${quote(twice)}. Give one another name, as NAME=PATH.`)
+  for (const [flag, byName] of [
+    ["--media-root", options.mediaRoot],
+    ["--expect-rows", options.expectRows],
+  ] as const) {
+    const stray = Object.keys(byName ?? {}).find((name) => !names.includes(name))
+    if (stray === undefined) continue
+    throw usageError(
+      `${flag} names ${quote(stray)}, but the sources are ${names.join(", ")}.${didYouMean(stray, names)}`,
+    )
+  }
+  return plans
+}
+
+async function locate(storages: Storages, address: string) {
+  const uri = await storages.resolve(address)
+  const parent = parentUri(uri)
+  const storage = await storages.open(uri)
+  if ((await storage.children("")).length > 0) return { storage, name: parent?.name ?? "source" }
+  const folder = parent && (await storages.open(parent.uri))
+  const file = parent && (await folder?.stat(parent.name))
+  return folder && file ? { storage: folder, name: stemOf(file.path), file } : undefined
+}
+
+async function planSource(storages: Storages, typed: string, from: string | undefined, rootsOf: RootsOf) {
+  // A path that really has "=" in its first name, as partitioned folders do, is a path.
+  const [, given, address = typed] = /^([^=/\\:]+)=(.+)$/s.exec(typed) ?? []
+  const named = await locate(storages, address)
+  const found = named ?? (given === undefined ? undefined : await locate(storages, typed))
+  if (!found) throw fileError(address, "no such file or folder, or the folder is empty.")
+  const name = named && given
+
+  const owner = found.file ? await findOwner(storages, found.storage, found.file.path) : undefined
+  const { storage, manifest, path } = owner ?? {
+    storage: found.storage,
+    path: found.file?.path,
+    manifest: found.file ? undefined : await readManifest(found.storage),
+  }
+  if (manifest?.target === "canonical") {
+    if (name)
+      throw usageError(`${address} is a trajmill dataset, whose rows keep their source names. Leave out "${name}=".`)
+    return planCanonical(storages, storage, manifest, found.name, path, rootsOf)
+  }
+
+  const files = path ? [await requireFile(storage, path)] : await dataFilesOf(storage)
+  const recognised: Recognised[] = []
+  for (const file of files) recognised.push(await recognise(storage, file))
+  const dialect = from
+    ? dialectNamed(from)
+    : DIALECTS.find((known) => recognised.some((file) => file.dialect === known))
+  if (!dialect) throw await unrecognised(storage, recognised)
+  if (dialect.name === "canonical") {
+    throw fileError(
+      address,
+      "holds canonical rows, but no manifest.json lists them. Name the whole dataset, once its run has finished.",
+    )
+  }
+
+  const above = parentUri(storage.uri)
+  const inLayout = dialect.dataset && above?.name === "data" && recognised.every((file) => !file.path.includes("/"))
+  const root = inLayout ? await storages.open(above.uri) : storage
+  const placed = recognised.map((file) => (inLayout ? { ...file, path: `data/${file.path}` } : file))
+  const sourceName = name ?? (dialect.dataset ? dialect.name : found.name)
+  return planSnapshot(
+    root,
+    sourceName,
+    dialect,
+    placed,
+    { lone: path !== undefined, forced: from !== undefined },
+    await rootsOf(sourceName),
+  )
+}
+
+async function planSnapshot(
+  storage: Storage,
+  name: string,
+  dialect: Dialect,
+  found: ReadonlyArray<Recognised>,
+  { lone, forced }: { readonly lone: boolean; readonly forced: boolean },
+  mediaRoots: ReadonlyArray<string>,
+): Promise<SourcePlan> {
+  // Other files that no dialect knows are read all the same, so that their rows are counted as rejects.
+  const skipped = found.filter((file) => !lone && !forced && !file.dialect && /\.json$/i.test(file.path))
+  const kept = found.filter((file) => !skipped.includes(file))
+  const empty = kept.find((file) => file.size === 0)
+  if (empty)
+    throw fileError(
+      nameIn(storage, empty.path),
+      "is empty, as after a download that failed. Download it again, or remove it.",
+    )
+  const dataFile = ({ path, size, version }: FileInfo, container: DataFile["container"], own = dialect): DataFile => ({
+    path,
+    size,
+    version,
+    container,
+    dialect: own.name,
+  })
+  const survey = (await dialect.survey?.({ storage, lone, files: kept.map(({ path }) => path) })) ?? {}
+  const joined: DataFile[] = []
+  for (const path of survey.joined ?? []) {
+    joined.push(dataFile(await requireFile(storage, path), await withSource(storage, path, sniffContainer)))
+  }
+  const unknownColumns = kept
+    .flatMap((file) => Object.entries(file.columns ?? {}))
+    .filter(([key]) => dialect.keys?.includes(key) === false)
+  return {
+    name,
+    uri: storage.uri,
+    files: kept.map((file) => dataFile(file, file.container, dialect.dataset || forced ? dialect : file.dialect)),
+    joined,
+    warnings: [
+      ...skipped.map(
+        ({ path }) =>
+          ({
+            code: "file-skipped",
+            file: path,
+            message: "The file holds no rows of a known dialect, so it was left out.",
+          }) as const,
+      ),
+      ...(survey.warnings ?? []),
+    ],
+    sources: [
+      {
+        name,
+        dialect: dialect.name,
+        revision: storage.revision,
+        columns: unknownColumns.length > 0 ? Object.fromEntries(unknownColumns) : undefined,
+        attachments: (survey.attachments ?? []).map((path) => ({ name: path, uri: storage.uri, path })),
+        media: {
+          roots: [storage.uri, ...mediaRoots],
+          archives: await Promise.all((survey.archives ?? []).map((path) => requireFile(storage, path))),
+        },
+      },
+    ],
+  }
+}
+
+async function unrecognised(storage: Storage, files: ReadonlyArray<Recognised>) {
+  const file = files.find(({ looksLike }) => looksLike) ?? files[0]
+  if (!file) {
+    const folders = (await storage.children("")).filter((name) => name.endsWith("/") && !name.startsWith("."))
+    const hint = folders.length > 0 ? ` If it is in one of ${folders.slice(0, 8).join(" ")}, name that folder.` : ""
+    return fileError(
+      displayUri(storage.uri),
+      `has no JSONL, JSON, Parquet or Arrow file at its top or in data/.${hint}`,
+    )
+  }
+  const name = nameIn(storage, file.path)
+  if (!file.looksLike) return fileError(name, "is empty: it holds no rows.")
+  const known = DIALECTS.map((dialect) => dialect.name).join(", ")
+  return new FileError({
+    file: name,
+    message: `${name}: is in no dialect that trajmill knows (${known}). ${file.looksLike}`,
+  })
+}

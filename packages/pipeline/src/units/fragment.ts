@@ -1,0 +1,113 @@
+import type { Draft } from "@trajmill/dialects/dialect"
+import { ReadAhead, worthwhileRead } from "@trajmill/io/storage/reading"
+import type { ByteSource } from "@trajmill/io/storage/storage"
+import type { Storages } from "@trajmill/io/storage/storages"
+import type { MeasuredSink } from "@trajmill/io/storage/writing"
+import type { MediaReference, Trajectory } from "@trajmill/model/trajectory"
+import { sha256 } from "../digest.ts"
+import type { Address } from "./unit.ts"
+
+// A fragment holds the unified rows of one unit between the row pass and the write pass. It is part of the cache.
+
+/** A row without what comes from its place in the run, or from its media's bytes. */
+export interface StoredRow extends Omit<Trajectory, "id" | "source" | "media" | "modality" | "tool_use"> {
+  readonly media: ReadonlyArray<MediaReference>
+}
+
+export const DIGEST_FIELDS = ["messages", "tools", "targets", "other"] as const
+export const DIGEST_LENGTH = 16
+const digestOf = (content: string | Uint8Array) => sha256(content).slice(0, DIGEST_LENGTH)
+
+// A long tool list is stored once, and rows point to it.
+const SHARED_TOOLS_CHARACTERS = 2048
+const REMEMBERED_TOOLS = 16
+type Span = readonly [offset: number, length: number]
+
+export class FragmentWriter {
+  private readonly tools = new Map<string, { readonly span: Span; readonly digest: string }>()
+
+  constructor(private readonly sink: MeasuredSink) {}
+
+  async add(draft: Draft) {
+    const { kind, domain, licence, dialect, spelling, extra } = draft
+    const media = draft.media.map((item) => [item.kind, item.path, item.video, item.frame_index, item.fps])
+    const shared =
+      draft.tools && draft.tools.length > SHARED_TOOLS_CHARACTERS ? await this.share(draft.tools) : undefined
+    const pieces = [draft.messages, shared?.span ?? draft.tools, draft.targets, [media, dialect, spelling, extra]].map(
+      (piece) => Buffer.from(JSON.stringify(piece)),
+    )
+    const digests = pieces.map((piece, index) => (index === 1 && shared ? shared.digest : digestOf(piece))).join("")
+    const offset = this.sink.bytes
+    await this.sink.write(`[${JSON.stringify([kind, domain, licence])}`)
+    for (const piece of pieces) {
+      await this.sink.write(",")
+      await this.sink.write(piece)
+    }
+    await this.sink.write("]\n")
+    const length = this.sink.bytes - offset
+    return { offset, length, digests, weight: length + (shared?.span[1] ?? 0) }
+  }
+
+  private async share(tools: string) {
+    const known = this.tools.get(tools)
+    if (known) return known
+    const bytes = Buffer.from(tools)
+    const shared = { span: [this.sink.bytes, bytes.length] as const, digest: digestOf(bytes) }
+    await this.sink.write(bytes)
+    if (this.tools.size >= REMEMBERED_TOOLS) this.tools.clear()
+    this.tools.set(tools, shared)
+    return shared
+  }
+}
+
+export interface RowPointer extends Address {
+  readonly offset: number
+  readonly length: number
+}
+
+const OPEN_FRAGMENTS = 64
+const READ_AHEAD_BYTES = 1 << 16
+
+/** Reads rows in any order, with a bounded number of files open. */
+export class FragmentReader {
+  private readonly open = new Map<
+    string,
+    { source: ByteSource; bytes: ReadAhead; tools?: { offset: number; text: string } }
+  >()
+
+  constructor(private readonly storages: Storages) {}
+
+  async read({ uri, file, offset, length }: RowPointer): Promise<StoredRow> {
+    let fragment = this.open.get(file)
+    if (!fragment) {
+      if (this.open.size >= OPEN_FRAGMENTS) await this.close()
+      const source = await (await this.storages.open(uri)).open(file)
+      fragment = { source, bytes: new ReadAhead(source, worthwhileRead(source, READ_AHEAD_BYTES)) }
+      this.open.set(file, fragment)
+    }
+    const [[kind, domain, licence], messages, listed, targets, [media, dialect, spelling, extra]] = JSON.parse(
+      (await fragment.bytes.read(offset, length)).toString(),
+    )
+    if (Array.isArray(listed) && fragment.tools?.offset !== listed[0]) {
+      const [at, size] = listed as unknown as Span
+      fragment.tools = {
+        offset: at,
+        text: (fragment.bytes.peek(at, size) ?? (await fragment.source.read(at, size))).toString(),
+      }
+    }
+    const references = media.map(([kind, path, video, frame_index, fps]: unknown[]) => ({
+      kind,
+      path,
+      video,
+      frame_index,
+      fps,
+    }))
+    const tools = Array.isArray(listed) ? fragment.tools?.text : listed
+    return { kind, domain, licence, tools, messages, media: references, targets, dialect, spelling, extra }
+  }
+
+  async close(): Promise<void> {
+    for (const { source } of this.open.values()) await source.close()
+    this.open.clear()
+  }
+}

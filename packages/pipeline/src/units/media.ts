@@ -1,0 +1,85 @@
+import type { Storages } from "@trajmill/io/storage/storages"
+import { entriesOf } from "@trajmill/io/zip/directory"
+import { ZipWriter } from "@trajmill/io/zip/write"
+import * as Effect from "effect/Effect"
+import { attempt } from "../errors.ts"
+import { inspect } from "./inspect.ts"
+import { after, OriginReader } from "./origins.ts"
+import { closing, openSink, openSource } from "./resources.ts"
+import type { CopyUnit, DirectoryUnit, Inspected, MediaUnit, PackUnit, WantedMedia } from "./unit.ts"
+
+// Each loop reads an item only when the one before has been written, so a slow sink stops the reads.
+
+export const runDirectory = (storages: Storages, unit: DirectoryUnit) =>
+  Effect.flatMap(openSource(storages, unit), (source) =>
+    attempt(async () => {
+      const directory = { names: [] as string[], numbers: [] as number[] }
+      for await (const { name, offset, storedSize, size, crc, method } of entriesOf(source)) {
+        directory.names.push(name)
+        directory.numbers.push(offset, storedSize, size, crc, method)
+      }
+      return directory
+    }),
+  )
+
+/** The media pass: read, check, hash and store. */
+export const runMedia = (storages: Storages, { origins, check, stash }: MediaUnit) =>
+  Effect.flatMap(
+    closing(() => new OriginReader(storages)),
+    (reader) =>
+      attempt(async () => {
+        const storage = stash === null ? undefined : await storages.open(stash)
+        const results: Inspected[] = []
+        for (const [index, origin] of origins.entries()) {
+          results.push(
+            await inspect(
+              () =>
+                reader.read(
+                  origin,
+                  after(origins, index, (next) => next),
+                ),
+              check,
+              storage,
+            ),
+          )
+        }
+        return results
+      }),
+  )
+
+const eachFetched = (
+  storages: Storages,
+  items: ReadonlyArray<WantedMedia>,
+  use: (path: string, bytes: Buffer) => Promise<unknown>,
+) =>
+  Effect.flatMap(
+    closing(() => new OriginReader(storages)),
+    (reader) =>
+      attempt(async () => {
+        for (const [index, item] of items.entries()) {
+          await use(
+            item.path,
+            await reader.fetch(
+              item,
+              after(items, index, (next) => next.origins[0]),
+            ),
+          )
+        }
+      }),
+  )
+
+export const runCopy = (storages: Storages, { to, items }: CopyUnit) =>
+  Effect.as(
+    eachFetched(storages, items, async (path, bytes) => (await storages.open(to)).putOnce(path, bytes)),
+    null,
+  )
+
+export const runPack = (storages: Storages, { staged, items }: PackUnit) =>
+  Effect.gen(function* () {
+    const sink = yield* openSink(storages, staged)
+    const archive = new ZipWriter(sink)
+    const offsets: number[] = []
+    yield* eachFetched(storages, items, async (path, bytes) => offsets.push(await archive.add(path, bytes)))
+    yield* attempt(() => archive.end().then(() => sink.finish()))
+    return { ...sink.measure(), offsets }
+  })

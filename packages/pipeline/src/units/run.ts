@@ -1,0 +1,23 @@
+import type { Storages } from "@trajmill/io/storage/storages"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { RunError } from "../errors.ts"
+import { runCopy, runDirectory, runMedia, runPack } from "./media.ts"
+import { runRows } from "./rows.ts"
+import { runShard } from "./shard.ts"
+import type { ResultOf, Unit } from "./unit.ts"
+
+type Runner<U extends Unit> = (storages: Storages, unit: U) => Effect.Effect<ResultOf<U>, RunError, Scope.Scope>
+
+const RUNNERS: { readonly [U in Unit as U["type"]]: Runner<U> } = {
+  rows: runRows,
+  directory: runDirectory,
+  media: runMedia,
+  shard: runShard,
+  copy: runCopy,
+  pack: runPack,
+}
+
+/** Does a unit's work on this thread. Every executor ends here. */
+export const runUnit = <U extends Unit>(storages: Storages, unit: U): Effect.Effect<ResultOf<U>, RunError> =>
+  Effect.scoped((RUNNERS[unit.type] as unknown as Runner<U>)(storages, unit))

@@ -1,0 +1,52 @@
+import type { Storages } from "@trajmill/io/storage/storages"
+import { MeasuredSink, type WrittenFile } from "@trajmill/io/storage/writing"
+import type { Columns } from "@trajmill/io/tables/columns"
+import type { TableFormat, TableRecord, TableWriter } from "@trajmill/io/tables/format"
+import type { Address } from "./unit.ts"
+
+export const stagedPart = (staged: string, index: number): string => `${staged}-${index}`
+
+/**
+ * The files of one shard unit. Rows are shared out by an estimate of their size, so a unit nearly always fills one
+ * file; where a target makes rows larger than that, it begins another.
+ */
+export class ShardFiles {
+  private readonly finished: (WrittenFile & { readonly records: number })[] = []
+  private open: { sink: MeasuredSink; writer?: TableWriter; weight: number; records: number } | undefined
+
+  constructor(
+    private readonly storages: Storages,
+    private readonly staged: Address,
+    private readonly format: TableFormat,
+    private readonly columns: Columns,
+    private readonly limit: number,
+  ) {}
+
+  async add(record: TableRecord): Promise<void> {
+    const weight = this.format.weigh(record, this.columns)
+    if (this.open && this.open.weight + weight > this.limit) await this.finish()
+    if (!this.open) {
+      const storage = await this.storages.open(this.staged.uri)
+      const sink = new MeasuredSink(await storage.create(stagedPart(this.staged.file, this.finished.length)))
+      this.open = { sink, weight: this.format.overhead(this.columns), records: 0 }
+    }
+    this.open.writer ??= await this.format.open(this.open.sink, this.columns)
+    await this.open.writer.add(record, weight)
+    this.open.weight += weight
+    this.open.records++
+  }
+
+  async finish() {
+    if (this.open) {
+      await this.open.writer?.end()
+      await this.open.sink.finish()
+      this.finished.push({ ...this.open.sink.measure(), records: this.open.records })
+      this.open = undefined
+    }
+    return this.finished
+  }
+
+  async close(): Promise<void> {
+    await this.open?.sink.abort()
+  }
+}
