@@ -64,6 +64,7 @@ const statOf = (file: string) => ifPresent(file, () => fs.statSync(file, { throw
 const isInside = (folder: string, file: string) => file.startsWith(path.join(folder, path.sep))
 
 class LocalStorage implements Storage {
+  readonly requestsAtOnce = 1
   private readonly root: string
   private readonly writer = randomUUID()
   private readonly realFolders = new Map<string, string>()
@@ -94,10 +95,11 @@ class LocalStorage implements Storage {
         : path.join(this.realFolder(path.dirname(file)), path.basename(file)),
     )
     const root = this.realFolder(this.root)
-    // In the Hub's cache, each file of `<repository>/snapshots/<commit>` is a link into `<repository>/blobs`.
+    // In the Hub's cache, each file of `<repository>/snapshots/<commit>` is a link into `<repository>/blobs`,
+    // and from there may lead on to the `blobs` that all repositories share.
     const repository = /^(.*)[\\/]snapshots[\\/][0-9a-f]{40}(?:[\\/]|$)/.exec(root)?.[1]
-    const inside = isInside(root, real) || (repository !== undefined && isInside(path.join(repository, "blobs"), real))
-    return inside ? undefined : real
+    const blobs = repository === undefined ? [] : [path.join(repository, "blobs"), path.join(repository, "../blobs")]
+    return [root, ...blobs].some((folder) => isInside(folder, real)) ? undefined : real
   }
 
   private realFolder(folder: string) {

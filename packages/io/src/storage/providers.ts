@@ -1,4 +1,7 @@
+import { hubProvider } from "./hub/provider.ts"
 import { localProvider } from "./local.ts"
+import { s3Provider } from "./s3/provider.ts"
 import type { StorageProvider } from "./storage.ts"
 
-export const PROVIDERS: ReadonlyArray<StorageProvider> = [localProvider]
+/** A fresh set for each run, since a provider remembers pinned revisions, listings and credentials. */
+export const makeProviders = (): StorageProvider[] => [localProvider, hubProvider(process.env), s3Provider()]

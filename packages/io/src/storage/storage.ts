@@ -38,6 +38,8 @@ export interface Storage {
   readonly uri: string
   /** The fixed revision that the tree shows, if its storage has revisions. The manifest records it. */
   readonly revision?: string
+  /** How many calls are worth making at once: 1 on a disk, more where each waits for a network. */
+  readonly requestsAtOnce: number
   stat(path: string): Promise<FileInfo | undefined>
   /** Where `path` really is, if a link takes it out of the tree. */
   escapes(path: string): Promise<string | undefined>
@@ -55,6 +57,8 @@ export interface Storage {
   move(from: string, to: string): Promise<void>
   /** Absent files are no error. */
   remove(paths: ReadonlyArray<string>): Promise<void>
+  /** Drops the writes that were begun and never ended, where no listing shows them. Call it when no writer is left. */
+  dropUnfinished?(): Promise<void>
   /** Makes finished writes survive a power cut. `written` names them, for storage that must flush one by one. */
   flush(written: () => Iterable<string>): Promise<void>
   /** Undefined when there is no known limit. */
@@ -64,6 +68,8 @@ export interface Storage {
 /** A kind of storage, such as local folders or `s3://`. */
 export interface StorageProvider {
   handles(address: string): boolean
+  /** The name of the bucket or repository, if the URI is a whole one. Nothing lies above it. */
+  topName?(uri: string): string | undefined
   /**
    * Turns what a user typed into a URI that means the same on every worker, with a moving revision pinned.
    * Appending "/name" to a URI, or cutting its last name, gives the URI of a child or the parent.

@@ -1,13 +1,13 @@
 import { fileURLToPath } from "node:url"
 import { fileError } from "../errors.ts"
-import { PROVIDERS } from "./providers.ts"
+import { makeProviders } from "./providers.ts"
 import type { Storage, StorageProvider } from "./storage.ts"
 
 /** Opens any address with the provider that handles it, and each URI once. */
 export class Storages {
   private readonly opened = new Map<string, Promise<Storage>>()
 
-  constructor(private readonly providers: ReadonlyArray<StorageProvider> = PROVIDERS) {}
+  constructor(private readonly providers: ReadonlyArray<StorageProvider> = makeProviders()) {}
 
   private providerOf(address: string) {
     const provider = this.providers.find((candidate) => candidate.handles(address))
@@ -31,12 +31,18 @@ export class Storages {
 export const childUri = (uri: string, path: string): string =>
   `${uri.replace(/\/$/, "")}/${path.split("/").map(encodeURIComponent).join("/")}`
 
+const KINDS = makeProviders()
+const topNameOf = (uri: string) => KINDS.find((provider) => provider.handles(uri))?.topName?.(uri)
+
 /** Undefined at the top of a file system. A bucket or repository is the top of its storage. */
 export function parentUri(uri: string): { readonly uri: string; readonly name: string } | undefined {
   const [, parent, name] = /^([a-z0-9]+:\/\/.*)\/([^/]+)$/.exec(uri) ?? []
-  if (parent === undefined || name === undefined) return undefined
+  if (parent === undefined || name === undefined || topNameOf(uri)) return undefined
   return { uri: parent === "file://" ? "file:///" : parent, name: decodeURIComponent(name) }
 }
+
+/** The last name in a URI, without a revision. Undefined at the top of a file system. */
+export const nameOfUri = (uri: string): string | undefined => topNameOf(uri) ?? parentUri(uri)?.name
 
 /** A URI as a user would type it. */
 export const displayUri = (uri: string): string =>
