@@ -5,7 +5,7 @@ packages:
 # Workspace packages are bundled into dist/. Only the root's `dependencies` are installed for users.
 autoInstallPeers: false
 confirmModulesPurge: false
-ignoredBuiltDependencies: ["@parcel/watcher", esbuild, msgpackr-extract]
+ignoredBuiltDependencies: ["@parcel/watcher", "@swc/core", esbuild, msgpackr-extract, protobufjs]
 peerDependencyRules:
   ignoreMissing: ["@effect/cluster", "@effect/rpc", "@effect/sql"]
 overrides:
