@@ -2,7 +2,7 @@ import { pipeline, Readable } from "node:stream"
 import { createGunzip } from "node:zlib"
 import { unreadable } from "../errors.ts"
 import { type Container, type RecordBatch, type Slice, wholeFile } from "../records/container.ts"
-import { chunksOf } from "../storage/reading.ts"
+import { chunksOf, chunksPast } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import { splitLines, splitValues } from "./split.ts"
 
@@ -19,7 +19,7 @@ export const jsonLines: Container = {
   },
   read(source, { start, end }) {
     const from = Math.max(0, start - 1)
-    return splitLines(chunksOf(source, from), end - from, start > 0)
+    return splitLines(chunksPast(source, from, end), end - from, start > 0)
   },
 }
 

@@ -5,7 +5,7 @@ import { unreadable } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
 import type { Container, RecordBatch, Slice } from "../records/container.ts"
 import { typedRecord } from "../records/typed.ts"
-import { worthwhileRead } from "../storage/reading.ts"
+import { joinRanges, worthwhileRead } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import type { Columns, ColumnType } from "../tables/columns.ts"
 import { ColumnCursor, PARSERS } from "./column-cursor.ts"
@@ -33,6 +33,12 @@ async function readFooter(source: ByteSource): Promise<FileMetaData> {
 
 const storedBytes = (group: RowGroup) =>
   group.columns.reduce((sum, column) => sum + Number(column.meta_data?.total_compressed_size ?? 0), 0)
+
+const rangesOf = (group: RowGroup) =>
+  group.columns.map(({ meta_data: column }) => {
+    const start = Number(column?.dictionary_page_offset || column?.data_page_offset)
+    return { start, end: start + Number(column?.total_compressed_size) }
+  })
 
 async function* readGroup(source: ByteSource, footer: FileMetaData, group: RowGroup): AsyncGenerator<RecordBatch> {
   const fields = parquetSchema(footer).children
@@ -105,7 +111,13 @@ export const parquet: Container = {
   async *read(source, { start, end }) {
     const footer = await readFooter(source)
     try {
-      for (const group of footer.row_groups.slice(start, end)) yield* readGroup(source, footer, group)
+      const groups = footer.row_groups.slice(start, end)
+      // Without this, each column of each row group would be a request.
+      const joined = joinRanges(source, groups.flatMap(rangesOf))
+      for (const group of groups) {
+        joined.passed(rangesOf(group)[0]?.start ?? 0)
+        yield* readGroup(joined, footer, group)
+      }
     } catch (cause) {
       throw unreadable(source.name, "Parquet", cause)
     }

@@ -1,0 +1,54 @@
+import { parquetWriteBuffer } from "hyparquet-writer"
+import { expect, it } from "vitest"
+import { recordsOf } from "../src/records/containers.ts"
+import { ReadAhead } from "../src/storage/reading.ts"
+import { noise } from "./storage-suite.ts"
+
+/** A file whose reads cost what they do on the Hub. */
+function distant(content: Buffer) {
+  const spent = { requests: 0, bytes: 0 }
+  const read = async (offset: number, length: number) => {
+    spent.requests++
+    spent.bytes += length
+    return Buffer.from(content.subarray(offset, offset + length))
+  }
+  return { spent, source: { name: "file", size: content.length, requestCost: 2 << 20, read, close: async () => {} } }
+}
+
+async function valuesOf(source) {
+  const values = []
+  for await (const { value } of recordsOf(source)) values.push(value)
+  return values
+}
+
+it("reads JSONL with about one request for each slice, and few bytes twice", async () => {
+  // One row is far longer than the margin after a slice, and lies across a slice's end.
+  const rows = Array.from({ length: 2500 }, (_, id) => ({ id, text: "x".repeat(id === 830 ? 1_000_000 : 10_000) }))
+  const { source, spent } = distant(Buffer.from(rows.map((row) => JSON.stringify(row)).join("\n")))
+  expect(await valuesOf(source)).toEqual(rows)
+  expect(spent.requests).toBeLessThanOrEqual(7)
+  expect(spent.bytes).toBeLessThan(source.size * 1.1)
+})
+
+it("reads many small columns and row groups of Parquet with one request", async () => {
+  const names = Array.from({ length: 30 }, (_, column) => `c${column}`)
+  const rows = Array.from({ length: 400 }, (_, row) =>
+    Object.fromEntries(names.map((name) => [name, `${name}/${row}`])),
+  )
+  const columnData = names.map((name) => ({ name, data: rows.map((row) => row[name]) }))
+  const { source, spent } = distant(Buffer.from(parquetWriteBuffer({ columnData, rowGroupSize: 20 })))
+  expect(await valuesOf(source)).toEqual(rows)
+  // The kind of file, the footer twice, and the data.
+  expect(spent.requests).toBe(4)
+})
+
+it("reads ahead without fetching any byte twice", async () => {
+  const content = noise(100_000)
+  const { source, spent } = distant(content)
+  const ahead = new ReadAhead(source, 1000)
+  for (let at = 0, length = 1; at < content.length; at += length, length = (length * 37) % 2999) {
+    length = Math.min(length, content.length - at)
+    expect((await ahead.read(at, length)).equals(content.subarray(at, at + length))).toBe(true)
+  }
+  expect(spent.bytes).toBe(content.length)
+})
