@@ -8,7 +8,6 @@ import type { TableFormat } from "../tables/format.ts"
 
 const LEAVES = {
   string: { type: "BYTE_ARRAY", converted_type: "UTF8", logical_type: { type: "STRING" } },
-  // With the converted type, the writer would print the text as JSON a second time.
   json: { type: "BYTE_ARRAY", logical_type: { type: "JSON" } },
   binary: { type: "BYTE_ARRAY" },
   int64: { type: "INT64" },
@@ -67,6 +66,8 @@ export const parquetFormat: TableFormat = {
         await drain()
       },
       async () => {
+        // Older readers need the converted type. Given it any sooner, the writer would print the text as JSON again.
+        for (const element of writer.schema) if (element.logical_type?.type === "JSON") element.converted_type = "JSON"
         await writer.finish()
         await drain()
       },

@@ -8,6 +8,8 @@ const GROUP_BYTES = 16_000_000
 // A value's length or number, and its levels or validity.
 const VALUE_BYTES = 9
 const FOOTER_BYTES_PER_LEAF = 400
+// Each further group and page has a header, which its records pay for.
+const WITH_HEADERS = 1.002
 
 const membersOf = (type: ColumnType): Columns | undefined =>
   type === "image" ? IMAGE_COLUMNS : typeof type === "object" && "struct" in type ? type.struct : undefined
@@ -33,7 +35,7 @@ export function leavesOf(type: ColumnType): ColumnType[] {
 }
 
 export const columnarSizes: Pick<TableFormat, "weigh" | "overhead"> = {
-  weigh: (record, columns) => weigh(record, { struct: columns }),
+  weigh: (record, columns) => Math.ceil(weigh(record, { struct: columns }) * WITH_HEADERS),
   overhead: (columns) =>
     featuresJson(columns).length * 2 + leavesOf({ struct: columns }).length * FOOTER_BYTES_PER_LEAF,
 }
@@ -72,6 +74,7 @@ export function groupedWriter(write: (group: TableRecord[]) => Promise<void>, en
     async end() {
       await drain()
       await end()
+      return {}
     },
   }
 }

@@ -6,7 +6,8 @@ export type TableRecord = Readonly<Record<string, unknown>>
 export interface TableWriter {
   /** `weight` is what the format's `weigh` gave for this record. */
   add(record: TableRecord, weight: number): Promise<void>
-  end(): Promise<void>
+  /** Gives the columns that only the records could tell, for readers that need every column declared. */
+  end(): Promise<Columns>
 }
 
 /** A way to write records to a file. The same records always give the same bytes. */

@@ -1,0 +1,45 @@
+import { leavesOf } from "./columnar.ts"
+import type { Columns, ColumnType } from "./columns.ts"
+
+// The types of columns that only their values can tell. "json" stands for values that share no narrower type.
+
+/** For nulls and the items of empty lists, which fit any type. No JSON value has this one. */
+export const NO_VALUE: ColumnType = "binary"
+
+// Every record is padded to all the leaves when it is loaded.
+const MAX_LEAVES = 1000
+
+export function typeOfJson(value: unknown): ColumnType {
+  if (value === null) return NO_VALUE
+  if (typeof value === "string") return "string"
+  if (typeof value === "boolean") return "bool"
+  if (typeof value === "number") return Number.isSafeInteger(value) ? "int64" : "float64"
+  if (Array.isArray(value)) return { list: value.map(typeOfJson).reduce(common, NO_VALUE) }
+  return { struct: Object.fromEntries(Object.entries(value as object).map(([key, one]) => [key, typeOfJson(one)])) }
+}
+
+function merged(a: Columns, b: Columns, merge: typeof common): Columns {
+  const columns = new Map(Object.entries(a))
+  for (const [name, type] of Object.entries(b)) columns.set(name, merge(columns.get(name) ?? NO_VALUE, type))
+  return Object.fromEntries(columns)
+}
+
+function common(a: ColumnType, b: ColumnType): ColumnType {
+  if (a === b || b === NO_VALUE) return a
+  if (a === NO_VALUE) return b
+  if (typeof a === "string" || typeof b === "string")
+    return [a, b].every((type) => type === "int64" || type === "float64") ? "float64" : "json"
+  if ("list" in a && "list" in b) return { list: common(a.list, b.list) }
+  return "struct" in a && "struct" in b ? { struct: merged(a.struct, b.struct, common) } : "json"
+}
+
+/** A type that holds the values of both. */
+export function widest(a: ColumnType, b: ColumnType): ColumnType {
+  const type = common(a, b)
+  const leaves = leavesOf(type)
+  return leaves.length > MAX_LEAVES || leaves.includes("json") ? "json" : type
+}
+
+/** The columns that the files of one table turned out to have, together. */
+export const widestColumns = (found: ReadonlyArray<Columns>): Columns =>
+  found.reduce((all, one) => merged(all, one, widest), {})
