@@ -32,6 +32,12 @@ export interface RenderContext {
   changed(code: string, detail: string): void
 }
 
+/** Something that a trainer would get wrong. `code` is stable and counted. */
+export interface Harm {
+  readonly code: string
+  readonly detail: string
+}
+
 /** One schema of records, and how a row becomes them. */
 export interface Table {
   columns(settings: ExportSettings): Columns
@@ -48,6 +54,8 @@ export interface Position {
 /** What is known of a row before its media is read. */
 export interface RowLabels extends Pick<Trajectory, "kind" | "domain" | "modality" | "dialect"> {
   readonly positions: ReadonlyArray<Position>
+  /** See `videoFormOf`. */
+  readonly videos?: "files" | "frames" | "both"
 }
 
 export interface Placement {
@@ -89,7 +97,7 @@ export interface Target {
   /** Why the target cannot load these settings, naming some that work. */
   objection?(settings: ExportSettings): string | undefined
   /** Where a row goes, or the reason, as a stable code, that the target has no use for it. */
-  place(row: RowLabels): ReadonlyArray<Placement> | { readonly filtered: string }
+  place(row: RowLabels, settings: ExportSettings): ReadonlyArray<Placement> | { readonly filtered: string }
   /** Set by a dataset's own layout, which keeps media under its original paths and takes one source. */
   readonly layout?: {
     /** The archives that hold a row's media, as a path without number or extension. Without it, media is loose. */
@@ -103,5 +111,5 @@ export interface Target {
    * What this trainer would get wrong if it were given the row as its source wrote it, with no conversion.
    * `row.dialect` and the spellings say how that was.
    */
-  unconverted?(row: Trajectory): ReadonlyArray<{ readonly code: string; readonly detail: string }>
+  unconverted?(row: Trajectory): ReadonlyArray<Harm>
 }

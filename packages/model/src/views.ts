@@ -23,3 +23,11 @@ export function toolUseOf(messages: ReadonlyArray<Message>): Trajectory["tool_us
   const calls = callsOf(messages).length
   return calls === 0 ? "none" : calls === 1 ? "single" : "multi"
 }
+
+/** What a row has of its videos, if it has any: "frames" when one lacks a file, "both" when each has file and frames. */
+export function videoFormOf(media: ReadonlyArray<MediaReference>): "files" | "frames" | "both" | undefined {
+  if (media.some(({ video }) => video !== null && media[video]?.kind !== "video")) return "frames"
+  const files = [...media.keys()].filter((index) => media[index]?.kind === "video")
+  if (files.length === 0) return undefined
+  return files.every((index) => media[index + 1]?.video === index) ? "both" : "files"
+}

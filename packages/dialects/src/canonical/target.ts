@@ -7,7 +7,7 @@ const COLUMNS = columnsOf(Trajectory)
 
 // Every part has every key, so that each shard has one schema in every format.
 const BLANK_PART = { type: null, text: null, media: null, name: null, arguments: null, call_id: null }
-const padded = (part: Part) => ({ ...BLANK_PART, ...part })
+export const padded = (part: Part) => ({ ...BLANK_PART, ...part })
 
 const MEDIA_NOTES = {
   files: "Each media item is the file `media/<first two digits of sha256>/<sha256>.<extension>`.",

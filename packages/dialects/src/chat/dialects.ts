@@ -5,26 +5,24 @@ import { chatDecoder } from "./decode.ts"
 
 type Turn = Record<string, unknown>
 
-const chat = (name: string, style: Style, isTypical: (turn: Turn) => boolean): Dialect => ({
+export const CHAT_STYLES: Readonly<Record<string, Style>> = {
+  openai: { ...REACT_STYLE, roles: { ...REACT_STYLE.roles, tool: "tool", call: "assistant" } },
+  sharegpt: { ...REACT_STYLE, roles: { ...REACT_STYLE.roles, user: "human", assistant: "gpt" } },
+  "ms-swift": SWIFT_STYLE,
+}
+
+const chat = (name: string, isTypical: (turn: Turn) => boolean): Dialect => ({
   name,
   version: 1,
   recognises(record) {
     const turns = record.conversations ?? record.messages
     return Array.isArray(turns) && turns.some((turn) => isObject(turn) && isTypical(turn))
   },
-  decode: chatDecoder(name, style),
+  decode: chatDecoder(name, CHAT_STYLES[name] as Style),
 })
 
-export const openAi = chat(
-  "openai",
-  { ...REACT_STYLE, roles: { ...REACT_STYLE.roles, tool: "tool", call: "assistant" } },
-  (turn) => "tool_calls" in turn || Array.isArray(turn.content),
-)
+export const openAi = chat("openai", (turn) => "tool_calls" in turn || "weight" in turn || Array.isArray(turn.content))
 
-export const shareGpt = chat(
-  "sharegpt",
-  { ...REACT_STYLE, roles: { ...REACT_STYLE.roles, user: "human", assistant: "gpt" } },
-  (turn) => "from" in turn || turn.role === "function_call",
-)
+export const shareGpt = chat("sharegpt", (turn) => "from" in turn || turn.role === "function_call")
 
-export const msSwift = chat("ms-swift", SWIFT_STYLE, (turn) => "role" in turn)
+export const msSwift = chat("ms-swift", (turn) => "role" in turn)

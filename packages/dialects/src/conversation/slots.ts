@@ -22,7 +22,12 @@ const partsOf = (messages: ReadonlyArray<OpenMessage>) =>
  * Turns the tags that stand for the row's `listed` items into media parts. In user and tool turns a tag is a slot.
  * Elsewhere it is text, unless the count needs every one of them.
  */
-export function openSlots(messages: ReadonlyArray<OpenMessage>, kind: SlotKind, listed: number): void {
+export function openSlots(
+  messages: ReadonlyArray<OpenMessage>,
+  kind: SlotKind,
+  listed: number,
+  textIfNone: boolean,
+): void {
   const tag = `<${kind}>`
   const tagsIn = (some: ReadonlyArray<OpenMessage>) =>
     partsOf(some).reduce((sum, part) => sum + (part.type === kind ? 0 : countTags(writtenPart(part), tag)), 0)
@@ -35,8 +40,7 @@ export function openSlots(messages: ReadonlyArray<OpenMessage>, kind: SlotKind, 
     if (unfilled !== listed) throw mismatch("placeholder-count", `has ${counted(unfilled, "placeholder part")}`)
     return
   }
-  // Web pages are full of <video> elements.
-  if (kind === "video" && listed === 0) return
+  if (textIfNone && listed === 0) return
 
   const inputs = messages.filter(isInput)
   const slots = tagsIn(inputs)

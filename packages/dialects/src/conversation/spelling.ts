@@ -18,7 +18,7 @@ export const REACT_STYLE: Style = {
   calls: "blocks",
 }
 
-const callOpening = (call: ToolCall) => `{"name": ${JSON.stringify(call.name)}, "arguments": `
+export const callOpening = (call: Pick<ToolCall, "name">) => `{"name": ${JSON.stringify(call.name)}, "arguments": `
 
 function usualGaps(parts: ReadonlyArray<Part>): string[] {
   const firstThought = parts.findIndex((part) => part.type === "reasoning")

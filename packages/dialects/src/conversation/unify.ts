@@ -34,8 +34,11 @@ export function refuseTooMuchMedia(count: number): void {
 export function unify(turns: ReadonlyArray<Turn>, listed: ListedMedia, style: Style) {
   refuseTooMuchMedia(listed.image.length + listed.video.length)
   const open = toMessages(turns)
-  openSlots(open, "image", listed.image.length)
-  openSlots(open, "video", listed.video.length)
+  // Where the user's turns are typed parts, an image is a part too, and a tag is text.
+  const typed = turns.some(({ role, content }) => role === "user" && typeof content !== "string")
+  // Web pages are full of <video> elements, so those are text in any row that has no video.
+  openSlots(open, "image", listed.image.length, typed)
+  openSlots(open, "video", listed.video.length, true)
 
   const media: DraftMedia[] = []
   const taken = { image: 0, video: 0 }

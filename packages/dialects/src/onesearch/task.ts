@@ -86,7 +86,7 @@ export function identityOf(value: unknown): string | undefined {
   if (!isObject(value)) return undefined
   try {
     const task = readTask(value)
-    const question = task.question.replace(/^\s*(image|video)_id:\s*\d+\s*(Question:)?/, "").trim()
+    const question = task.question.replace(/^(image|video)_id:\s*\d+[^\S\n]*\n\s*Question:/i, "").trim()
     return JSON.stringify([task.modality, question, task.answer, mediaIdentity(mediaOfTask(task))])
   } catch (cause) {
     if (cause instanceof BadRow) return undefined

@@ -1,0 +1,58 @@
+import { impossible } from "../trainer/changes.ts"
+import { type Call, gapBeforeCalls, isShown } from "../trainer/dialogue.ts"
+import { listColumns, listedMedia, type VideoForm } from "../trainer/media.ts"
+import { alternating, endingOnAssistant, noteLostMasks } from "../trainer/reshape.ts"
+import type { PromptWriter } from "../trainer/tables.ts"
+import { callBlock, callJson, MEDIA_TAGS, RESULT_JOINT, tagsOf } from "../trainer/tags.ts"
+import { unlistedTools } from "../trainer/tool-prompt.ts"
+
+/**
+ * LLaMA-Factory looks for tags first, and then parses a call and prints it again. So a JSON escape hides a tag from
+ * it, and the model still learns the arguments as they were.
+ */
+const escapedCall = (call: Call) =>
+  callJson(call, call.arguments).replace(/<(image|video|audio|\/?tool_call)>/g, (tag, name: string) =>
+    name === "image" && call.images.length > 0 ? tag : `\\u003c${name}>`,
+  )
+
+/** It reads only the first block, and moves any other ahead of it, so parallel calls share one. */
+function callsBlock(calls: ReadonlyArray<Call>) {
+  const list = calls.map(escapedCall).join(", ")
+  return callBlock(calls.length > 1 ? `[${list}]` : list)
+}
+
+export const shareGptRows = (form: VideoForm): PromptWriter => ({
+  columns: (settings) => ({
+    conversations: { list: { struct: { from: "string", value: "string" } } },
+    system: "string",
+    tools: "string",
+    ...listColumns(form, settings),
+  }),
+
+  async write(given, context) {
+    const dialogue = endingOnAssistant(alternating(given, context), context)
+    const { system = [] } = dialogue
+    if (system.some(isShown))
+      throw impossible("The row has media in the system prompt, where LLaMA-Factory cannot show any. ms-swift can.")
+    noteLostMasks(dialogue, context)
+    const tags = tagsOf(MEDIA_TAGS, context)
+    const beforeCalls = tagsOf([...MEDIA_TAGS, "tool_call"], context)
+
+    const conversations = dialogue.turns.map((turn) => {
+      if (turn.role === "user") return { from: "human", value: tags.text(turn.content, "a user turn") }
+      if (turn.role === "tool") {
+        const results = turn.results.map(({ content }) => tags.text(content, "a tool result"))
+        return { from: "observation", value: results.join(RESULT_JOINT) }
+      }
+      if (turn.calls.length === 0) return { from: "gpt", value: tags.text(turn.content, "an assistant turn") }
+      const prose = beforeCalls.text(turn.content, "an assistant turn") + gapBeforeCalls(turn)
+      return { from: "function_call", value: prose + callsBlock(turn.calls) }
+    })
+    return {
+      conversations,
+      system: system.join(""),
+      tools: unlistedTools(dialogue, context) ?? "",
+      ...(await listedMedia(dialogue, form, "video_fps in its config", context)),
+    }
+  },
+})

@@ -1,0 +1,55 @@
+import type { Trajectory } from "@trajmill/model/trajectory"
+import type { ExportSummary, Harm, Table, Target } from "../target.ts"
+import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
+import { fenced, paragraphs, trainingParts } from "../trainer/card.ts"
+import { trajectoryTable } from "../trainer/tables.ts"
+import { chatRows } from "./rows.ts"
+
+/** The service refuses any other key, so the ids go beside the rows. */
+const chat: Table = { ...trajectoryTable(chatRows), columns: chatRows.columns }
+
+function usage(summary: ExportSummary): string {
+  const [file = "data/….jsonl"] = trainingParts(summary, "chat").flatMap((part) => part.files)
+  return paragraphs(
+    fenced("python", [
+      "from openai import OpenAI",
+      "",
+      "client = OpenAI()",
+      `shard = client.files.create(file=open(${JSON.stringify(file)}, "rb"), purpose="fine-tune")`,
+      'client.fine_tuning.jobs.create(training_file=shard.id, model="gpt-4o-2024-08-06")',
+    ]),
+    "A job takes one file of at most 512 MB. Reasoning is in `<think>` tags in the assistant's text.",
+    summary.settings.media === "files" &&
+      "Images are URLs, so serve this folder at the `--media-prefix` of the conversion.",
+  )
+}
+
+function unconverted(row: Trajectory): Harm[] {
+  const layout = layoutHarms(row)
+  if (layout.length > 0) return layout
+  const { typed, hasToolImage, roleOutside } = asWritten(row)
+  const role = roleOutside("system", "developer", "user", "assistant", "tool")
+  return harms(
+    [role, "role-refused", `The role "${role}" is refused.`],
+    [!typed && row.media.length > 0, "images-unseen", "An <image> tag is plain text, and a list of paths is not read."],
+    [typed && hasToolImage, "images-misplaced", "An image in a tool turn is refused."],
+  )
+}
+
+export const openAiTarget: Target = {
+  name: "openai",
+  version: 1,
+  formats: ["jsonl"],
+  mediaModes: ["embed", "files"],
+  objection: ({ media, mediaPrefix }) =>
+    media === "files" && !/^https?:\/\//.test(mediaPrefix)
+      ? "reads no local files; use --media embed, or --media files with --media-prefix https://HOST/PATH"
+      : undefined,
+  place({ kind, videos }) {
+    if (kind === "task") return { filtered: "rl-task" }
+    return videos ? { filtered: "video" } : [{ table: "chat" }]
+  },
+  tables: { chat },
+  usage,
+  unconverted,
+}

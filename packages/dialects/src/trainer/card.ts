@@ -1,0 +1,36 @@
+import type { ExportSummary, PartitionSummary } from "../target.ts"
+
+// Pieces of the training instructions on a dataset card.
+
+export const EXAMPLE_MODEL = "Qwen/Qwen3-VL-8B-Instruct"
+export const EXAMPLE_LENGTH = 32768
+
+export const shellWord = (text: string): string =>
+  /^[\w./:=,@%+-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`
+
+export function fenced(language: string, lines: ReadonlyArray<string>): string {
+  const code = lines.join("\n")
+  const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1)
+  return `${fence}${language}\n${code}\n${fence}`
+}
+
+export const command = (...lines: ReadonlyArray<string>): string => lines.join(" \\\n  ")
+
+/** The partitions to train on, of the tables whose names start with `kind`. */
+export const trainingParts = ({ partitions }: ExportSummary, kind: string): PartitionSummary[] =>
+  partitions.filter(({ table, split }) => table.startsWith(kind) && split === "train")
+
+export const enterFolder = ({ settings }: ExportSummary): string =>
+  `cd ${settings.mediaPrefix === "" ? "path/to/this/folder" : shellWord(settings.mediaPrefix)}`
+
+export function mediaNote({ settings }: ExportSummary): string {
+  if (settings.media === "embed") return "The rows hold their images, so there are no media files to find."
+  return settings.mediaPrefix === ""
+    ? "Media paths are relative to this folder, so start the trainer in it. To start it elsewhere, convert with `--media-prefix`."
+    : "Media paths start with the `--media-prefix` of the conversion, so this folder must be mounted there."
+}
+
+export const JUDGE_NOTE =
+  "`facts`, `boxes`, `target_frames` and the answer are for the reward function, and are in no prompt."
+
+export const paragraphs = (...some: ReadonlyArray<string | false>): string => some.filter(Boolean).join("\n\n")

@@ -1,0 +1,33 @@
+import { BadRow } from "@trajmill/model/finding"
+import type { RenderContext } from "../target.ts"
+
+/** Every code is stable, and docs/trainers.md explains each. */
+export const CHANGE_CODES = [
+  "tag-respelled",
+  "text-moved",
+  "results-reordered",
+  "result-shared",
+  "result-as-user",
+  "image-moved",
+  "turns-merged",
+  "last-result-dropped",
+  "system-dropped",
+  "loss-mask-dropped",
+  "keys-dropped",
+  "arguments-quoted",
+  "number-padded",
+  "number-inexact",
+  "tools-in-system",
+  "tools-already-listed",
+  "tools-not-shown",
+  "frame-rate-ignored",
+  "react-keywords",
+  "qwen-refuses-media",
+  "openai-limit",
+] as const
+
+export interface TrainerContext extends RenderContext {
+  changed(code: (typeof CHANGE_CODES)[number], detail: string): void
+}
+
+export const impossible = (message: string) => new BadRow("export-impossible", message)

@@ -1,0 +1,153 @@
+import type { Conversation, Media, Message, Part, ToolCall } from "@trajmill/model/trajectory"
+import { videoAt } from "@trajmill/model/views"
+import { countTags } from "../conversation/slots.ts"
+import { THINK } from "../conversation/spans.ts"
+import type { TrainerContext } from "./changes.ts"
+
+// A conversation in the shape that all trainers share: prose and then calls, and the results of those calls together.
+
+export interface ShownImage {
+  readonly kind: "image"
+  readonly item: Media
+}
+export interface ShownVideo {
+  readonly kind: "video"
+  readonly file: Media | undefined
+  readonly frames: ReadonlyArray<Media>
+}
+export type Shown = ShownImage | ShownVideo
+
+/** Text and media in order. No string is empty, and no two are neighbours. */
+export type Content = ReadonlyArray<string | Shown>
+
+export interface Call extends Pick<ToolCall, "name" | "arguments" | "call_id"> {
+  /** Its place among all the calls of the conversation, from 0. */
+  readonly index: number
+  /** What the `<image>` tags in its arguments stand for, if they are slots. */
+  readonly images: ReadonlyArray<ShownImage>
+}
+
+export interface Result {
+  readonly content: Content
+  readonly calls: ReadonlyArray<Call>
+}
+
+export interface AssistantTurn {
+  readonly role: "assistant"
+  /** Reasoning, in its tags, and text. */
+  readonly content: Content
+  readonly calls: ReadonlyArray<Call>
+  readonly masked: boolean
+}
+
+export type Turn =
+  | { readonly role: "user"; readonly content: Content }
+  | AssistantTurn
+  | { readonly role: "tool"; readonly results: ReadonlyArray<Result> }
+
+export interface Dialogue {
+  readonly system: Content | undefined
+  readonly tools: string | null
+  readonly turns: ReadonlyArray<Turn>
+}
+
+export const isShown = (piece: string | Shown): piece is Shown => typeof piece !== "string"
+
+export function joined(pieces: ReadonlyArray<string | Shown>): Content {
+  const content: (string | Shown)[] = []
+  for (const piece of pieces) {
+    const last = content.at(-1)
+    if (typeof piece === "string" && typeof last === "string") content[content.length - 1] = last + piece
+    else if (piece !== "") content.push(piece)
+  }
+  return content
+}
+
+function contentOf(parts: ReadonlyArray<Part>, media: ReadonlyArray<Media>): Content {
+  const first = parts.findIndex((part) => part.type === "reasoning")
+  const last = parts.findLastIndex((part) => part.type === "reasoning")
+  const pieceOf = (part: Part): string | Shown => {
+    if (part.type === "image") return { kind: "image", item: media[part.media] as Media }
+    if (part.type === "video") return { kind: "video", ...videoAt(media, part.media) }
+    return "text" in part ? part.text : ""
+  }
+  return joined(
+    parts.flatMap((part, at) => [
+      at === first ? `${THINK[0]}\n` : "",
+      pieceOf(part),
+      at === last ? `\n${THINK[1]}${at < parts.length - 1 ? "\n\n" : ""}` : "",
+    ]),
+  )
+}
+
+/** The white space that Qwen's templates have between a turn's prose and its first call. */
+export function gapBeforeCalls({ content, calls }: AssistantTurn): string {
+  const last = content.at(-1)
+  if (last === undefined || calls.length === 0) return ""
+  if (isShown(last)) return "\n"
+  return last.endsWith(THINK[1]) ? "\n\n" : last.endsWith("\n") ? "" : "\n"
+}
+
+/** The parts of a message that are not calls, with a line break where a call stood between two texts. */
+function proseOf({ parts }: Message, onMoved: () => void): Part[] {
+  const firstCall = parts.findIndex((part) => part.type === "tool_call")
+  const prose: Part[] = []
+  for (const [at, part] of parts.entries()) {
+    if (part.type === "tool_call") continue
+    if (firstCall !== -1 && at > firstCall) onMoved()
+    if (parts[at - 1]?.type === "tool_call" && prose.at(-1)?.type === "text") prose.push({ type: "text", text: "\n" })
+    prose.push(part)
+  }
+  return prose
+}
+
+export function dialogueOf({ tools, messages, media }: Conversation, { changed }: TrainerContext): Dialogue {
+  const calls: Call[] = []
+  const callOf = ({ name, arguments: given, call_id, media: first }: ToolCall): Call => {
+    const items = first === null ? [] : media.slice(first, first + countTags(given, "<image>"))
+    const images = items.map((item) => ({ kind: "image", item }) as const)
+    const call = { name, arguments: given, call_id, index: calls.length, images }
+    calls.push(call)
+    return call
+  }
+  const turns: Turn[] = []
+  let system: Content | undefined
+  let results: Result[] = []
+  const placeOf = (result: Result | undefined) => result?.calls[0]?.index ?? -1
+
+  for (const [at, message] of messages.entries()) {
+    const moved = () => changed("text-moved", `Text that follows a call in message ${at + 1} goes before the calls.`)
+    const content = contentOf(proseOf(message, moved), media)
+    if (message.role === "system") system = content
+    else if (message.role === "user") turns.push({ role: "user", content })
+    else if (message.role === "assistant") {
+      const own = message.parts.filter((part) => part.type === "tool_call").map(callOf)
+      turns.push({ role: "assistant", content, calls: own, masked: message.loss === false })
+    } else {
+      results.push({ content, calls: (message.calls ?? []).flatMap((index) => calls[index] ?? []) })
+      if (messages[at + 1]?.role === "tool") continue
+      // Templates pair results with calls by position.
+      const ordered = results.toSorted((a, b) => placeOf(a) - placeOf(b))
+      if (ordered.some((result, place) => result !== results[place]))
+        changed("results-reordered", `The results that end at message ${at + 1} take the order of their calls.`)
+      turns.push({ role: "tool", results: ordered })
+      results = []
+    }
+  }
+  return { system, tools: tools !== null && /^\s*\[\s*\]\s*$/.test(tools) ? null : tools, turns }
+}
+
+const contentsOf = (turn: Turn): Content[] => {
+  if (turn.role === "tool") return turn.results.map((result) => result.content)
+  return turn.role === "user" ? [turn.content] : [turn.content, ...turn.calls.map((call) => call.images)]
+}
+
+/** Everything that is shown, in the order in which a trainer meets it. */
+export const shownIn = ({ system = [], turns }: Pick<Dialogue, "turns"> & Partial<Dialogue>): Shown[] =>
+  [system, ...turns.flatMap(contentsOf)].flat().filter(isShown)
+
+export const imagesIn = (dialogue: Dialogue): Media[] =>
+  shownIn(dialogue).flatMap((shown) => (shown.kind === "image" ? [shown.item] : []))
+
+export const videosIn = (dialogue: Dialogue): ShownVideo[] =>
+  shownIn(dialogue).filter((shown) => shown.kind === "video")

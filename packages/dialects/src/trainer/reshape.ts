@@ -1,0 +1,46 @@
+import { impossible, type TrainerContext } from "./changes.ts"
+import { type Dialogue, isShown, joined, shownIn, type Turn } from "./dialogue.ts"
+
+// Changes of shape that more than one trainer needs.
+
+/** For trainers in which the assistant has every second turn. */
+export function alternating(dialogue: Dialogue, { changed }: TrainerContext): Dialogue {
+  const turns: Turn[] = []
+  for (const turn of dialogue.turns) {
+    const previous = turns.at(-1)
+    if (turn.role !== "user" || !previous || previous.role === "assistant") {
+      turns.push(turn)
+      continue
+    }
+    const extended = <A extends { content: typeof turn.content }>(earlier: A): A => ({
+      ...earlier,
+      content: joined([...earlier.content, "\n", ...turn.content]),
+    })
+    changed("turns-merged", `A user turn joins the ${previous.role === "user" ? "user turn" : "result"} before it.`)
+    turns[turns.length - 1] =
+      previous.role === "user"
+        ? extended(previous)
+        : { role: "tool", results: previous.results.map((one, at, all) => (at < all.length - 1 ? one : extended(one))) }
+  }
+  return { ...dialogue, turns }
+}
+
+export function endingOnAssistant(dialogue: Dialogue, { changed }: TrainerContext): Dialogue {
+  if (dialogue.turns.at(-1)?.role !== "tool") return dialogue
+  changed("last-result-dropped", "The last turn is a tool result, which teaches nothing, and is left out.")
+  return { ...dialogue, turns: dialogue.turns.slice(0, -1) }
+}
+
+/** For trainers that have no switch for one turn's loss. With --per-step, a masked turn is only ever history. */
+export function noteLostMasks({ turns }: Dialogue, { changed, settings }: TrainerContext): void {
+  if (settings.perStep || !turns.some((turn) => turn.role === "assistant" && turn.masked)) return
+  changed("loss-mask-dropped", "The source masks a turn from the loss, and this trainer will train on it.")
+}
+
+/** For trainers whose templates show media only where it is the model's input. */
+export function requireMediaInInputs({ system = [], turns }: Dialogue, trainer: string): void {
+  const inAssistant = shownIn({ turns: turns.filter((turn) => turn.role === "assistant") })
+  if (inAssistant.length === 0 && !system.some(isShown)) return
+  const place = inAssistant.length > 0 ? "an assistant turn" : "the system prompt"
+  throw impossible(`The row has media in ${place}, where ${trainer} cannot show any. ms-swift can.`)
+}

@@ -1,0 +1,80 @@
+import type { Trajectory } from "@trajmill/model/trajectory"
+import type { ExportSummary, Harm, Target } from "../target.ts"
+import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
+import { EXAMPLE_MODEL, fenced, JUDGE_NOTE, mediaNote, paragraphs, trainingParts } from "../trainer/card.ts"
+import { cannotEmbedInJsonl, taskTable, trajectoryTable } from "../trainer/tables.ts"
+import { trlRows } from "./rows.ts"
+
+function usage(summary: ExportSummary): string {
+  const { perStep, mediaPrefix } = summary.settings
+  const script = (kind: "SFT" | "GRPO", ...training: string[]) => {
+    const names = trainingParts(summary, kind.toLowerCase()).map(({ name }) => JSON.stringify(name))
+    if (names.length === 0) return false
+    return fenced("python", [
+      "import os",
+      "from datasets import concatenate_datasets, load_dataset",
+      `from trl import ${kind}Config, ${kind}Trainer`,
+      "",
+      'output = os.path.abspath("checkpoints")',
+      `os.chdir(${JSON.stringify(mediaPrefix || "path/to/this/folder")})`,
+      `rows = concatenate_datasets([load_dataset(".", name, split="train") for name in [${names.join(", ")}]])`,
+      ...training,
+    ])
+  }
+  const sft = script(
+    "SFT",
+    `args = SFTConfig(output, max_length=None${perStep ? ", completion_only_loss=True" : ""})`,
+    `SFTTrainer("${EXAMPLE_MODEL}", args=args, train_dataset=rows).train()`,
+  )
+  const grpo = script(
+    "GRPO",
+    "",
+    "def reward(completions, solution, **judge_only):",
+    '    return [float(answer in turns[-1]["content"]) for turns, answer in zip(completions, solution)]',
+    "",
+    "args = GRPOConfig(output, max_completion_length=4096)",
+    `GRPOTrainer("${EXAMPLE_MODEL}", reward, args=args, train_dataset=rows).train()`,
+  )
+  return paragraphs(
+    `This needs \`datasets\` 4.7 or later, and a vision model. ${mediaNote(summary)}`,
+    sft,
+    sft &&
+      "The default `max_length` of 1024 would cut rows short. The model's chat template must render `tool_calls`: Qwen3-VL's does, and Qwen2.5-VL's drops them.",
+    sft &&
+      !perStep &&
+      "TRL trains a vision model on every token, tool results too. Convert with `--per-step` to train on the assistant's turns alone.",
+    grpo,
+    grpo && JUDGE_NOTE,
+  )
+}
+
+function unconverted(row: Trajectory): Harm[] {
+  const layout = layoutHarms(row)
+  if (layout.length > 0) return layout
+  const { typed, hasToolImage, hasVideo, roleOutside } = asWritten(row)
+  const role = roleOutside("system", "user", "assistant", "tool")
+  const hasImage = row.media.some(({ kind }) => kind === "image")
+  return harms(
+    [role, "role-refused", `The role "${role}" raises an error.`],
+    [
+      !typed && hasImage,
+      "images-misplaced",
+      "Every image is put at the start of the first user turn, and its <image> tag stays as text.",
+    ],
+    [typed && hasToolImage, "images-misplaced", "An image in a tool turn is not counted, which raises an error."],
+    [hasImage && row.tools !== null, "tools-unseen", "The vision collator never shows the model the tool schemas."],
+    [hasVideo, "video-unseen", "TRL reads no column of videos."],
+  )
+}
+
+export const trlTarget: Target = {
+  name: "trl",
+  version: 1,
+  formats: ["parquet", "arrow", "jsonl"],
+  mediaModes: ["files", "embed"],
+  objection: cannotEmbedInJsonl,
+  place: ({ kind, videos }) => (videos ? { filtered: "video" } : [{ table: kind === "task" ? "grpo" : "sft" }]),
+  tables: { sft: trajectoryTable(trlRows("trajectory")), grpo: taskTable(trlRows("task")) },
+  usage,
+  unconverted,
+}

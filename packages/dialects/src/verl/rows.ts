@@ -1,0 +1,117 @@
+import { hash } from "node:crypto"
+import { memberTexts } from "@trajmill/io/json/text"
+import type { Columns } from "@trajmill/io/tables/columns"
+import type { Media, Trajectory } from "@trajmill/model/trajectory"
+import type { ExportSettings, Table } from "../target.ts"
+import type { TrainerContext } from "../trainer/changes.ts"
+import { type Dialogue, gapBeforeCalls, imagesIn, type ShownVideo, videosIn } from "../trainer/dialogue.ts"
+import { JUDGE_COLUMNS, judgeFields } from "../trainer/judge.ts"
+import {
+  DEFAULT_FRAME_RATE,
+  framesOf,
+  imageValues,
+  noteQwenLimits,
+  type VideoForm,
+  videoPath,
+} from "../trainer/media.ts"
+import { noteLostMasks, requireMediaInInputs } from "../trainer/reshape.ts"
+import { type PromptWriter, promptOf } from "../trainer/tables.ts"
+import { callBlock, MEDIA_TAGS, RESULT_JOINT, tagsOf } from "../trainer/tags.ts"
+import { withToolsInSystem } from "../trainer/tool-prompt.ts"
+
+const MESSAGES = { list: { struct: { role: "string", content: "string" } } } as const
+
+/** Calls are text, since verl hands `tool_calls` to the template unparsed. */
+function messagesOf(dialogue: Dialogue, context: TrainerContext) {
+  requireMediaInInputs(dialogue, "verl")
+  noteQwenLimits(dialogue, context)
+  const tags = tagsOf(MEDIA_TAGS, context)
+  const messages = dialogue.turns.map((turn) => {
+    if (turn.role === "user") return { role: "user", content: tags.text(turn.content, "a user turn") }
+    if (turn.role === "tool") {
+      // verl renders each message alone, so two would become two turns where the template makes one.
+      const results = turn.results.map(({ content }) => tags.text(content, "a tool result"))
+      return { role: "tool", content: results.join(RESULT_JOINT) }
+    }
+    const calls = turn.calls.map((call) => callBlock(tags.call(call))).join("\n")
+    return { role: "assistant", content: tags.text(turn.content, "an assistant turn") + gapBeforeCalls(turn) + calls }
+  })
+  const { system } = dialogue
+  return system ? [{ role: "system", content: tags.text(system, "the system prompt") }, ...messages] : messages
+}
+
+// verl forwards every key of a record, null or not, so each table has only the keys that it uses.
+const mediaColumns = (form: VideoForm, embedsImages: boolean, embedsFrames: boolean): Columns => ({
+  images: { list: embedsImages ? "image" : { struct: { image: "string" } } },
+  videos: {
+    list: {
+      struct:
+        form === "files"
+          ? { video: "string" }
+          : { video: { list: embedsFrames ? "image" : "string" }, sample_fps: "float64" },
+    },
+  },
+})
+
+async function mediaOf(dialogue: Dialogue, form: VideoForm, embedsFrames: boolean, context: TrainerContext) {
+  const videoOf = async (video: ShownVideo) => {
+    if (form === "files") return { video: videoPath(video.file as Media, context) }
+    const frames = framesOf(video)
+    return {
+      video: embedsFrames ? await imageValues(frames, context) : frames.map((item) => videoPath(item, context)),
+      sample_fps: frames[0]?.fps ?? DEFAULT_FRAME_RATE,
+    }
+  }
+  const videos = []
+  for (const video of videosIn(dialogue)) videos.push(await videoOf(video))
+  const images = imagesIn(dialogue)
+  if (embeds(context.settings)) return { videos, images: await imageValues(images, context) }
+  return { videos, images: images.map((item) => ({ image: context.pathOf(item) })) }
+}
+
+const embeds = ({ media }: ExportSettings) => media === "embed"
+
+/** verl reads these with pandas, which decodes no frame. */
+export const sftRows = (form: VideoForm): PromptWriter => ({
+  columns: (settings) => ({ messages: MESSAGES, ...mediaColumns(form, embeds(settings), false) }),
+  async write(given, context) {
+    noteLostMasks(given, context)
+    const dialogue = withToolsInSystem(given, context)
+    return { messages: messagesOf(dialogue, context), ...(await mediaOf(dialogue, form, false, context)) }
+  },
+})
+
+/** `data_source` chooses the scorer, so a row that came with one keeps it. */
+function dataSourceOf({ targets, source }: Trajectory): string {
+  const given = memberTexts(targets?.extra ?? "{}").get("data_source")
+  return given?.startsWith('"') ? JSON.parse(given) : source
+}
+
+export const rlTable = (form: VideoForm): Table => ({
+  columns: (settings) => ({
+    id: "string",
+    data_source: "string",
+    prompt: MESSAGES,
+    ...mediaColumns(form, embeds(settings), embeds(settings)),
+    reward_model: { struct: { style: "string", ground_truth: "string" } },
+    extra_info: { struct: { index: "int64", ...JUDGE_COLUMNS, tools: "string" } },
+  }),
+
+  async render(row, context: TrainerContext) {
+    const dialogue = promptOf(row, context)
+    if (dialogue.tools !== null)
+      context.changed("tools-not-shown", "verl shows the tools of its own config; the row's are in extra_info.tools.")
+    // From the id, so that a row keeps its index when others come and go.
+    const index = hash("sha256", row.id, "buffer").readUIntBE(0, 6)
+    return [
+      {
+        id: row.id,
+        data_source: dataSourceOf(row),
+        prompt: messagesOf(dialogue, context),
+        ...(await mediaOf(dialogue, form, embeds(context.settings), context)),
+        reward_model: { style: "rule", ground_truth: row.targets?.answer ?? null },
+        extra_info: { index, ...judgeFields(row, context), tools: dialogue.tools },
+      },
+    ]
+  },
+})
