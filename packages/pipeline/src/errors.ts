@@ -28,3 +28,13 @@ export const attempt = <A>(act: () => A | Promise<A>): Effect.Effect<A, RunError
       )
     }),
   )
+
+/** For what may be gone or unreadable at no cost but time. */
+export async function unlessUnreadable<A>(read: () => Promise<A>): Promise<A | undefined> {
+  try {
+    return await read()
+  } catch (cause) {
+    if (cause instanceof FileError) return undefined
+    throw cause
+  }
+}

@@ -8,7 +8,7 @@ import { type Storage, withSource } from "@trajmill/io/storage/storage"
 import { childUri, displayUri } from "@trajmill/io/storage/storages"
 import { isInsidePath, type Manifest, type StoredFile } from "./manifest.ts"
 
-/** A line of the row index. Rows are in the order of their sources. */
+/** A line of the row index. Rows are in the order that they had before they were split into partitions. */
 export interface IndexedRow {
   readonly id: string
   readonly positions: ReadonlyArray<Position>

@@ -59,6 +59,8 @@ export const Manifest = Schema.Struct({
   changes: Counts,
   media: Schema.Struct({
     mode: Schema.String,
+    /** Whether media keeps its original paths, as in a dataset's own layout. */
+    named: Schema.Boolean,
     references: Schema.Int,
     referencedBytes: Schema.Int,
     distinct: Schema.Int,

@@ -27,3 +27,8 @@ export interface ProgressReport {
 export class Progress extends Context.Reference<Progress>()("trajmill/Progress", {
   defaultValue: (): ((report: ProgressReport) => void) => () => {},
 }) {}
+
+/** Tells the user something that is neither a result nor an error, such as what the run is waiting for. */
+export class Notice extends Context.Reference<Notice>()("trajmill/Notice", {
+  defaultValue: (): ((message: string) => void) => () => {},
+}) {}

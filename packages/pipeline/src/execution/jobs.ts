@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { sumOf } from "../collections.ts"
 import { attempt, type RunError } from "../errors.ts"
+import type { StepCount } from "../report.ts"
 import type { Address, ResultOf, Unit } from "../units/unit.ts"
 import { Cache } from "./cache.ts"
 import { Executor, Progress } from "./executor.ts"
@@ -16,80 +17,93 @@ export interface Job<U extends Unit = Unit> {
   unit(): U | Promise<U>
   /** A receipt counts only while what it names exists. */
   holds?(result: ResultOf<U>): Promise<boolean>
+  /** What else this particular result depends on. A receipt counts only while it stays the same. */
+  seal?(result: ResultOf<U>): string
   /** The files to flush before the receipt is written. */
   wrote(result: ResultOf<U>): Iterable<Address>
   /** Takes the result. Jobs are given theirs in order, however they finish. */
-  use(result: ResultOf<U>): void
-}
-
-export interface StepCount {
-  readonly step: string
-  readonly units: number
-  readonly cached: number
-  /** Of the units that were not cached. */
-  readonly bytes: number
+  use(result: ResultOf<U>): void | Promise<void>
 }
 
 export interface Jobs extends Pick<Flusher, "settle"> {
+  /** Where receipts are looked up. */
   readonly cache: Cache
+  /** Where new work is kept: the cache, except in a dry run. */
+  readonly workspace: Cache
   readonly counts: ReadonlyArray<StepCount>
   run(step: string, jobs: ReadonlyArray<Job>): Effect.Effect<void, RunError>
+  /** Uses the results that are cached, and only counts the other jobs. Says whether all were cached. */
+  survey(step: string, jobs: ReadonlyArray<Job>): Effect.Effect<boolean, RunError>
+  /** Caches a small piece of planning that would otherwise read a source again. */
+  memo<A>(key: string, compute: () => Promise<A>): Promise<A>
 }
 
 // How far the other lanes may get ahead of one slow unit, whose result must be used first.
 const LOOKAHEAD_PER_LANE = 8
 
 /** Runs jobs through the cache and the executor. */
-export const makeJobs = (cache: Cache, durable: boolean) =>
+export const makeJobs = (cache: Cache, durable: boolean, workspace = cache) =>
   Effect.gen(function* () {
     const executor = yield* Executor
     const report = yield* Progress
-    const flusher = yield* makeFlusher(cache, durable)
+    const flusher = yield* makeFlusher(workspace, durable)
     // One more than the lanes, so that the next unit is ready when a lane comes free.
     const lanes = yield* Effect.makeSemaphore(executor.lanes + 1)
     const counts: StepCount[] = []
 
     const recall = async (job: Job) => {
-      const result = await cache.recall<ResultOf<Unit>>(job.key)
-      return result !== undefined && ((await job.holds?.(result)) ?? true) ? result : undefined
+      const receipt = await cache.recall<{ result: ResultOf<Unit>; seal?: string }>(job.key)
+      const counting = receipt && receipt.seal === job.seal?.(receipt.result)
+      return counting && ((await job.holds?.(receipt.result)) ?? true) ? receipt : undefined
     }
 
     const execute = (job: Job) =>
       Effect.gen(function* () {
         yield* flusher.reserve(job.bytes)
         const result = yield* executor.run(yield* attempt(() => job.unit()), job.key)
-        yield* flusher.submit({
-          key: job.key,
-          bytes: job.bytes,
-          receipt: Cache.receiptOf(result),
-          wrote: job.wrote(result),
-        })
-        return result
+        const receipt = Cache.receiptOf({ result, seal: job.seal?.(result) })
+        yield* flusher.submit({ key: job.key, bytes: job.bytes, receipt, wrote: job.wrote(result) })
+        return { result }
       }).pipe(lanes.withPermits(1))
 
-    const run = (step: string, jobs: ReadonlyArray<Job>) =>
+    const pass = (step: string, jobs: ReadonlyArray<Job>, uncached: typeof execute | undefined) =>
       Effect.gen(function* () {
         const progress = { step, done: 0, total: sumOf(jobs, (job) => job.bytes) }
         const count = { step, units: jobs.length, cached: 0, bytes: 0 }
-        if (jobs.length === 0) return
+        if (jobs.length === 0) return true
         counts.push(count)
         report({ ...progress })
-        const resultOf = (job: Job) =>
+        const outcomeOf = (job: Job) =>
           Effect.gen(function* () {
             const recalled = yield* attempt(() => recall(job))
-            const result = recalled === undefined ? yield* execute(job) : recalled
-            if (recalled === undefined) count.bytes += job.bytes
-            else count.cached++
+            const outcome = recalled ?? (uncached && (yield* uncached(job)))
+            if (recalled) count.cached++
+            else count.bytes += job.bytes
             progress.done += job.bytes
             report({ ...progress })
-            return { job, result }
+            return { job, outcome }
           })
         yield* Stream.fromIterable(jobs).pipe(
-          Stream.mapEffect(resultOf, { concurrency: executor.lanes * LOOKAHEAD_PER_LANE }),
-          Stream.runForEach(({ job, result }) => attempt(() => job.use(result))),
+          Stream.mapEffect(outcomeOf, { concurrency: executor.lanes * LOOKAHEAD_PER_LANE }),
+          Stream.runForEach(({ job, outcome }) => attempt(() => outcome && job.use(outcome.result))),
           flusher.watch,
         )
+        return count.cached === count.units
       })
 
-    return { cache, counts, run, settle: flusher.settle } satisfies Jobs
+    return {
+      cache,
+      workspace,
+      counts,
+      settle: flusher.settle,
+      run: (step, jobs) => Effect.asVoid(pass(step, jobs, execute)),
+      survey: (step, jobs) => pass(step, jobs, undefined),
+      async memo<A>(key: string, compute: () => Promise<A>) {
+        const known = await cache.recall<A>(key)
+        if (known !== undefined) return known
+        const computed = await compute()
+        await workspace.remember(key, Cache.receiptOf(computed))
+        return computed
+      },
+    } satisfies Jobs
   })

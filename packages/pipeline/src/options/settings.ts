@@ -11,6 +11,8 @@ export interface ExportPlan {
   readonly settings: ExportSettings
   readonly splitBy: ReadonlyArray<SplitKey>
   readonly shardSize: number
+  /** The options that decide what the dataset holds, for its manifest. */
+  readonly record: Readonly<Record<string, unknown>>
 }
 
 /** Throws `UsageError` for a combination that the target cannot load. */
@@ -39,5 +41,7 @@ export function planExport(options: ExportOptions): ExportPlan {
     target.objection?.(settings)
   if (objection) throw usageError(`--to ${target.name} ${objection}.`)
   const splitBy = [...new Set(options.splitBy ?? ["source" as const])].filter((key) => key !== "none")
-  return { target, settings, splitBy, shardSize: options.shardSize ?? 500_000_000 }
+  const shardSize = options.shardSize ?? 500_000_000
+  const { hasSplits: _splits, sourceColumns: _columns, ...chosen } = settings
+  return { target, settings, splitBy, shardSize, record: { to: target.name, ...chosen, splitBy, shardSize } }
 }

@@ -47,9 +47,11 @@ export async function planCanonical(
   rootsOf: RootsOf,
 ): Promise<SourcePlan> {
   const files: DataFile[] = []
-  for (const { path, sha256 } of manifest.shards.filter((shard) => (onlyShard ?? shard.path) === shard.path)) {
+  const hasSplits = "split" in (manifest.tables.rows ?? {})
+  for (const { path, sha256, split } of manifest.shards.filter((shard) => (onlyShard ?? shard.path) === shard.path)) {
     const file = await requireFile(storage, path)
-    files.push({ ...file, container: await withSource(storage, path, sniffContainer), dialect: "canonical", sha256 })
+    const container = await withSource(storage, path, sniffContainer)
+    files.push({ ...file, container, dialect: "canonical", sha256, split: hasSplits ? split : undefined })
   }
   const own: MediaSpace = {
     roots: [storage.uri],

@@ -9,6 +9,8 @@ export interface DataFile extends FileInfo {
   readonly dialect: string
   /** The hash that a manifest gives the file. */
   readonly sha256?: string
+  /** The side of a holdout that a manifest gives the file's rows. */
+  readonly split?: string
 }
 
 /** Where the paths of some rows are looked up: first in the archives, then below each root. */

@@ -1,3 +1,4 @@
+import type { ByteSource } from "@trajmill/io/storage/storage"
 import type { Storages } from "@trajmill/io/storage/storages"
 import { entriesOf } from "@trajmill/io/zip/directory"
 import { ZipWriter } from "@trajmill/io/zip/write"
@@ -6,21 +7,21 @@ import { attempt } from "../errors.ts"
 import { inspect } from "./inspect.ts"
 import { after, OriginReader } from "./origins.ts"
 import { closing, openSink, openSource } from "./resources.ts"
-import type { CopyUnit, DirectoryUnit, Inspected, MediaUnit, PackUnit, WantedMedia } from "./unit.ts"
+import type { CopyUnit, DirectoryUnit, Inspected, MediaUnit, PackUnit, Results, WantedMedia } from "./unit.ts"
 
 // Each loop reads an item only when the one before has been written, so a slow sink stops the reads.
 
+export async function directoryOf(archive: ByteSource): Promise<Results["directory"]> {
+  const directory = { names: [] as string[], numbers: [] as number[] }
+  for await (const { name, offset, storedSize, size, crc, method } of entriesOf(archive)) {
+    directory.names.push(name)
+    directory.numbers.push(offset, storedSize, size, crc, method)
+  }
+  return directory
+}
+
 export const runDirectory = (storages: Storages, unit: DirectoryUnit) =>
-  Effect.flatMap(openSource(storages, unit), (source) =>
-    attempt(async () => {
-      const directory = { names: [] as string[], numbers: [] as number[] }
-      for await (const { name, offset, storedSize, size, crc, method } of entriesOf(source)) {
-        directory.names.push(name)
-        directory.numbers.push(offset, storedSize, size, crc, method)
-      }
-      return directory
-    }),
-  )
+  Effect.flatMap(openSource(storages, unit), (archive) => attempt(() => directoryOf(archive)))
 
 /** The media pass: read, check, hash and store. */
 export const runMedia = (storages: Storages, { origins, check, stash }: MediaUnit) =>

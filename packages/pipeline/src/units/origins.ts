@@ -64,8 +64,10 @@ export class OriginReader {
 
   /** Throws `Damage` for a bad item. `following` are those that will be wanted next, so that reads can be joined. */
   async read(origin: Origin, following: () => Iterable<Origin> = () => []): Promise<Buffer> {
-    if (!origin.entry && !origin.cell) return this.readFile(origin)
-    const { entries, records } = await this.hold(origin)
+    const { range } = origin
+    if (!origin.entry && !origin.cell && !range) return this.readFile(origin)
+    const { source, entries, records } = await this.hold(origin)
+    if (range) return source.read(range.offset, range.length, this.looseScratch.of(range.length))
     if (origin.entry) {
       return entries.read(origin.entry, function* () {
         for (const next of following()) {

@@ -24,7 +24,7 @@ export function problemOf(cause: unknown): Problem {
   throw cause
 }
 
-function decodeRecord(dialect: Dialect, record: PlacedRecord): Verdict {
+export function decodeRecord(dialect: Dialect, record: PlacedRecord): Verdict {
   const joinProblems = record.problems ?? []
   const rejected = (problems: ReadonlyArray<Problem>) => ({ record, id: idOf(record), problems })
   if (record.damage) return rejected([problemOf(record.damage)])
@@ -37,7 +37,7 @@ function decodeRecord(dialect: Dialect, record: PlacedRecord): Verdict {
   }
 }
 
-function validateDraft(verdict: Verdict): Verdict {
+export function validateDraft(verdict: Verdict): Verdict {
   let { problems } = verdict
   try {
     if (verdict.draft) problems = [...problems, ...checkDraft(verdict.draft)]

@@ -20,9 +20,10 @@ export interface Address {
   readonly file: string
 }
 
-/** Where a media item's bytes are: a whole file, a ZIP entry, or the media that a row holds. */
+/** Where a media item's bytes are: a whole file, a ZIP entry, a part of a pack, or the media that a row holds. */
 export interface Origin extends Address {
   readonly entry?: ZipEntry
+  readonly range?: { readonly offset: number; readonly length: number }
   readonly cell?: { readonly dialect: string; readonly row: number; readonly index: number }
 }
 

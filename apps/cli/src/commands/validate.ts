@@ -1,0 +1,35 @@
+import { EXPORT_OPTIONS, INGEST_OPTIONS, ValidateOptions } from "@trajmill/pipeline/options/options"
+import { validate } from "@trajmill/pipeline/validate"
+import type { Command } from "commander"
+import * as Effect from "effect/Effect"
+import { addFlags, addJsonFlag, decodeFlags, type Flags } from "../flags.ts"
+import { perform } from "../perform.ts"
+import { runtimeFor } from "../runtime.ts"
+import { validateSummary } from "../terminal/summary.ts"
+import { SOURCE_HELP } from "./convert.ts"
+
+const { to, ...exportOptions } = EXPORT_OPTIONS
+
+export function addValidate(program: Command): void {
+  const command = program
+    .command("validate")
+    .description("report what convert would find, and write no dataset")
+    .argument("<SOURCE...>", SOURCE_HELP)
+  addJsonFlag(command)
+  addFlags(command, "Reading:", INGEST_OPTIONS)
+  const preflight = { ...to, help: "also list the rows that this target of convert would lose or change" }
+  addFlags(command, "The export to try:", { for: preflight, ...exportOptions })
+  command.action((sources: string[], { for: target, ...flags }: Flags) =>
+    perform(
+      flags,
+      Effect.gen(function* () {
+        const given = { ...flags, sources, to: target }
+        const options = yield* decodeFlags(ValidateOptions, { ...INGEST_OPTIONS, ...EXPORT_OPTIONS }, given, {
+          to: "--for",
+        })
+        const report = yield* Effect.provide(validate(options), runtimeFor(options))
+        return { text: validateSummary(report), json: report, failed: !report.ok }
+      }),
+    ),
+  )
+}

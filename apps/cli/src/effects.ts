@@ -1,0 +1,32 @@
+import { Storages } from "@trajmill/io/storage/storages"
+import type { Trajectory } from "@trajmill/model/trajectory"
+import { convert as convertWith } from "@trajmill/pipeline/convert"
+import { DatasetReader } from "@trajmill/pipeline/dataset/reader"
+import { attempt, type RunError } from "@trajmill/pipeline/errors"
+import { decodeOptions } from "@trajmill/pipeline/options/decode"
+import * as Options from "@trajmill/pipeline/options/options"
+import type { ConvertReport, ValidateReport } from "@trajmill/pipeline/report"
+import { pulled } from "@trajmill/pipeline/units/resources"
+import { validate as validateWith } from "@trajmill/pipeline/validate"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { runtimeFor } from "./runtime.ts"
+
+// The library for callers who use Effect. Interrupting one of these stops its threads and frees its lock.
+
+export const convert = (options: typeof Options.ConvertOptions.Encoded): Effect.Effect<ConvertReport, RunError> =>
+  Effect.flatMap(decodeOptions(Options.ConvertOptions, options), (valid) =>
+    Effect.provide(convertWith(valid), runtimeFor(valid)),
+  )
+
+export const validate = (options: typeof Options.ValidateOptions.Encoded): Effect.Effect<ValidateReport, RunError> =>
+  Effect.flatMap(decodeOptions(Options.ValidateOptions, options), (valid) =>
+    Effect.provide(validateWith(valid), runtimeFor(valid)),
+  )
+
+/** The rows of a canonical dataset, read only as fast as they are taken. */
+export const read = (folder: string): Stream.Stream<Trajectory & { readonly split?: string }, RunError> =>
+  Stream.flatMap(
+    attempt(() => DatasetReader.open(new Storages(), folder)),
+    (reader) => pulled(reader.rows()),
+  )

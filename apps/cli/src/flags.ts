@@ -1,0 +1,61 @@
+import { quote } from "@trajmill/model/finding"
+import { type UsageError, usageError } from "@trajmill/pipeline/errors"
+import { decodeOptions } from "@trajmill/pipeline/options/decode"
+import { type FlagForm, kebab, type OptionTable } from "@trajmill/pipeline/options/values"
+import { type Command, Option } from "commander"
+import * as Effect from "effect/Effect"
+import type * as Schema from "effect/Schema"
+
+export type Flags = Readonly<Record<string, unknown>>
+
+const collect = (value: string, earlier: ReadonlyArray<string> = []) => [...earlier, value]
+
+/** A flag for each option of a table. */
+export function addFlags(command: Command, heading: string, table: OptionTable): Command {
+  for (const [key, { form, value, help }] of Object.entries(table)) {
+    const option = new Option(`--${kebab(key)}${form === "switch" ? "" : ` <${value}>`}`, help).helpGroup(heading)
+    command.addOption(form === "list" || form === "pairs" ? option.argParser(collect) : option)
+  }
+  return command
+}
+
+export const addJsonFlag = (command: Command): Command => command.option("--json", "print the result as JSON")
+
+/** A name that is given twice has a list of values. */
+function pairsOf(key: string, typed: ReadonlyArray<string>) {
+  const pairs = new Map<string, string | string[]>()
+  for (const pair of typed) {
+    const at = pair.indexOf("=")
+    if (at < 1) throw usageError(`--${kebab(key)} takes NAME=VALUE, and ${quote(pair)} has no name before an "=".`)
+    const [name, value] = [pair.slice(0, at).trim(), pair.slice(at + 1)]
+    pairs.set(name, pairs.has(name) ? [pairs.get(name) ?? [], value].flat() : value)
+  }
+  return Object.fromEntries(pairs)
+}
+
+function optionValue(key: string, form: FlagForm | undefined, typed: unknown) {
+  if (form === "pairs") return pairsOf(key, typed as string[])
+  if (form !== "list") return typed
+  return (typed as string[]).flatMap((list) => list.split(",").map((item) => item.trim())).filter((item) => item !== "")
+}
+
+/** Checks flags with the schema that recipes and the library use. `spelling` gives flags that are not their key. */
+export const decodeFlags = <A, I>(
+  schema: Schema.Schema<A, I>,
+  table: OptionTable,
+  { json: _, ...flags }: Flags,
+  spelling: Readonly<Record<string, string>> = {},
+): Effect.Effect<A, UsageError> =>
+  Effect.try({
+    try: () =>
+      Object.fromEntries(Object.entries(flags).map(([key, typed]) => [key, optionValue(key, table[key]?.form, typed)])),
+    catch: (cause) => cause as UsageError,
+  }).pipe(
+    Effect.flatMap((values) =>
+      decodeOptions(
+        schema,
+        values,
+        ([key]) => ({ sources: "SOURCE", ...spelling })[String(key)] ?? `--${kebab(String(key))}`,
+      ),
+    ),
+  )

@@ -1,0 +1,65 @@
+import { constants } from "node:os"
+import type { RunError } from "@trajmill/pipeline/errors"
+import { Notice, Progress } from "@trajmill/pipeline/execution/executor"
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Option from "effect/Option"
+import { ProgressDisplay } from "./terminal/progress.ts"
+import { asJson, printable } from "./terminal/text.ts"
+
+export const EXIT = { gate: 1, usage: 2, cannotGoOn: 3 } as const
+
+const STATUS_OF: Readonly<Record<RunError["_tag"], number>> = {
+  GateFailed: EXIT.gate,
+  UsageError: EXIT.usage,
+  FileError: EXIT.cannotGoOn,
+}
+
+/** What a command has to say, to a person and to a script. */
+export interface Outcome {
+  readonly text: string
+  readonly json: unknown
+  /** The data failed a gate. */
+  readonly failed?: boolean
+}
+
+/** Runs a command: results go to stdout, all else to stderr, and a signal stops it cleanly. */
+export async function perform(
+  flags: { readonly json?: unknown },
+  command: Effect.Effect<Outcome, RunError>,
+): Promise<void> {
+  const display = new ProgressDisplay(process.stderr)
+  const stop = new AbortController()
+  const signals = ["SIGINT", "SIGTERM"] as const
+  const onSignal = (signal: NodeJS.Signals) => stop.abort(signal)
+  // A second signal finds no handler, and ends the process at once.
+  for (const signal of signals) process.once(signal, onSignal)
+  const exit = await Effect.runPromiseExit(
+    command.pipe(
+      Effect.provideService(Progress, (report) => display.update(report)),
+      Effect.provideService(Notice, (message) => display.say(printable(message))),
+    ),
+    { signal: stop.signal },
+  )
+  for (const signal of signals) process.off(signal, onSignal)
+  display.close()
+
+  if (Exit.isSuccess(exit)) {
+    process.stdout.write(`${flags.json ? asJson(exit.value.json) : printable(exit.value.text)}\n`)
+    process.exitCode = exit.value.failed ? EXIT.gate : 0
+    return
+  }
+  const error = Option.getOrUndefined(Cause.failureOption(exit.cause))
+  const [status, message] = stop.signal.aborted
+    ? [
+        128 + constants.signals[stop.signal.reason as NodeJS.Signals],
+        "Stopped. The same command goes on from what was finished.",
+      ]
+    : error
+      ? [STATUS_OF[error._tag], error.message]
+      : [EXIT.cannotGoOn, `This is a bug in trajmill; please report it.\n${Cause.pretty(exit.cause)}`]
+  process.stderr.write(`trajmill: ${printable(message)}\n`)
+  if (flags.json) process.stdout.write(`${asJson({ ok: false, status, error: message })}\n`)
+  process.exitCode = status
+}

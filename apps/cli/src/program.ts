@@ -1,0 +1,35 @@
+import { VERSION } from "@trajmill/pipeline/version"
+import { Command, CommanderError } from "commander"
+import { addConvert } from "./commands/convert.ts"
+import { addDemo } from "./commands/demo.ts"
+import { addValidate } from "./commands/validate.ts"
+import { EXIT } from "./perform.ts"
+import { printable } from "./terminal/text.ts"
+
+const COMMANDS = [addConvert, addValidate, addDemo]
+
+export async function runProgram(argv: ReadonlyArray<string>): Promise<void> {
+  // A reader such as `head` may leave early, and the run's outcome stands.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") process.exitCode = EXIT.cannotGoOn
+    })
+  }
+  const program = new Command("trajmill")
+    .description("Turns visual tool-use datasets into validated, deduplicated, training-ready shards.")
+    .version(VERSION)
+    .addHelpText(
+      "afterAll",
+      "\nExit status: 0 done, 1 the data failed a gate, 2 wrong usage, 3 the run could not go on.",
+    )
+    .configureOutput({ outputError: (text, write) => write(printable(text)) })
+    .showHelpAfterError("Add --help for the options.")
+    .exitOverride()
+  for (const add of COMMANDS) add(program)
+  try {
+    await program.parseAsync(argv)
+  } catch (cause) {
+    if (!(cause instanceof CommanderError)) throw cause
+    process.exitCode = cause.exitCode === 0 ? 0 : EXIT.usage
+  }
+}

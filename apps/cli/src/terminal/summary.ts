@@ -1,0 +1,98 @@
+import { counted, type Finding, type FindingCode, isError } from "@trajmill/model/finding"
+import { inBytes } from "@trajmill/pipeline/amounts"
+import { groupBy, sumOf } from "@trajmill/pipeline/collections"
+import type { Accounts, ConvertReport, RowChange, RowTotals, ValidateReport } from "@trajmill/pipeline/report"
+import { columns, figure, inSeconds, oneLine } from "./text.ts"
+
+const EXAMPLES_PER_CODE = 10
+
+function accountsTable({ sources, rows }: Accounts, written: string) {
+  const line = (name: string, totals: RowTotals) => [
+    name,
+    totals.read,
+    totals.written,
+    totals.rejected,
+    totals.filtered,
+  ]
+  return columns([
+    ["source", "read", written, "rejected", "filtered"],
+    ...sources.map((source) => line(source.name, source.rows)),
+    ...(sources.length > 1 ? [line("total", rows)] : []),
+  ])
+}
+
+const tallyLine = (label: string, counts: ReadonlyArray<readonly [string, number]>, after = "") =>
+  counts.length > 0 ? [[label, counts.map(([code, count]) => `${code} ${figure(count)}`).join(", ") + after]] : []
+
+function commonLines({ media, filtered, changes }: Accounts) {
+  const distinct = `${counted(media.distinct, "distinct item")}, ${inBytes(media.distinctBytes)}`
+  // Embedded media is stored with each row that uses it.
+  const saving = `${media.mode === "embed" ? "embedding repeats" : "deduplication saves"} ${inBytes(media.savedBytes)}`
+  return [
+    ["media", media.references > 0 ? `${counted(media.references, "reference")} to ${distinct}; ${saving}` : "none"],
+    ...tallyLine("filtered", Object.entries(filtered)),
+    ...tallyLine("changed", Object.entries(changes)),
+  ]
+}
+
+export function convertSummary(report: ConvertReport, seconds: number): string {
+  const findings = groupBy(Object.entries(report.findings), ([code]) => isError({ code: code as FindingCode }))
+  const [units, cached] = [sumOf(report.work, (step) => step.units), sumOf(report.work, (step) => step.cached)]
+  return [
+    `Wrote ${counted(report.rows.written, "row")} to ${oneLine(report.out)} (${report.target}, ${report.format}) in ${inSeconds(seconds)}`,
+    "",
+    ...accountsTable(report, "written"),
+    "",
+    ...columns([
+      ["shards", `${figure(report.shards)}, ${inBytes(report.shardBytes)}`],
+      ...commonLines(report),
+      ...tallyLine("rejected", findings.get(true) ?? [], " (see rejects.jsonl)"),
+      ...tallyLine("warnings", findings.get(false) ?? [], " (see warnings.jsonl)"),
+      ...(cached > 0 ? [["cached", `${figure(cached)} of ${counted(units, "unit")} of work`]] : []),
+    ]),
+  ].join("\n")
+}
+
+/** The first few of each code. */
+function examples<A extends { readonly code: string }>(
+  items: ReadonlyArray<A>,
+  heading: (first: A) => string,
+  line: (item: A) => string,
+) {
+  return [...groupBy(items, (item) => item.code).values()].flatMap((alike) => [
+    `${heading(alike[0] as A)} (${figure(alike.length)})`,
+    ...alike.slice(0, EXAMPLES_PER_CODE).map((item) => `  ${oneLine(line(item))}`),
+    ...(alike.length > EXAMPLES_PER_CODE
+      ? [`  and ${figure(alike.length - EXAMPLES_PER_CODE)} more; --json lists all`]
+      : []),
+    "",
+  ])
+}
+
+function findingLine({ source, file, row, line, id, message }: Finding) {
+  const place = line !== null ? `${file}:${line}` : row !== null ? `${file} row ${row}` : file
+  return `${place} (${id ?? source}): ${message}`
+}
+
+export function validateSummary(report: ValidateReport): string {
+  const changes = (items: ReadonlyArray<RowChange>, title: string) =>
+    examples(
+      items,
+      ({ code }) => `${title}: ${code}`,
+      ({ id, detail }) => (detail ? `${id}: ${detail}` : id),
+    )
+  const { rows, findings, target } = report
+  const warnings = counted(findings.filter((finding) => !isError(finding)).length, "warning")
+  return [
+    ...examples(findings, ({ severity, code }) => `${severity}: ${code}`, findingLine),
+    ...changes(report.unused, `of no use to ${target}`),
+    ...changes(report.changed, `changed for ${target}`),
+    ...changes(report.unconverted, `wrong in ${target} without conversion`),
+    ...accountsTable(report, "valid"),
+    "",
+    ...columns(commonLines(report)),
+    "",
+    ...report.failures.map(oneLine),
+    `${report.ok ? "Passed" : "Failed"}: ${figure(rows.rejected)} of ${counted(rows.read, "row")} rejected, ${warnings}.`,
+  ].join("\n")
+}

@@ -1,0 +1,36 @@
+import { tmpdir } from "node:os"
+import { FileSystem } from "@effect/platform/FileSystem"
+import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
+import { fileError } from "@trajmill/io/errors"
+import type { Storage } from "@trajmill/io/storage/storage"
+import { childUri } from "@trajmill/io/storage/storages"
+import * as Effect from "effect/Effect"
+import { attempt } from "./errors.ts"
+import { Cache } from "./execution/cache.ts"
+import { StorageAccess } from "./execution/executor.ts"
+import { CACHE } from "./output/layout.ts"
+
+const cacheAt = (address: string) =>
+  Effect.flatMap(StorageAccess, (storages) =>
+    attempt(async () => new Cache(await storages.open(await storages.resolve(address)))),
+  )
+
+/** It keeps to a folder of its own, so that pruning never meets other files. */
+export const namedCache = (folder: string) =>
+  Effect.flatMap(StorageAccess, (storages) => attempt(() => storages.resolve(folder))).pipe(
+    Effect.flatMap((uri) => cacheAt(childUri(uri, "trajmill-cache"))),
+  )
+
+export const cacheOf = (cacheDir: string | undefined, output: Storage) =>
+  cacheDir === undefined ? cacheAt(childUri(output.uri, CACHE)) : namedCache(cacheDir)
+
+/** A cache that goes with the scope, for a run that writes no dataset. */
+export const temporaryCache = Effect.flatMap(FileSystem, (files) =>
+  files.makeTempDirectoryScoped({ prefix: "trajmill-" }),
+).pipe(
+  Effect.mapError((error) =>
+    fileError(tmpdir(), `cannot hold temporary files (${error.description}). Set TMPDIR, or give --cache-dir.`),
+  ),
+  Effect.provide(NodeFileSystem.layer),
+  Effect.flatMap(cacheAt),
+)

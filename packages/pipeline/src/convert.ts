@@ -1,0 +1,160 @@
+import { type Storage, writeAll } from "@trajmill/io/storage/storage"
+import { isError } from "@trajmill/model/finding"
+import * as Effect from "effect/Effect"
+import { cacheOf } from "./caches.ts"
+import { sumOf } from "./collections.ts"
+import { keyOf } from "./digest.ts"
+import { attempt, GateFailed, usageError } from "./errors.ts"
+import { Notice, StorageAccess } from "./execution/executor.ts"
+import { type Jobs, makeJobs } from "./execution/jobs.ts"
+import { leastBytesOf } from "./export/estimate.ts"
+import { Holdings } from "./export/holdings.ts"
+import { type Admitted, admitRows, chooseRows, readMedia } from "./export/prepare.ts"
+import { asLines, preparePublication } from "./export/publication.ts"
+import { renderRows } from "./export/render.ts"
+import { storeMedia } from "./export/store-media.ts"
+import type { Writing } from "./export/writing.ts"
+import type { Catalog } from "./ingest/catalog.ts"
+import type { Ledger } from "./ingest/ledger.ts"
+import { readRows } from "./ingest/read-rows.ts"
+import type { ExportOptions, IngestOptions } from "./options/options.ts"
+import { type ExportPlan, planExport } from "./options/settings.ts"
+import { commit } from "./output/commit.ts"
+import { REJECTS, WORK } from "./output/layout.ts"
+import { claimOutput, locateOutput, type Output } from "./output/output.ts"
+import { requireRoom } from "./output/room.ts"
+import { planSources } from "./plan/plan.ts"
+import type { ConvertReport } from "./report.ts"
+
+export type ExportRequest = ExportOptions & { readonly out: string }
+
+interface Destination {
+  readonly plan: ExportPlan
+  readonly output: Output
+  requireLock(): Promise<void>
+}
+
+interface Run {
+  readonly options: IngestOptions
+  readonly jobs: Jobs
+  readonly catalog: Catalog
+  /** Where earlier work may have left media. */
+  readonly stores: ReadonlyArray<Storage>
+}
+
+/** Only then is media stored as it is read. */
+export const storesByHash = ({ settings, target }: ExportPlan): boolean => settings.media === "files" && !target.layout
+
+const passGate = (options: IngestOptions, { storage, name }: Output, ledger: Ledger) =>
+  attempt(async () => {
+    const failures = ledger.failures(options)
+    if (failures.length === 0) return
+    const errors = ledger.findings.filter(isError)
+    await writeAll(storage, `${WORK}/${REJECTS}`, asLines(errors))
+    const listed = errors.length > 0 ? ` The rejects are in ${name}/${WORK}/${REJECTS}.` : ""
+    throw new GateFailed({ message: [...failures, `No dataset was written.${listed}`].join("\n") })
+  })
+
+const writeExport = ({ options, jobs, catalog, stores }: Run, destination: Destination, admitted: Admitted) =>
+  Effect.gen(function* () {
+    const storages = yield* StorageAccess
+    const { output } = destination
+    const { ledger } = admitted
+    const { media } = catalog
+    const stash = storesByHash(destination.plan) ? output.storage.uri : null
+    yield* readMedia(jobs, catalog, admitted, { check: options.checkMedia ?? "structure", stash })
+    const { rows: chosen, named, plan } = yield* chooseRows(catalog, destination.plan, admitted)
+    yield* passGate(options, output, ledger)
+
+    let holdings: Promise<Holdings> | undefined
+    const writing: Writing = { plan, jobs, media, output, holdings: () => (holdings ??= Holdings.of(media, stores)) }
+    const { shards, rows } = yield* renderRows(writing, chosen, ledger)
+    yield* passGate(options, output, ledger)
+    const stored = yield* storeMedia(writing, rows, named)
+    ledger.close(rows)
+    const written = { sources: catalog.sources, rows, ledger, shards, stored }
+    const publication = yield* attempt(() => preparePublication(storages, writing, written))
+    yield* jobs.settle
+    if (rows.length === 0) (yield* Notice)(`${output.name} is empty: every row was rejected or filtered.`)
+    return publication
+  })
+
+/** Reads the sources once, and writes a dataset for each request. */
+export const convertAll = (options: IngestOptions, requests: ReadonlyArray<ExportRequest>) =>
+  Effect.gen(function* () {
+    const storages = yield* StorageAccess
+    const wanted = yield* Effect.forEach(requests, (request) =>
+      Effect.all([attempt(() => planExport(request)), locateOutput(request.out)]),
+    )
+    yield* requireApart(wanted.map(([, storage]) => storage.uri))
+    const plans = yield* attempt(() => planSources(storages, options))
+    const destinations = yield* Effect.forEach(wanted, ([plan, storage]) =>
+      Effect.map(claimOutput(storage, plans), (claim) => ({ plan, ...claim })),
+    )
+    const outputs = destinations.map(({ output }) => output.storage)
+    const cache = yield* cacheOf(options.cacheDir, outputs[0] as Storage)
+    const user = keyOf(outputs.map(({ uri }) => uri))
+    const jobs = yield* makeJobs(cache, true)
+
+    // Those that store media as it is read go first, and the others take it from them.
+    const inTurn = destinations.toSorted((a, b) => Number(storesByHash(b.plan)) - Number(storesByHash(a.plan)))
+    const [first] = inTurn as [Destination]
+    const needsBytes = destinations.some(({ plan }) => plan.settings.media !== "reference")
+    const stash = storesByHash(first.plan) ? first.output.storage.uri : needsBytes ? cache.storage.uri : null
+    const catalog = yield* readRows(jobs, plans, { check: options.checkMedia ?? "structure", stash })
+
+    const admissions = yield* Effect.forEach(inTurn, ({ plan, output }) =>
+      Effect.gen(function* () {
+        const admitted = yield* admitRows(catalog, plan)
+        yield* passGate(options, output, admitted.ledger)
+        yield* attempt(() => requireRoom(output, leastBytesOf(catalog.media, admitted.rows, plan)))
+        return admitted
+      }),
+    )
+    const others = yield* attempt(() => cache.otherOutputs(user))
+    const stores = [
+      ...outputs,
+      cache.storage,
+      ...(yield* attempt(() => Promise.all(others.map((uri) => storages.open(uri))))),
+    ]
+    const run = { options, jobs, catalog, stores }
+
+    // Nothing is published until every export is ready, so a failure leaves all the previous datasets.
+    const ready = yield* Effect.forEach(inTurn, (destination, at) =>
+      Effect.gen(function* () {
+        const before = at === 0 ? 0 : jobs.counts.length
+        const publication = yield* writeExport(run, destination, admissions[at] as Admitted)
+        return { destination, publication, work: jobs.counts.slice(before) }
+      }),
+    )
+    const reports = new Map<Destination, ConvertReport>()
+    for (const { destination, publication, work } of ready) {
+      yield* attempt(() => destination.requireLock().then(() => commit(destination.output, publication)))
+      const { target, format, rows, findings, filtered, changes, media, shards, sources } = publication.manifest
+      reports.set(destination, {
+        ...{ out: destination.output.name, target, format, rows, findings, filtered, changes, media },
+        sources: sources.map(({ name, dialect, rows }) => ({ name, dialect, rows })),
+        shards: shards.length,
+        shardBytes: sumOf(shards, (shard) => shard.bytes),
+        work,
+      })
+    }
+    yield* attempt(() =>
+      cache.prune(
+        user,
+        outputs.map(({ uri }) => uri),
+        options.cacheDir !== undefined,
+      ),
+    )
+    return destinations.map((destination) => reports.get(destination) as ConvertReport)
+  }).pipe(Effect.scoped)
+
+function requireApart(uris: ReadonlyArray<string>) {
+  const nested = uris.some((uri, at) => uris.some((other, index) => index !== at && `${other}/`.startsWith(`${uri}/`)))
+  return nested
+    ? usageError("Two exports have the same folder, or one lies in the other. Give each its own.")
+    : Effect.void
+}
+
+export const convert = (options: IngestOptions & ExportRequest) =>
+  Effect.map(convertAll(options, [options]), ([report]) => report as ConvertReport)

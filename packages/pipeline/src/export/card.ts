@@ -1,0 +1,79 @@
+import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/target"
+import { SPREAD } from "@trajmill/io/json/write"
+import { cardFeatures } from "@trajmill/io/tables/features"
+import { stringify } from "yaml"
+import { inBytes } from "../amounts.ts"
+import { groupBy } from "../collections.ts"
+import type { Manifest } from "../dataset/manifest.ts"
+
+/** Text from the data as a cell of a Markdown table, in which nothing is markup. */
+const cell = (text: string | number) =>
+  typeof text === "number"
+    ? text.toLocaleString("en-US")
+    : text.replace(/[^\p{L}\p{N} .,:/+-]/gu, (sign) => (sign === "_" ? "\\_" : `&#${sign.codePointAt(0)};`))
+
+const table = (heads: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<string | number>>) =>
+  [heads, heads.map(() => "---"), ...rows.map((row) => row.map(cell))].map((row) => `| ${row.join(" | ")} |`).join("\n")
+
+// `datasets` takes each path for a glob pattern.
+const literal = (path: string) => path.replace(/[*?[]/g, "[$&]")
+
+function frontMatter(manifest: Manifest, partitions: ReadonlyArray<PartitionSummary>) {
+  const configs = [...groupBy(partitions, (partition) => partition.name)]
+  // JSONL states no types, and `datasets` would guess them from the first rows, whose lists may be empty.
+  const features = configs.flatMap(([name, [first]]) => {
+    const columns = manifest.tables[first?.table ?? ""]
+    const declared = manifest.format === "jsonl" && columns && !JSON.stringify(columns).includes(`"${SPREAD}"`)
+    return declared ? [{ config_name: name, features: cardFeatures(columns) }] : []
+  })
+  const matter = {
+    configs: configs.map(([name, splits]) => ({
+      config_name: name,
+      default: configs.length === 1 || undefined,
+      data_files: splits.map(({ split, files }) => ({ split, path: files.map(literal) })),
+    })),
+    dataset_info: features.length > 0 ? features : undefined,
+  }
+  // Its readers know YAML 1.1, in which `no` and `1_000` are not text.
+  return stringify(matter, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false })
+}
+
+const countsSection = (title: string, head: string, counts: Readonly<Record<string, number>>) =>
+  Object.keys(counts).length > 0 ? [`## ${title}`, table([head, "Rows"], Object.entries(counts))] : []
+
+export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage: string): string {
+  const { rows, media, sources } = manifest
+  const sections = [
+    `---\n${frontMatter(manifest, partitions)}---`,
+    `# ${sources.map(({ name }) => cell(name)).join(", ")}`,
+    `${cell(rows.written)} rows in the ${manifest.target} format, written by trajmill. They use ${cell(media.distinct)} distinct media items (${inBytes(media.distinctBytes)}). \`manifest.json\` lists each shard with its checksum, and \`rejects.jsonl\` each rejected row with its cause.`,
+    "## Use",
+    usage,
+    "## Configs",
+    table(
+      ["Config", "Split", "Records", "Files"],
+      partitions.map(({ name, split, rows, files }) => [name, split, rows, files.length]),
+    ),
+    "## Sources",
+    table(
+      ["Source", "Read as", "Read", "Written", "Rejected", "Filtered"],
+      sources.map(({ name, dialect, revision, rows }) => [
+        revision ? `${name} at ${revision}` : name,
+        dialect,
+        rows.read,
+        rows.written,
+        rows.rejected,
+        rows.filtered,
+      ]),
+    ),
+    "## Licences",
+    "A row keeps the licence of its source. Where that is unknown, see the source's own terms before you use it.",
+    table(
+      ["Source", "Licence", "Rows"],
+      sources.flatMap(({ name, licences }) => Object.entries(licences).map((entry) => [name, ...entry])),
+    ),
+    ...countsSection("Filtered rows", "Reason", manifest.filtered),
+    ...countsSection("Changes for this format", "Change", manifest.changes),
+  ]
+  return `${sections.join("\n\n")}\n`
+}

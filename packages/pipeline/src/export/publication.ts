@@ -1,0 +1,123 @@
+import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/target"
+import { readAll } from "@trajmill/io/storage/storage"
+import type { Storages } from "@trajmill/io/storage/storages"
+import { type MeasuredSink, writeMeasured } from "@trajmill/io/storage/writing"
+import { type Finding, isError } from "@trajmill/model/finding"
+import { groupBy, sumOf } from "../collections.ts"
+import { FORMAT_VERSION, GENERATOR, type Manifest, type StoredFile } from "../dataset/manifest.ts"
+import { keyOf } from "../digest.ts"
+import type { Row } from "../ingest/catalog.ts"
+import type { Ledger } from "../ingest/ledger.ts"
+import type { Product, Publication } from "../output/commit.ts"
+import { CARD, contentNamed, REJECTS, STAGED, WARNINGS } from "../output/layout.ts"
+import type { NamedSource } from "../plan/source-plan.ts"
+import { cardOf } from "./card.ts"
+import { describeSources, indexOfRows, mediaTotals } from "./describe.ts"
+import type { RenderedShard } from "./shards.ts"
+import { distinctSlots, type StoredMedia } from "./store-media.ts"
+import type { Writing } from "./writing.ts"
+
+export interface Written {
+  readonly sources: ReadonlyArray<NamedSource>
+  readonly rows: ReadonlyArray<Row>
+  readonly ledger: Ledger
+  readonly shards: ReadonlyArray<RenderedShard>
+  readonly stored: StoredMedia
+}
+
+export const asLines = (findings: ReadonlyArray<Finding>): string =>
+  findings.map((finding) => `${JSON.stringify(finding)}\n`).join("")
+
+const recordOf = ({ path, bytes, sha256 }: StoredFile): StoredFile => ({ path, bytes, sha256 })
+
+const summariesOf = (shards: ReadonlyArray<RenderedShard>): PartitionSummary[] =>
+  Array.from(
+    groupBy(shards, (shard) => shard.partition),
+    ([{ name, table, split, folder }, own]) => {
+      const files = own.flatMap((shard) => shard.files)
+      return {
+        name,
+        table,
+        split,
+        folder,
+        files: files.map(({ path }) => path),
+        rows: sumOf(files, (file) => file.rows),
+      }
+    },
+  ).filter(({ files }) => files.length > 0)
+
+/** Stages the indexes and attachments, and describes the whole dataset. */
+export async function preparePublication(storages: Storages, writing: Writing, written: Written): Promise<Publication> {
+  const { plan, media, output } = writing
+  const { target, settings } = plan
+  const { rows, ledger, stored } = written
+  const shards = written.shards.flatMap((shard) => shard.files)
+  const products: Product[] = [...shards, ...(stored.archives ?? [])]
+
+  const stage = async (pathOf: (sha256: string) => string, write: (sink: MeasuredSink) => Promise<void>) => {
+    const staged = `${STAGED}/${keyOf(pathOf(""))}`
+    const file = await writeMeasured(output.storage, staged, write)
+    const product = { path: pathOf(file.sha256), ...file, staged }
+    products.push(product)
+    return recordOf(product)
+  }
+  const stageIndex = (name: string, lines: Iterable<unknown>) =>
+    stage(
+      (sha256) => contentNamed(`index/${name}`, sha256, "jsonl"),
+      async (sink) => {
+        for (const line of lines) await sink.write(`${JSON.stringify(line)}\n`)
+      },
+    )
+  const attachmentsOf = async (source: NamedSource) => {
+    // A layout has them under their own names, and a trainer has no use for them.
+    const wanted = target.layout ? ledger.accountOf(source).written > 0 : target.name === "canonical"
+    const attached = []
+    for (const { name, uri, path } of wanted ? source.attachments : []) {
+      const bytes = await readAll(await storages.open(uri), path)
+      const stem = `sources/${keyOf(source.name, name).slice(0, 8)}`
+      const pathOf = (sha256: string) => (target.layout ? name : contentNamed(stem, sha256, "bin"))
+      attached.push({ name, ...(await stage(pathOf, (sink) => sink.write(bytes))) })
+    }
+    return attached
+  }
+
+  const summary: ExportSummary = { settings, partitions: summariesOf(written.shards) }
+  const companions = target.companions?.(summary) ?? {}
+  const sources = []
+  for (const [at, source] of describeSources(written.sources, rows, ledger, settings.media === "reference").entries()) {
+    sources.push({ ...source, attachments: await attachmentsOf(written.sources[at] as NamedSource) })
+  }
+  const manifest: Manifest = {
+    formatVersion: FORMAT_VERSION,
+    generator: GENERATOR,
+    target: target.name,
+    format: settings.format,
+    options: plan.record,
+    rows: ledger.totals,
+    sources,
+    findings: ledger.findingCounts,
+    filtered: ledger.filtered.toRecord(),
+    changes: ledger.changes.toRecord(),
+    media: { mode: settings.media, named: target.layout !== undefined, ...mediaTotals(media, rows) },
+    tables: Object.fromEntries(Object.entries(target.tables).map(([name, table]) => [name, table.columns(settings)])),
+    shards: shards.map(({ staged: _, ...shard }) => shard),
+    archives: (stored.archives ?? []).map(recordOf),
+    index: { rows: await stageIndex("rows", indexOfRows(media, rows)), media: await stageIndex("media", stored.index) },
+    covers: [CARD, REJECTS, WARNINGS, ...Object.keys(companions)],
+  }
+
+  const { findings } = ledger
+  const covers = {
+    [CARD]: cardOf(manifest, summary, target.usage(summary)),
+    [REJECTS]: asLines(findings.filter(isError)),
+    [WARNINGS]: asLines(findings.filter((finding) => !isError(finding))),
+    ...companions,
+  }
+  const arrivals = [...(stored.loose?.arrivals ?? [])]
+  for (const product of products) if (!(await output.has(product))) arrivals.push(product)
+  const kept = new Uint8Array(media.contents.count)
+  const byHash = settings.media === "files" && !target.layout
+  for (const slot of byHash ? distinctSlots(media, rows) : []) kept[media.contentOf(slot)] = 1
+  const keepsMedia = (sha256: string) => kept[media.contents.find(sha256)] === 1
+  return { manifest, arrivals, covers, looseMedia: stored.loose?.paths ?? [], keepsMedia }
+}

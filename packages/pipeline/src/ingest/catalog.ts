@@ -1,0 +1,56 @@
+import type { RowLabels } from "@trajmill/dialects/target"
+import { type Finding, type Problem, SEVERITIES } from "@trajmill/model/finding"
+import type { NamedSource } from "../plan/source-plan.ts"
+import type { RowPointer } from "../units/fragment.ts"
+import type { Address, RowKey } from "../units/unit.ts"
+import type { MediaTable } from "./media-table.ts"
+
+/** Where a record was read in this run. */
+export interface Place extends Pick<Finding, "file" | "row" | "line" | "id"> {
+  readonly source: NamedSource
+  /** Rises with the order of the sources. */
+  readonly ordinal: number
+}
+
+/** A valid row, as the steps that see all rows know it. The row itself waits in a fragment. */
+export interface Row extends Place, RowLabels, Omit<RowKey, "media"> {
+  readonly id: string
+  /** Null unless a holdout, in this run or the one that wrote the source, gave the row a side. */
+  readonly split: string | null
+  readonly fragment: Address
+  /** For each media item, a slot of the run's `MediaTable`, or `LEFT_OUT`. */
+  readonly slots: ReadonlyArray<number>
+}
+
+export interface PlacedFinding {
+  readonly ordinal: number
+  readonly finding: Finding
+}
+
+/** What the row pass learns. It does not depend on what is exported. */
+export interface Catalog {
+  readonly sources: ReadonlyArray<NamedSource>
+  readonly counts: ReadonlyMap<NamedSource, { readonly read: number; readonly rejected: number }>
+  readonly rows: ReadonlyArray<Row>
+  readonly findings: ReadonlyArray<PlacedFinding>
+  readonly media: MediaTable
+}
+
+export const pointerOf = ({ fragment, offset, length }: Row): RowPointer => ({ ...fragment, offset, length })
+
+/** A row's problems as findings. Of many with one code, such as 64 missing frames, the first speaks for all. */
+export function findingsAt(place: Place, problems: ReadonlyArray<Problem>): PlacedFinding[] {
+  const { ordinal, source, file, row, line, id } = place
+  const byCode = new Map<Problem["code"], { first: Problem; others: number }>()
+  for (const problem of problems) {
+    const seen = byCode.get(problem.code)
+    if (seen) seen.others++
+    else byCode.set(problem.code, { first: problem, others: 0 })
+  }
+  return Array.from(byCode, ([code, { first, others }]) => {
+    const message = others > 0 ? `${first.message} The row has ${others} more like this.` : first.message
+    const field = first.field ?? null
+    const finding = { code, severity: SEVERITIES[code], message, source: source.name, file, row, line, id, field }
+    return { ordinal, finding }
+  })
+}

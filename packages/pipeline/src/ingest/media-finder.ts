@@ -1,0 +1,127 @@
+import { posix, relative, sep } from "node:path"
+import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
+import { displayUri, type Storages } from "@trajmill/io/storage/storages"
+import { type Problem, quote } from "@trajmill/model/finding"
+import type { MediaLocation } from "@trajmill/model/trajectory"
+import { recognise } from "../plan/recognise.ts"
+import type { MediaSpace, NamedSource } from "../plan/source-plan.ts"
+import type { Results } from "../units/unit.ts"
+import type { MediaTable } from "./media-table.ts"
+
+const UNTIDY = /\\|\/\/|(^|\/)\.\.?\//
+const ABSOLUTE = /^(\/|[a-z]:\/)/i
+const CELL = /^(\d+):(\d+)$/
+// An embedded item's size shows only when it is read.
+const USUAL_CELL_BYTES = 200_000
+
+/** A path with forward slashes, and without "./" and the like. */
+export const tidyPath = (path: string): string =>
+  UNTIDY.test(path) ? posix.normalize(path.replaceAll("\\", "/")) : path
+
+type Owner = Pick<NamedSource, "name" | "dialect">
+type Found = number | Problem
+
+/** Finds the slots of the paths that one source's rows use. */
+export class MediaFinder {
+  private readonly slots = new Map<string, number>()
+  private readonly conflicts = new Map<number, string>()
+  private readonly holders = new Map<string, number>()
+
+  constructor(
+    private readonly storages: Storages,
+    private readonly table: MediaTable,
+    private readonly space: MediaSpace,
+  ) {}
+
+  addArchive(file: FileInfo, { names, numbers }: Results["directory"]): void {
+    const { table } = this
+    const holder = table.addHolder({ type: "archive", uri: this.space.roots[0] as string, file })
+    for (const [index, name] of names.entries()) {
+      const key = tidyPath(name).replace(/^\//, "").normalize()
+      const slot = table.addEntry(holder, name, numbers, index * 5)
+      const first = this.slots.get(key)
+      if (first === undefined) this.slots.set(key, slot)
+      else if (table.crcOf(first) !== table.crcOf(slot) || table.sizeOf(first) !== table.sizeOf(slot)) {
+        this.conflicts.set(first, file.path)
+      }
+    }
+  }
+
+  /** Answers at once for an entry, and for a file that was found before. */
+  find(written: string, source: Owner): Found | Promise<Found> {
+    const slot = this.slots.get(written) ?? this.slots.get(tidyPath(written).normalize())
+    if (slot === undefined) return this.findLoose(written, source)
+    const other = this.conflicts.get(slot)
+    if (other === undefined) return slot
+    const archives = `${this.table.originOf(slot).file} and in ${other}`
+    return {
+      code: "media-conflict",
+      message: `${quote(written)} has different bytes in ${archives}. Remove the stale one.`,
+    }
+  }
+
+  async findAt({ file, entry }: MediaLocation, source: Owner): Promise<Found> {
+    const [, row, index] = CELL.exec(entry ?? "") ?? []
+    if (row === undefined || /\.zip$/i.test(file)) return this.find(entry ?? file, source)
+    let holder = this.holders.get(file)
+    if (holder === undefined) {
+      const found = await this.locate(tidyPath(file))
+      if (typeof found !== "object") return this.missing(file, source)
+      const dialect = (await recognise(found.storage, found.file)).dialect?.name ?? source.dialect
+      holder = this.table.addHolder({ type: "rows", uri: found.storage.uri, file: found.file, dialect })
+      this.holders.set(file, holder)
+    }
+    return this.table.addCell(holder, Number(row), Number(index), USUAL_CELL_BYTES)
+  }
+
+  private async findLoose(written: string, source: Owner): Promise<Found> {
+    if (/^(?!file:)[a-z][a-z0-9+.-]+:\/\//i.test(written)) {
+      const message = `${quote(written)} is a URL, outside the snapshot. Download the file, and put its path in the row.`
+      return { code: "media-outside", message }
+    }
+    const path = tidyPath(written.replace(/^file:\/\//, ""))
+    let found = await this.locate(path)
+    // A link or "../" can lead into another of the roots.
+    if (typeof found === "string") found = (await this.locate(found)) ?? found
+    if (typeof found === "object") {
+      const { uri } = found.storage
+      if (!this.holders.has(uri)) this.holders.set(uri, this.table.addHolder({ type: "folder", uri }))
+      const slot = this.table.addFile(this.holders.get(uri) as number, found.file)
+      this.slots.set(written, slot)
+      return slot
+    }
+    const leaves = ABSOLUTE.test(path) || path.startsWith("../")
+    if (found === undefined && !(leaves && this.space.roots.length === 1)) return this.missing(written, source)
+    const remedy = `--media-root ${source.name}=${found === undefined ? "PATH" : posix.dirname(found)}`
+    return {
+      code: "media-outside",
+      message: `${quote(written)} lies outside the snapshot. To allow it, add ${remedy}.`,
+    }
+  }
+
+  /** The file in the first root that has it, or where it really is if that is in none. */
+  private async locate(path: string): Promise<{ storage: Storage; file: FileInfo } | string | undefined> {
+    let outside: string | undefined
+    for (const uri of this.space.roots) {
+      const local = uri.startsWith("file:")
+      if (!local && (ABSOLUTE.test(path) || path.startsWith("../"))) continue
+      const storage = await this.storages.open(uri)
+      const below = ABSOLUTE.test(path) ? relative(displayUri(uri), path).replaceAll(sep, "/") : path
+      // macOS and its archivers decompose accented letters.
+      for (const spelling of new Set([below, below.normalize("NFC"), below.normalize("NFD")])) {
+        const file = await storage.stat(spelling)
+        if (!file) continue
+        const real = await storage.escapes(spelling)
+        if (real === undefined) return { storage, file }
+        outside ??= real.replaceAll(sep, "/")
+      }
+    }
+    return outside
+  }
+
+  private missing(path: string, { name }: Owner): Problem {
+    const where = this.space.archives.length > 0 ? "no archive and no folder has it" : "there is no such file"
+    const remedy = `The snapshot looks incomplete: finish its download, or add --media-root ${name}=PATH if its media lies elsewhere.`
+    return { code: "media-missing", message: `${quote(path)} is missing: ${where}. ${remedy}` }
+  }
+}

@@ -1,0 +1,56 @@
+import type { Finding } from "@trajmill/model/finding"
+
+// What a run gives back, in the library and with --json.
+
+/** read = written + rejected + filtered. */
+export type RowTotals = Readonly<Record<"read" | "written" | "rejected" | "filtered", number>>
+
+export interface StepCount {
+  readonly step: string
+  readonly units: number
+  readonly cached: number
+  /** About how many the units that were not cached read. */
+  readonly bytes: number
+}
+
+export interface RowChange {
+  readonly id: string
+  readonly code: string
+  readonly detail?: string
+}
+
+export interface Accounts {
+  readonly target: string
+  readonly rows: RowTotals
+  readonly sources: ReadonlyArray<{ readonly name: string; readonly dialect: string; readonly rows: RowTotals }>
+  /** Rows by the reason that they were left out. */
+  readonly filtered: Readonly<Record<string, number>>
+  /** Rows by the kind of change that the target needed. */
+  readonly changes: Readonly<Record<string, number>>
+  readonly media: { readonly mode: string } & Readonly<
+    Record<"references" | "referencedBytes" | "distinct" | "distinctBytes" | "savedBytes", number>
+  >
+}
+
+export interface ConvertReport extends Accounts {
+  readonly out: string
+  readonly format: string
+  /** Findings by code. */
+  readonly findings: Readonly<Record<string, number>>
+  readonly shards: number
+  readonly shardBytes: number
+  readonly work: ReadonlyArray<StepCount>
+}
+
+export interface ValidateReport extends Accounts {
+  /** Whether `convert` would pass its gates. `failures` says why not. */
+  readonly ok: boolean
+  readonly failures: ReadonlyArray<string>
+  readonly findings: ReadonlyArray<Finding>
+  /** The rows that the target has no use for. */
+  readonly unused: ReadonlyArray<RowChange>
+  /** The rows that the export would change for the target. */
+  readonly changed: ReadonlyArray<RowChange>
+  /** What the trainer would get wrong if it were given the source as it is. */
+  readonly unconverted: ReadonlyArray<RowChange>
+}
