@@ -53,7 +53,7 @@ export const validate = (options: ValidateOptions) =>
       changes: ledger.changes.toRecord(),
       media: { mode: settings.media, ...mediaTotals(media, rows) },
       unused: catalog.rows.flatMap((row) => {
-        const placed = target.place(row)
+        const placed = target.place(row, settings)
         return "filtered" in placed ? [{ id: row.id, code: placed.filtered }] : []
       }),
       changed: changesIn(shards, "changes"),

@@ -70,7 +70,7 @@ export function partitionsOf(rows: ReadonlyArray<Row>, { target, settings, split
   }
 
   for (const row of rows) {
-    for (const placement of target.place(row) as ReadonlyArray<Placement>) {
+    for (const placement of target.place(row, settings) as ReadonlyArray<Placement>) {
       const place = placeOf(row, placement)
       const key = place.file ?? place.folder
       const partition = partitions.get(key) ?? { ...place, rows: [], orders: [] }

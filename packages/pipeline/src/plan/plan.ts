@@ -4,7 +4,7 @@ import { stemOf } from "@trajmill/dialects/layouts"
 import { FileError, fileError } from "@trajmill/io/errors"
 import { sniffContainer } from "@trajmill/io/records/containers"
 import { type FileInfo, type Storage, withSource } from "@trajmill/io/storage/storage"
-import { displayUri, parentUri, type Storages } from "@trajmill/io/storage/storages"
+import { displayUri, nameOfUri, parentUri, type Storages } from "@trajmill/io/storage/storages"
 import { quote } from "@trajmill/model/finding"
 import { readManifest } from "../dataset/manifest.ts"
 import { usageError } from "../errors.ts"
@@ -44,7 +44,7 @@ async function locate(storages: Storages, address: string) {
   const uri = await storages.resolve(address)
   const parent = parentUri(uri)
   const storage = await storages.open(uri)
-  if ((await storage.children("")).length > 0) return { storage, name: parent?.name ?? "source" }
+  if ((await storage.children("")).length > 0) return { storage, name: nameOfUri(uri) ?? "source" }
   const folder = parent && (await storages.open(parent.uri))
   const file = parent && (await folder?.stat(parent.name))
   return folder && file ? { storage: folder, name: stemOf(file.path), file } : undefined

@@ -16,7 +16,7 @@ function withFrames(row: Row, frames: FrameChoice): Row {
 /** The choices that need no media, so that media is read only for the rows that remain. */
 export function selectByLabels(rows: ReadonlyArray<Row>, { target, settings }: ExportPlan, ledger: Ledger): Row[] {
   const usable = ledger.keep(rows, (row) => {
-    const placed = target.place(row)
+    const placed = target.place(row, settings)
     return "filtered" in placed ? placed.filtered : placed.length === 0 ? "no-place" : undefined
   })
   return usable.map((row) => withFrames(row, settings.frames))

@@ -4,7 +4,7 @@ import { asBuffer } from "@trajmill/io/json/values"
 import { loadContainer, recordsOf } from "@trajmill/io/records/containers"
 import type { Storage } from "@trajmill/io/storage/storage"
 import type { Storages } from "@trajmill/io/storage/storages"
-import { modalityOf } from "@trajmill/model/views"
+import { modalityOf, videoFormOf } from "@trajmill/model/views"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { requireIntact } from "../dataset/indexes.ts"
@@ -91,7 +91,14 @@ async function keyOf(
     ? (draft.media.find((item) => item.kind === "frame")?.fps ?? undefined)
     : undefined
   const labels = { kind, domain, modality: modalityOf(draft.messages), dialect, licence }
-  return { ...labels, ...(await fragment.add(draft)), media, kinds: kindsOf(draft), videoFps }
+  return {
+    ...labels,
+    ...(await fragment.add(draft)),
+    media,
+    kinds: kindsOf(draft),
+    videos: videoFormOf(draft.media),
+    videoFps,
+  }
 }
 
 /** The row pass: decode, validate and unify a slice, and keep its valid rows as a fragment. */

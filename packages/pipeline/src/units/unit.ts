@@ -1,4 +1,4 @@
-import type { ExportSettings, Position } from "@trajmill/dialects/target"
+import type { ExportSettings, Position, RowLabels } from "@trajmill/dialects/target"
 import type { Damage } from "@trajmill/io/errors"
 import type { MediaCheck } from "@trajmill/io/media/probe"
 import type { Slice } from "@trajmill/io/records/container"
@@ -59,6 +59,7 @@ export interface RowKey extends Pick<Trajectory, "kind" | "domain" | "modality" 
   readonly media: ReadonlyArray<MediaKey>
   /** A letter for each media item: i image, v video file, f frame of a video file, t such a frame that is a target. */
   readonly kinds: string
+  readonly videos?: RowLabels["videos"]
   /** The rate that the video's file must have, with as many frames as the row lists. */
   readonly videoFps?: number
 }
