@@ -20,6 +20,7 @@ export class Admission {
   private readonly holders = new Map<DataFile, number>()
   private readonly ids = new Map<string, Row>()
   private readonly labels = new Map<string, string>()
+  private readonly callLists = new Map<string, RowKey["calls"]>()
   private readonly firstOrdinals = new Map<SourcePlan, number>()
   private ordinals = 0
 
@@ -102,6 +103,9 @@ export class Admission {
       modality: this.shared(key.modality),
       dialect: this.shared(key.dialect),
       licence: key.licence && this.shared(key.licence),
+      calls: this.sharedCalls(key.calls),
+      kinds: this.shared(key.kinds),
+      shown: this.shared(key.shown),
       split: (plan.manifest && plan.files.find(({ path }) => path === known.file)?.split) ?? null,
     })
     this.ids.set(row.id, row)
@@ -146,6 +150,12 @@ export class Admission {
   private shared<Text extends string>(label: Text): Text {
     if (!this.labels.has(label)) this.labels.set(label, label)
     return this.labels.get(label) as Text
+  }
+
+  private sharedCalls(calls: RowKey["calls"]) {
+    const name = JSON.stringify(calls)
+    if (!this.callLists.has(name)) this.callLists.set(name, calls)
+    return this.callLists.get(name) as RowKey["calls"]
   }
 
   private sharedIn(positions: ReadRow["alsoAt"] = []) {

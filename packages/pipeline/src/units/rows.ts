@@ -12,6 +12,7 @@ import { attempt } from "../errors.ts"
 import type { DataFile } from "../plan/source-plan.ts"
 import { FragmentWriter } from "./fragment.ts"
 import { inspect } from "./inspect.ts"
+import { measuresOf } from "./measures.ts"
 import { openSink, pulled } from "./resources.ts"
 import { decode, type Verdict, validate } from "./stages.ts"
 import type { MediaKey, ReadRow, RowKey, RowsUnit } from "./unit.ts"
@@ -93,6 +94,7 @@ async function keyOf(
   const labels = { kind, domain, modality: modalityOf(draft.messages), dialect, licence }
   return {
     ...labels,
+    ...measuresOf(draft),
     ...(await fragment.add(draft)),
     media,
     kinds: kindsOf(draft),

@@ -7,12 +7,13 @@ import type { ZipEntry } from "@trajmill/io/zip/directory"
 import type { Problem } from "@trajmill/model/finding"
 import type { MediaLocation, Trajectory } from "@trajmill/model/trajectory"
 import type { DataFile } from "../plan/source-plan.ts"
+import type { Measures } from "./measures.ts"
 
 // A unit is a description of work, and running it twice is harmless. Units and their results are plain JSON,
 // so they can go to a thread, to another machine, or into the cache.
 
 /** Raise one when the same unit would give another result, so that cached results are dropped. */
-export const STAGE_VERSIONS = { rows: 1, directory: 1, media: 1, shard: 1, pack: 1 } as const
+export const STAGE_VERSIONS = { rows: 2, directory: 1, media: 1, shard: 1, pack: 1 } as const
 
 /** A file in some storage. */
 export interface Address {
@@ -48,7 +49,7 @@ export type MediaKey =
   | { readonly held: Inspected; readonly sha256?: string; readonly path: string | null }
 
 /** The small description of a valid row on which the steps that see all rows work. */
-export interface RowKey extends Pick<Trajectory, "kind" | "domain" | "modality" | "dialect" | "licence"> {
+export interface RowKey extends Measures, Pick<Trajectory, "kind" | "domain" | "modality" | "dialect" | "licence"> {
   /** In its unit's fragment. */
   readonly offset: number
   readonly length: number
