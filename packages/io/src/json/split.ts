@@ -6,6 +6,7 @@ import { closes, opens } from "./text.ts"
 import { notUnicode, parseJson } from "./values.ts"
 
 const NEWLINE = 0x0a
+const BROKEN_BYTES = 1 << 20
 
 /** A record that spans chunks. Past the limit it is counted and not kept. */
 class Pieces {
@@ -33,8 +34,9 @@ class Pieces {
       const text = bytes.toString().trim()
       return text === "" ? undefined : { value: parseJson(text), text }
     } catch (cause) {
-      if (cause instanceof Damage) return { value: undefined, damage: cause }
-      throw cause
+      if (!(cause instanceof Damage)) throw cause
+      const start = Buffer.concat(pieces, Math.min(length, BROKEN_BYTES))
+      return { value: undefined, damage: cause, broken: pieces.length > 0 ? start.toString() : undefined }
     }
   }
 }

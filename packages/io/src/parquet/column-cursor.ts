@@ -88,6 +88,17 @@ export class ColumnCursor {
     }
   }
 
+  /** Passes over rows, and holds none of their values. */
+  async skip(rows: number): Promise<void> {
+    let started = 0
+    while (this.level < this.levels || (await this.turnPage())) {
+      const { definitionLevels, repetitionLevels } = this.page as Page
+      if (!repetitionLevels?.[this.level] && started++ === rows) return
+      if ((definitionLevels?.[this.level] ?? this.defined) === this.defined) this.value++
+      this.level++
+    }
+  }
+
   get exhausted() {
     return this.level === this.levels && this.valuesLeft === 0
   }

@@ -40,7 +40,12 @@ const rangesOf = (group: RowGroup) =>
     return { start, end: start + Number(column?.total_compressed_size) }
   })
 
-async function* readGroup(source: ByteSource, footer: FileMetaData, group: RowGroup): AsyncGenerator<RecordBatch> {
+async function* readGroup(
+  source: ByteSource,
+  footer: FileMetaData,
+  group: RowGroup,
+  skipped = 0,
+): AsyncGenerator<RecordBatch> {
   const fields = parquetSchema(footer).children
   const cursors = group.columns.map(({ meta_data: column }) => {
     if (!column) throw new Error("a column has no metadata")
@@ -49,7 +54,8 @@ async function* readGroup(source: ByteSource, footer: FileMetaData, group: RowGr
   const flat = new Set(cursors.filter((cursor) => cursor.flat).map((cursor) => cursor.column.path_in_schema.join(".")))
   const total = Number(group.num_rows)
   const step = Math.max(1, Math.min(BATCH_ROWS, Math.floor((BATCH_BYTES * total) / Number(group.total_byte_size || 1))))
-  for (let done = 0; done < total; done += step) {
+  for (const cursor of skipped > 0 ? cursors : []) await cursor.skip(skipped)
+  for (let done = skipped; done < total; done += step) {
     const count = Math.min(step, total - done)
     const leaves = new Map<string, Awaited<ReturnType<ColumnCursor["take"]>>>()
     for (const cursor of cursors) leaves.set(cursor.column.path_in_schema.join("."), await cursor.take(count))
@@ -92,6 +98,9 @@ function typeOf(node: SchemaTree): ColumnType {
 const columnsOf = (node: SchemaTree): Columns =>
   Object.fromEntries(node.children.map((child) => [child.element.name, typeOf(child)]))
 
+// Whoever jumps about in a file would parse its footer for each jump.
+const footers = new WeakMap<ByteSource, FileMetaData>()
+
 /** A slice is a run of row groups. */
 export const parquet: Container = {
   async slices(source) {
@@ -117,6 +126,20 @@ export const parquet: Container = {
       for (const group of groups) {
         joined.passed(rangesOf(group)[0]?.start ?? 0)
         yield* readGroup(joined, footer, group)
+      }
+    } catch (cause) {
+      throw unreadable(source.name, "Parquet", cause)
+    }
+  },
+  async *readFrom(source, skipped) {
+    const footer = footers.get(source) ?? (await readFooter(source))
+    footers.set(source, footer)
+    try {
+      let ahead = skipped
+      for (const group of footer.row_groups) {
+        const rows = Number(group.num_rows)
+        if (ahead < rows) yield* readGroup(joinRanges(source, rangesOf(group)), footer, group, ahead)
+        ahead = Math.max(0, ahead - rows)
       }
     } catch (cause) {
       throw unreadable(source.name, "Parquet", cause)

@@ -11,6 +11,8 @@ export interface SourceRecord {
   readonly line?: number
   /** Why there is no value. */
   readonly damage?: Damage
+  /** The start of what stood in place of a value, to show to the user. */
+  readonly broken?: string
 }
 
 export interface RecordBatch {
@@ -33,6 +35,8 @@ export interface Container {
   /** Cut by the file's content alone. */
   slices(source: ByteSource): Promise<Slice[]>
   read(source: ByteSource, slice: Slice): AsyncIterable<RecordBatch>
+  /** The records after the first `skipped`, if the file lets most of those go unread. */
+  readFrom?(source: ByteSource, skipped: number): AsyncIterable<RecordBatch>
   /** The declared columns, if the file has any. */
   columns?(source: ByteSource): Promise<Columns>
 }

@@ -2,8 +2,7 @@ import { dialectNamed } from "@trajmill/dialects/dialects"
 import { Damage, FileError, fileError } from "@trajmill/io/errors"
 import { asBuffer } from "@trajmill/io/json/values"
 import { LIMITS } from "@trajmill/io/limits"
-import type { SourceRecord } from "@trajmill/io/records/container"
-import { loadContainer, sniffContainer } from "@trajmill/io/records/containers"
+import { RecordCursor } from "@trajmill/io/records/cursor"
 import { Scratch } from "@trajmill/io/storage/reading"
 import { type ByteSource, withSource } from "@trajmill/io/storage/storage"
 import { childUri, displayUri, type Storages } from "@trajmill/io/storage/storages"
@@ -13,46 +12,6 @@ import { problemOf } from "./stages.ts"
 import type { Address, Origin, WantedMedia } from "./unit.ts"
 
 const sameFile = (a: Address, b: Address) => a.file === b.file && a.uri === b.uri
-
-/** Moves forward through a file's records, passing over whole slices where the file says how many they hold. */
-class RecordCursor {
-  private records: AsyncGenerator<SourceRecord> | undefined
-  private current: SourceRecord | undefined
-  private row = 0
-  private wanted = 0
-
-  constructor(private readonly source: ByteSource) {}
-
-  async at(row: number): Promise<SourceRecord | undefined> {
-    this.wanted = row
-    if (!this.records || row < this.row) {
-      this.row = 0
-      this.records = this.forward()
-    }
-    while (this.row < row) {
-      const next = await this.records.next()
-      if (next.done) return undefined
-      this.current = next.value
-    }
-    return this.current
-  }
-
-  private async *forward() {
-    const container = await loadContainer(await sniffContainer(this.source))
-    for (const slice of await container.slices(this.source)) {
-      if (slice.records !== undefined && this.row + slice.records < this.wanted) {
-        this.row += slice.records
-        continue
-      }
-      for await (const { records } of container.read(this.source, slice)) {
-        for (const record of records) {
-          this.row++
-          yield record
-        }
-      }
-    }
-  }
-}
 
 /** Reads media from wherever it lies. What it returns is valid until the next call. */
 export class OriginReader {
