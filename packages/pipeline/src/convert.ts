@@ -23,6 +23,7 @@ import { commit } from "./output/commit.ts"
 import { REJECTS, WORK } from "./output/layout.ts"
 import { claimOutput, locateOutput, type Output } from "./output/output.ts"
 import { requireRoom } from "./output/room.ts"
+import { rememberSourceFiles } from "./output/source-files.ts"
 import { planSources } from "./plan/plan.ts"
 import type { ConvertReport } from "./report.ts"
 
@@ -130,6 +131,7 @@ export const convertAll = (options: IngestOptions, requests: ReadonlyArray<Expor
     const reports = new Map<Destination, ConvertReport>()
     for (const { destination, publication, work } of ready) {
       yield* attempt(() => destination.requireLock().then(() => commit(destination.output, publication)))
+      yield* attempt(() => rememberSourceFiles(destination.output.storage, plans))
       const { target, format, rows, findings, filtered, changes, media, shards, sources } = publication.manifest
       reports.set(destination, {
         ...{ out: destination.output.name, target, format, rows, findings, filtered, changes, media },

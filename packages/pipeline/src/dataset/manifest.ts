@@ -71,7 +71,7 @@ export const Manifest = Schema.Struct({
   tables: Schema.Record({ key: Schema.String, value: Columns }),
   shards: Schema.Array(Shard),
   archives: Schema.Array(StoredFile),
-  index: Schema.Struct({ rows: StoredFile, media: StoredFile }),
+  index: Schema.Struct({ rows: StoredFile, media: StoredFile, summary: StoredFile }),
   /** Small files with fixed names that carry no checksum, such as the card. */
   covers: Schema.Array(InsidePath),
 })
@@ -83,6 +83,7 @@ export const storedFilesOf = (manifest: Manifest): StoredFile[] => [
   ...manifest.archives,
   manifest.index.rows,
   manifest.index.media,
+  manifest.index.summary,
   ...manifest.sources.flatMap((source) => source.attachments),
 ]
 

@@ -5,6 +5,7 @@ import { type MeasuredSink, writeMeasured } from "@trajmill/io/storage/writing"
 import { type Finding, isError } from "@trajmill/model/finding"
 import { groupBy, sumOf } from "../collections.ts"
 import { FORMAT_VERSION, GENERATOR, type Manifest, type StoredFile } from "../dataset/manifest.ts"
+import { summaryBlocks } from "../dataset/summary-file.ts"
 import { keyOf } from "../digest.ts"
 import type { Row } from "../ingest/catalog.ts"
 import type { Ledger } from "../ingest/ledger.ts"
@@ -45,6 +46,11 @@ const summariesOf = (shards: ReadonlyArray<RenderedShard>): PartitionSummary[] =
       }
     },
   ).filter(({ files }) => files.length > 0)
+
+function inShardOrder({ rows, shards }: Written) {
+  const unmet = new Set(rows)
+  return shards.flatMap((shard) => shard.rows.filter((row) => unmet.delete(row)))
+}
 
 /** Stages the indexes and attachments, and describes the whole dataset. */
 export async function preparePublication(storages: Storages, writing: Writing, written: Written): Promise<Publication> {
@@ -102,7 +108,11 @@ export async function preparePublication(storages: Storages, writing: Writing, w
     tables: Object.fromEntries(Object.entries(target.tables).map(([name, table]) => [name, table.columns(settings)])),
     shards: shards.map(({ staged: _, ...shard }) => shard),
     archives: (stored.archives ?? []).map(recordOf),
-    index: { rows: await stageIndex("rows", indexOfRows(media, rows)), media: await stageIndex("media", stored.index) },
+    index: {
+      rows: await stageIndex("rows", indexOfRows(media, rows)),
+      media: await stageIndex("media", stored.index),
+      summary: await stageIndex("summary", summaryBlocks(media, inShardOrder(written))),
+    },
     covers: [CARD, REJECTS, WARNINGS, ...Object.keys(companions)],
   }
 

@@ -21,7 +21,8 @@ export const contentNamed = (stem: string, sha256: string, extension: string): s
 
 const MEDIA_FOLDER = /^[0-9a-f]{2}\/$/
 const MEDIA_FILE = /^[0-9a-f]{64}\.[a-z0-9]+$/
-const CONTENT_NAMED = /^((data\/.+|packs)\/[01]+(_\d+)?|index\/(rows|media)|sources\/[^/]+)-[0-9a-f]{8}\.[a-z]+$/
+const CONTENT_NAMED =
+  /^((data\/.+|packs)\/[01]+(_\d+)?|index\/(rows|media|summary)|sources\/[^/]+)-[0-9a-f]{8}\.[a-z]+$/
 export const CONTENT_NAMED_FOLDERS = ["data", "packs", "index", "sources"]
 
 export const isContentNamed = (path: string): boolean =>

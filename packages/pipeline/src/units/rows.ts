@@ -13,6 +13,7 @@ import type { DataFile } from "../plan/source-plan.ts"
 import { FragmentWriter } from "./fragment.ts"
 import { inspect } from "./inspect.ts"
 import { measuresOf } from "./measures.ts"
+import { previewOf } from "./preview.ts"
 import { openSink, pulled } from "./resources.ts"
 import { decode, type Verdict, validate } from "./stages.ts"
 import type { MediaKey, ReadRow, RowKey, RowsUnit } from "./unit.ts"
@@ -95,6 +96,7 @@ async function keyOf(
   return {
     ...labels,
     ...measuresOf(draft),
+    preview: previewOf(draft.messages),
     ...(await fragment.add(draft)),
     media,
     kinds: kindsOf(draft),

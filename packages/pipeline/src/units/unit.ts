@@ -60,6 +60,7 @@ export interface RowKey extends Measures, Pick<Trajectory, "kind" | "domain" | "
   readonly media: ReadonlyArray<MediaKey>
   /** A letter for each media item: i image, v video file, f frame of a video file, t such a frame that is a target. */
   readonly kinds: string
+  readonly preview: string
   readonly videos?: RowLabels["videos"]
   /** The rate that the video's file must have, with as many frames as the row lists. */
   readonly videoFps?: number

@@ -1,0 +1,14 @@
+import type { Message } from "@trajmill/model/trajectory"
+
+const CHARACTERS = 140
+/** Lines that stand before many questions, and tell none from another: a bracketed heading, a path, an id. */
+const PREAMBLE = /^[ \t]*(\[.*\]|-? ?\/\S+|(image|video)_id: ?\d+)[ \t]*$/gm
+
+/** The start of a row's question, on one line, to know the row by in a list. */
+export function previewOf(messages: ReadonlyArray<Message>): string {
+  const parts = messages.find(({ role }) => role === "user")?.parts ?? []
+  const asked = parts.map((part) => (part.type === "text" ? part.text : "")).join(" ")
+  const start = asked.slice(0, 8 * CHARACTERS)
+  const text = (start.replace(PREAMBLE, "").trim() || start.trim()).replace(/\s+/g, " ")
+  return (text.length > CHARACTERS ? `${text.slice(0, CHARACTERS - 1)}…` : text).toWellFormed()
+}
