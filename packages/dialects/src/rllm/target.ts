@@ -48,13 +48,17 @@ function registered(row: Trajectory, { pathOf, changed }: TrainerContext) {
   }
 }
 
-function usage({ settings: { mediaPrefix } }: ExportSummary): string {
+function registry({ settings, partitions }: ExportSummary): string {
+  const tasks = partitions.filter(({ table }) => table === "tasks")
+  const splits = Object.fromEntries(tasks.map(({ split, files }) => [split, settings.mediaPrefix + files[0]]))
+  return `${JSON.stringify({ [DATASET]: splits }, null, 2)}\n`
+}
+
+function usage({ settings: { mediaPrefix }, partitions }: ExportSummary): string {
+  const linked = new Set(["media", ...partitions.map(({ folder, files }) => folder || (files[0] as string))])
   const setUp = mediaPrefix
     ? [`DIR=${shellWord(mediaPrefix.slice(0, -1))}`]
-    : [
-        "DIR=/absolute/path/to/this/folder",
-        'ln -s "$DIR/media" "$DIR/train.parquet" "$DIR/train_verl.parquet" RL/rllm/',
-      ]
+    : ["DIR=/absolute/path/to/this/folder", `ln -s ${[...linked].map((name) => `"$DIR/${name}"`).join(" ")} RL/rllm/`]
   return paragraphs(
     "These files replace the unzip loop and `register_rl_dataset.sh`. In a checkout of the OneSearch-VL training code:",
     fenced("sh", [
@@ -85,7 +89,7 @@ export const rllmTarget: Target = {
     if (kind === "trajectory") return { filtered: "trajectory" }
     if (modality === "text") return { filtered: "no-media" }
     // Upstream's preflight wants the order of train.jsonl.
-    const order = positions.find(({ file }) => stemOf(file) === "train")?.row
+    const order = positions.find(({ file }) => stemOf(file) === "train")?.row ?? Number.MAX_SAFE_INTEGER
     return [
       { table: "tasks", file: "train.parquet", order },
       { table: "verl", file: "train_verl.parquet", order },
@@ -108,9 +112,7 @@ export const rllmTarget: Target = {
       ],
     },
   },
-  companions: ({ settings }) => ({
-    [REGISTRY]: `${JSON.stringify({ [DATASET]: { train: `${settings.mediaPrefix}train.parquet` } }, null, 2)}\n`,
-  }),
+  companions: (summary) => ({ [REGISTRY]: registry(summary) }),
   usage,
   unconverted: ({ dialect }) =>
     harms(
