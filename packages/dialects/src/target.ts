@@ -43,6 +43,8 @@ export interface Table {
   columns(settings: ExportSettings): Columns
   /** Throws `BadRow` when the target cannot hold the row. */
   render(row: Trajectory, context: RenderContext): Promise<ReadonlyArray<TableRecord>> | ReadonlyArray<TableRecord>
+  /** What the target forbids in a record, for `companions` to write. */
+  beside?(record: TableRecord): TableRecord
 }
 
 /** A row's place in a source file, from 1. */
@@ -77,6 +79,10 @@ export interface PartitionSummary {
   readonly folder: string
   readonly files: ReadonlyArray<string>
   readonly rows: number
+  /** The columns that only the records could tell. */
+  readonly found: Columns
+  /** For each file, what its table keeps beside each record. */
+  readonly beside: ReadonlyArray<ReadonlyArray<TableRecord>>
 }
 
 export interface ExportSummary {

@@ -6,7 +6,18 @@ import { trajectoryTable } from "../trainer/tables.ts"
 import { chatRows } from "./rows.ts"
 
 /** The service refuses any other key, so the ids go beside the rows. */
-const chat: Table = { ...trajectoryTable(chatRows), columns: chatRows.columns }
+const chat: Table = {
+  ...trajectoryTable(chatRows),
+  columns: chatRows.columns,
+  beside: ({ id, step }) => ({ id, step }),
+}
+
+const idLines = ({ partitions }: ExportSummary) =>
+  partitions.flatMap(({ files, beside }) =>
+    files.flatMap((file, at) =>
+      (beside[at] ?? []).map((ids, line) => `${JSON.stringify({ file, line: line + 1, ...ids })}\n`),
+    ),
+  )
 
 function usage(summary: ExportSummary): string {
   const [file = "data/….jsonl"] = trainingParts(summary, "chat").flatMap((part) => part.files)
@@ -18,7 +29,7 @@ function usage(summary: ExportSummary): string {
       `shard = client.files.create(file=open(${JSON.stringify(file)}, "rb"), purpose="fine-tune")`,
       'client.fine_tuning.jobs.create(training_file=shard.id, model="gpt-4o-2024-08-06")',
     ]),
-    "A job takes one file of at most 512 MB. Reasoning is in `<think>` tags in the assistant's text.",
+    "A job takes one file of at most 512 MB. Reasoning is in `<think>` tags in the assistant's text. `ids.jsonl` gives the id of each line of each file.",
     summary.settings.media === "files" &&
       "Images are URLs, so serve this folder at the `--media-prefix` of the conversion.",
   )
@@ -50,6 +61,7 @@ export const openAiTarget: Target = {
     return videos ? { filtered: "video" } : [{ table: "chat" }]
   },
   tables: { chat },
+  companions: (summary) => ({ "ids.jsonl": idLines(summary).join("") }),
   usage,
   unconverted,
 }

@@ -59,10 +59,9 @@ export const trajectoryTable = (writer: PromptWriter): Table => ({
   async render(row, context) {
     checkUnknownKeys(row, context)
     const whole = promptOf(row, context)
+    if (!context.settings.perStep) return [{ id: row.id, ...(await writer.write(whole, context)) }]
     const records: TableRecord[] = []
-    for (const { step, dialogue } of context.settings.perStep
-      ? stepsOf(whole, context)
-      : [{ step: 0, dialogue: whole }])
+    for (const { step, dialogue } of stepsOf(whole, context))
       records.push({ id: row.id, step, ...(await writer.write(dialogue, context)) })
     return records
   },

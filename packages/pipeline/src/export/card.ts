@@ -1,6 +1,7 @@
 import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/target"
 import { SPREAD } from "@trajmill/io/json/write"
 import { cardFeatures } from "@trajmill/io/tables/features"
+import { widestColumns } from "@trajmill/io/tables/inferred"
 import { stringify } from "yaml"
 import { inBytes } from "../amounts.ts"
 import { groupBy } from "../collections.ts"
@@ -20,10 +21,10 @@ const literal = (path: string) => path.replace(/[*?[]/g, "[$&]")
 
 function frontMatter(manifest: Manifest, partitions: ReadonlyArray<PartitionSummary>) {
   const configs = [...groupBy(partitions, (partition) => partition.name)]
-  // JSONL states no types, and `datasets` would guess them from the first rows, whose lists may be empty.
-  const features = configs.flatMap(([name, [first]]) => {
-    const columns = manifest.tables[first?.table ?? ""]
-    const declared = manifest.format === "jsonl" && columns && !JSON.stringify(columns).includes(`"${SPREAD}"`)
+  // JSONL and tar state no types, and `datasets` would guess them from the first rows, whose lists may be empty.
+  const features = configs.flatMap(([name, splits]) => {
+    const columns = { ...manifest.tables[splits[0]?.table ?? ""], ...widestColumns(splits.map(({ found }) => found)) }
+    const declared = ["jsonl", "tar"].includes(manifest.format) && !JSON.stringify(columns).includes(`"${SPREAD}"`)
     return declared ? [{ config_name: name, features: cardFeatures(columns) }] : []
   })
   const matter = {

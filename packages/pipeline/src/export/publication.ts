@@ -2,6 +2,7 @@ import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/target"
 import { readAll } from "@trajmill/io/storage/storage"
 import type { Storages } from "@trajmill/io/storage/storages"
 import { type MeasuredSink, writeMeasured } from "@trajmill/io/storage/writing"
+import { widestColumns } from "@trajmill/io/tables/inferred"
 import { type Finding, isError } from "@trajmill/model/finding"
 import { groupBy, sumOf } from "../collections.ts"
 import { FORMAT_VERSION, GENERATOR, type Manifest, type StoredFile } from "../dataset/manifest.ts"
@@ -36,6 +37,7 @@ const summariesOf = (shards: ReadonlyArray<RenderedShard>): PartitionSummary[] =
     groupBy(shards, (shard) => shard.partition),
     ([{ name, table, split, folder }, own]) => {
       const files = own.flatMap((shard) => shard.files)
+      const results = own.flatMap((shard) => shard.result.files)
       return {
         name,
         table,
@@ -43,6 +45,8 @@ const summariesOf = (shards: ReadonlyArray<RenderedShard>): PartitionSummary[] =
         folder,
         files: files.map(({ path }) => path),
         rows: sumOf(files, (file) => file.rows),
+        found: widestColumns(results.map(({ found }) => found)),
+        beside: results.map(({ beside }) => beside),
       }
     },
   ).filter(({ files }) => files.length > 0)

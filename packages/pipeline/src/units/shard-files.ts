@@ -1,8 +1,8 @@
 import type { Storages } from "@trajmill/io/storage/storages"
-import { MeasuredSink, type WrittenFile } from "@trajmill/io/storage/writing"
+import { MeasuredSink } from "@trajmill/io/storage/writing"
 import type { Columns } from "@trajmill/io/tables/columns"
 import type { TableFormat, TableRecord, TableWriter } from "@trajmill/io/tables/format"
-import type { Address } from "./unit.ts"
+import type { Address, ShardFile } from "./unit.ts"
 
 export const stagedPart = (staged: string, index: number): string => `${staged}-${index}`
 
@@ -11,8 +11,10 @@ export const stagedPart = (staged: string, index: number): string => `${staged}-
  * file; where a target makes rows larger than that, it begins another.
  */
 export class ShardFiles {
-  private readonly finished: (WrittenFile & { readonly records: number })[] = []
-  private open: { sink: MeasuredSink; writer?: TableWriter; weight: number; records: number } | undefined
+  private readonly finished: ShardFile[] = []
+  private open:
+    | { sink: MeasuredSink; writer?: TableWriter; weight: number; records: number; beside: TableRecord[] }
+    | undefined
 
   constructor(
     private readonly storages: Storages,
@@ -22,25 +24,27 @@ export class ShardFiles {
     private readonly limit: number,
   ) {}
 
-  async add(record: TableRecord): Promise<void> {
+  async add(record: TableRecord, beside: TableRecord | undefined): Promise<void> {
     const weight = this.format.weigh(record, this.columns)
     if (this.open && this.open.weight + weight > this.limit) await this.finish()
     if (!this.open) {
       const storage = await this.storages.open(this.staged.uri)
       const sink = new MeasuredSink(await storage.create(stagedPart(this.staged.file, this.finished.length)))
-      this.open = { sink, weight: this.format.overhead(this.columns), records: 0 }
+      this.open = { sink, weight: this.format.overhead(this.columns), records: 0, beside: [] }
     }
     this.open.writer ??= await this.format.open(this.open.sink, this.columns)
     await this.open.writer.add(record, weight)
     this.open.weight += weight
     this.open.records++
+    if (beside) this.open.beside.push(beside)
   }
 
   async finish() {
     if (this.open) {
-      await this.open.writer?.end()
-      await this.open.sink.finish()
-      this.finished.push({ ...this.open.sink.measure(), records: this.open.records })
+      const { writer, sink, records, beside } = this.open
+      const found = (await writer?.end()) ?? {}
+      await sink.finish()
+      this.finished.push({ ...sink.measure(), records, found, beside })
       this.open = undefined
     }
     return this.finished

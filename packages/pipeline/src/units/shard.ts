@@ -86,7 +86,7 @@ export const runShard = (storages: Storages, unit: ShardUnit) =>
           if (damage) throw fileError(orders.name, `was damaged during the run. ${damage.message}`)
           const order = value as RowOrder
           const trajectory = assemble(await fragments.read(order.stored), order)
-          for (const record of await render(trajectory, order, row)) await files?.add(record)
+          for (const record of await render(trajectory, order, row)) await files?.add(record, table.beside?.(record))
           if (!staged)
             result.unconverted.push(...(target.unconverted?.(trajectory) ?? []).map((harm) => ({ row, ...harm })))
           row++

@@ -3,6 +3,8 @@ import type { Damage } from "@trajmill/io/errors"
 import type { MediaCheck } from "@trajmill/io/media/probe"
 import type { Slice } from "@trajmill/io/records/container"
 import type { WrittenFile } from "@trajmill/io/storage/writing"
+import type { Columns } from "@trajmill/io/tables/columns"
+import type { TableRecord } from "@trajmill/io/tables/format"
 import type { ZipEntry } from "@trajmill/io/zip/directory"
 import type { Problem } from "@trajmill/model/finding"
 import type { MediaLocation, Trajectory } from "@trajmill/model/trajectory"
@@ -13,7 +15,7 @@ import type { Measures } from "./measures.ts"
 // so they can go to a thread, to another machine, or into the cache.
 
 /** Raise one when the same unit would give another result, so that cached results are dropped. */
-export const STAGE_VERSIONS = { rows: 2, directory: 1, media: 1, shard: 1, pack: 1 } as const
+export const STAGE_VERSIONS = { rows: 2, directory: 1, media: 1, shard: 2, pack: 1 } as const
 
 /** A file in some storage. */
 export interface Address {
@@ -142,13 +144,21 @@ export interface Change {
   readonly detail?: string
 }
 
+export interface ShardFile extends WrittenFile {
+  readonly records: number
+  /** The columns that only its records could tell. */
+  readonly found: Columns
+  /** What the table keeps beside each record, if anything. */
+  readonly beside: ReadonlyArray<TableRecord>
+}
+
 export interface Results {
   readonly rows: { readonly rows: ReadonlyArray<ReadRow>; readonly lines: number; readonly fragment: WrittenFile }
   /** For each entry, five numbers: offset, stored size, size, CRC and method. */
   readonly directory: { readonly names: ReadonlyArray<string>; readonly numbers: ReadonlyArray<number> }
   readonly media: ReadonlyArray<Inspected>
   readonly shard: {
-    readonly files: ReadonlyArray<WrittenFile & { readonly records: number }>
+    readonly files: ReadonlyArray<ShardFile>
     readonly rejected: ReadonlyArray<{ readonly row: number; readonly problem: Problem }>
     readonly changes: ReadonlyArray<Change>
     readonly unconverted: ReadonlyArray<Change>
