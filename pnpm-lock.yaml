@@ -83,6 +83,9 @@ importers:
         specifier: 3.22.6
         version: 3.22.6
     devDependencies:
+      '@trajmill/temporal':
+        specifier: workspace:*
+        version: link:../../packages/temporal
       hyparquet:
         specifier: 1.35.0
         version: 1.35.0

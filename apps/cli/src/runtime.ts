@@ -1,15 +1,25 @@
 import { Storages } from "@trajmill/io/storage/storages"
+import type { RunError } from "@trajmill/pipeline/errors"
 import { defaultWorkers } from "@trajmill/pipeline/execution/capacity"
 import { type Executor, StorageAccess } from "@trajmill/pipeline/execution/executor"
 import { threads } from "@trajmill/pipeline/execution/threads"
 import type { IngestOptions } from "@trajmill/pipeline/options/options"
+import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 
 // Every bundle lies beside the worker's.
-const WORKER = new URL("./worker.js", import.meta.url)
+export const WORKER = new URL("./worker.js", import.meta.url)
 
 export const storageAccess = (): Layer.Layer<StorageAccess> => Layer.succeed(StorageAccess, new Storages())
 
+const onCluster = (address: string, lanes: number | undefined) =>
+  Layer.unwrapEffect(
+    Effect.promise(async () => (await import("./cluster/executor.ts")).cluster(address, WORKER, lanes)),
+  )
+
 /** Where a run with these options does its work. */
-export const runtimeFor = ({ workers }: Pick<IngestOptions, "workers">): Layer.Layer<Executor | StorageAccess> =>
-  Layer.merge(storageAccess(), threads(WORKER, workers ?? defaultWorkers()))
+export const runtimeFor = ({
+  workers,
+  cluster,
+}: Pick<IngestOptions, "workers" | "cluster">): Layer.Layer<Executor | StorageAccess, RunError> =>
+  Layer.merge(storageAccess(), cluster ? onCluster(cluster, workers) : threads(WORKER, workers ?? defaultWorkers()))

@@ -90,7 +90,7 @@ describe.skipIf(!server)("S3", () => {
     const [lost, kept] = [await storage.create("shard"), await neighbour.create("shard")]
     for (const sink of [lost, kept]) await sink.write(noise(9_000_000))
     expect(await uploadsIn(storage)).toBe(2)
-    await storage.dropUnfinished?.()
+    await storage.dropUnfinished?.("")
     await kept.finish()
     expect(await uploadsIn(storage)).toBe(0)
     expect(await neighbour.stat("shard")).toMatchObject({ size: 9_000_000 })

@@ -24,6 +24,7 @@ import { REJECTS, WORK } from "./output/layout.ts"
 import { claimOutput, locateOutput, type Output } from "./output/output.ts"
 import { requireRoom } from "./output/room.ts"
 import { rememberSourceFiles } from "./output/source-files.ts"
+import { deferredMemos } from "./plan/memos.ts"
 import { planSources } from "./plan/plan.ts"
 import type { ConvertReport } from "./report.ts"
 
@@ -63,7 +64,8 @@ const writeExport = ({ options, jobs, catalog, stores }: Run, destination: Desti
     const { ledger } = admitted
     const { media } = catalog
     const stash = storesByHash(destination.plan) ? output.storage.uri : null
-    yield* readMedia(jobs, catalog, admitted, { check: options.checkMedia ?? "structure", stash })
+    const spare = destination.plan.settings.media === "reference" ? undefined : jobs.cache.storage.uri
+    yield* readMedia(jobs, catalog, admitted, { check: options.checkMedia ?? "structure", stash, spare })
     const { rows: chosen, named, plan } = yield* chooseRows(catalog, destination.plan, admitted)
     yield* passGate(options, output, ledger)
 
@@ -88,12 +90,14 @@ export const convertAll = (options: IngestOptions, requests: ReadonlyArray<Expor
       Effect.all([attempt(() => planExport(request)), locateOutput(request.out)]),
     )
     yield* requireApart(wanted.map(([, storage]) => storage.uri))
-    const plans = yield* attempt(() => planSources(storages, options))
+    const outputs = wanted.map(([, storage]) => storage)
+    const cache = yield* cacheOf(options.cacheDir, outputs[0] as Storage)
+    const memos = deferredMemos(cache)
+    const plans = yield* attempt(() => planSources(storages, options, memos.memo))
     const destinations = yield* Effect.forEach(wanted, ([plan, storage]) =>
       Effect.map(claimOutput(storage, plans), (claim) => ({ plan, ...claim })),
     )
-    const outputs = destinations.map(({ output }) => output.storage)
-    const cache = yield* cacheOf(options.cacheDir, outputs[0] as Storage)
+    yield* attempt(memos.keep)
     const user = keyOf(outputs.map(({ uri }) => uri))
     const jobs = yield* makeJobs(cache, true)
 

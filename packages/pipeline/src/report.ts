@@ -11,6 +11,8 @@ export interface StepCount {
   readonly cached: number
   /** About how many the units that were not cached read. */
   readonly bytes: number
+  /** The loose files that they fetch, where a quota limits requests. */
+  readonly requests?: number
 }
 
 export interface RowChange {

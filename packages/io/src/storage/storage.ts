@@ -57,8 +57,8 @@ export interface Storage {
   move(from: string, to: string): Promise<void>
   /** Absent files are no error. */
   remove(paths: ReadonlyArray<string>): Promise<void>
-  /** Drops the writes that were begun and never ended, where no listing shows them. Call it when no writer is left. */
-  dropUnfinished?(): Promise<void>
+  /** Drops the writes below a folder that were begun and never ended, where no listing shows them. */
+  dropUnfinished?(folder: string): Promise<void>
   /** Makes finished writes survive a power cut. `written` names them, for storage that must flush one by one. */
   flush(written: () => Iterable<string>): Promise<void>
   /** Undefined when there is no known limit. */
@@ -68,6 +68,10 @@ export interface Storage {
 /** A kind of storage, such as local folders or `s3://`. */
 export interface StorageProvider {
   handles(address: string): boolean
+  /** Set if it takes no output: what to do instead. */
+  readonly readOnly?: string
+  /** Set if it limits requests for files. */
+  readonly quota?: { readonly requests: number; readonly minutes: number }
   /** The name of the bucket or repository, if the URI is a whole one. Nothing lies above it. */
   topName?(uri: string): string | undefined
   /**

@@ -32,7 +32,11 @@ export const childUri = (uri: string, path: string): string =>
   `${uri.replace(/\/$/, "")}/${path.split("/").map(encodeURIComponent).join("/")}`
 
 const KINDS = makeProviders()
-const topNameOf = (uri: string) => KINDS.find((provider) => provider.handles(uri))?.topName?.(uri)
+const kindOf = (address: string) => KINDS.find((provider) => provider.handles(address))
+const topNameOf = (uri: string) => kindOf(uri)?.topName?.(uri)
+
+export const quotaOf = (uri: string): StorageProvider["quota"] => kindOf(uri)?.quota
+export const whyReadOnly = (address: string): string | undefined => kindOf(address)?.readOnly
 
 /** Undefined at the top of a file system. A bucket or repository is the top of its storage. */
 export function parentUri(uri: string): { readonly uri: string; readonly name: string } | undefined {

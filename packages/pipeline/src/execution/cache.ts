@@ -27,8 +27,17 @@ export class Cache {
 
   async recall<A>(key: string): Promise<A | undefined> {
     this.used.add(key)
+    return (await this.has(key)) ? this.reread<A>(key) : undefined
+  }
+
+  async has(key: string): Promise<boolean> {
     this.known ??= this.storage.children("receipts").then((names) => new Set(names))
-    return (await this.known).has(key) ? this.read<A>(`receipts/${key}`) : undefined
+    return (await this.known).has(key)
+  }
+
+  /** Also finds a receipt that another machine has written since the run began. */
+  reread<A>(key: string): Promise<A | undefined> {
+    return this.read<A>(`receipts/${key}`)
   }
 
   static receiptOf(result: unknown): Buffer {

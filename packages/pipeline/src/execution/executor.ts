@@ -3,6 +3,7 @@ import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { RunError } from "../errors.ts"
 import type { ResultOf, Unit } from "../units/unit.ts"
+import type { Cache } from "./cache.ts"
 
 /** Runs units somewhere: on this thread, on a pool of threads, or on a cluster. */
 export class Executor extends Context.Tag("trajmill/Executor")<
@@ -10,8 +11,8 @@ export class Executor extends Context.Tag("trajmill/Executor")<
   {
     /** How many units are worth giving it at once. */
     readonly lanes: number
-    /** `key` names the work: two units with one key give the same result. */
-    run<U extends Unit>(unit: U, key: string): Effect.Effect<ResultOf<U>, RunError>
+    /** `key` names the work, whose receipt belongs in `workspace`: two units with one key give the same result. */
+    run<U extends Unit>(unit: U, key: string, workspace: Cache): Effect.Effect<ResultOf<U>, RunError>
   }
 >() {}
 

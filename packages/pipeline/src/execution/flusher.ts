@@ -1,3 +1,4 @@
+import { forEachAtOnce } from "@trajmill/io/storage/overlap"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Queue from "effect/Queue"
@@ -31,14 +32,14 @@ export interface Flusher {
 }
 
 /** Keeps the order of content, flush and receipt, in the background and by batch. */
-export const makeFlusher = (cache: Cache, durable: boolean) =>
+export const makeFlusher = (cache: Cache, durable: boolean, lanes: number) =>
   Effect.gen(function* () {
     const storages = yield* StorageAccess
     const budget = yield* Effect.makeSemaphore(UNFLUSHED_BYTES)
     const oneAtATime = yield* Effect.makeSemaphore(1)
     const wanted = yield* Queue.sliding<void>(1)
     // A unit larger than the budget must still get its turn, and beside others.
-    const share = (bytes: number) => Math.min(bytes, UNFLUSHED_BYTES / 64)
+    const share = (bytes: number) => Math.min(bytes, Math.floor(UNFLUSHED_BYTES / Math.max(64, 2 * lanes)))
     const pending: Finished[] = []
 
     const flush = async (batch: ReadonlyArray<Finished>) => {
@@ -47,7 +48,7 @@ export const makeFlusher = (cache: Cache, durable: boolean) =>
         if (!files.get(uri)?.push(file)) files.set(uri, [file])
       }
       await Promise.all(Array.from(files, async ([uri, paths]) => (await storages.open(uri)).flush(() => paths)))
-      for (const { key, receipt } of batch) await cache.remember(key, receipt)
+      await forEachAtOnce(cache.storage, batch, ({ key, receipt }) => cache.remember(key, receipt))
     }
 
     const settle = Effect.gen(function* () {

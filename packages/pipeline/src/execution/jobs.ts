@@ -1,18 +1,20 @@
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { sumOf } from "../collections.ts"
+import { groupBy, sumOf } from "../collections.ts"
 import { attempt, type RunError } from "../errors.ts"
 import type { StepCount } from "../report.ts"
 import type { Address, ResultOf, Unit } from "../units/unit.ts"
 import { Cache } from "./cache.ts"
-import { Executor, Progress } from "./executor.ts"
+import { Executor, Notice, Progress } from "./executor.ts"
 import { type Flusher, makeFlusher } from "./flusher.ts"
+import { describeRequests, type Requests } from "./requests.ts"
 
 /** A unit, with what the cache needs to know about it. */
 export interface Job<U extends Unit = Unit> {
   readonly key: string
   /** About how many it reads. */
   readonly bytes: number
+  readonly requests?: Requests
   /** Called only if the unit has to run. */
   unit(): U | Promise<U>
   /** A receipt counts only while what it names exists. */
@@ -40,27 +42,39 @@ export interface Jobs extends Pick<Flusher, "settle"> {
 
 // How far the other lanes may get ahead of one slow unit, whose result must be used first.
 const LOOKAHEAD_PER_LANE = 8
+// A cluster has hundreds of lanes, and checking a receipt can hold a file open.
+const RECALLS_AT_ONCE = 32
 
 /** Runs jobs through the cache and the executor. */
 export const makeJobs = (cache: Cache, durable: boolean, workspace = cache) =>
   Effect.gen(function* () {
     const executor = yield* Executor
     const report = yield* Progress
-    const flusher = yield* makeFlusher(workspace, durable)
+    const flusher = yield* makeFlusher(workspace, durable, executor.lanes)
     // One more than the lanes, so that the next unit is ready when a lane comes free.
     const lanes = yield* Effect.makeSemaphore(executor.lanes + 1)
+    const recalls = yield* Effect.makeSemaphore(RECALLS_AT_ONCE)
+    const notice = yield* Notice
     const counts: StepCount[] = []
 
     const recall = async (job: Job) => {
       const receipt = await cache.recall<{ result: ResultOf<Unit>; seal?: string }>(job.key)
-      const counting = receipt && receipt.seal === job.seal?.(receipt.result)
+      const counting = receipt && (receipt.seal ?? "") === (job.seal?.(receipt.result) ?? "")
       return counting && ((await job.holds?.(receipt.result)) ?? true) ? receipt : undefined
+    }
+
+    const announceRequests = async (jobs: ReadonlyArray<Job>) => {
+      const due: Requests[] = []
+      for (const { key, requests } of jobs) if (requests && !(await cache.has(key))) due.push(requests)
+      for (const [uri, some] of groupBy(due, ({ uri }) => uri))
+        notice(describeRequests({ uri, count: sumOf(some, ({ count }) => count) }))
+      return sumOf(due, ({ count }) => count)
     }
 
     const execute = (job: Job) =>
       Effect.gen(function* () {
         yield* flusher.reserve(job.bytes)
-        const result = yield* executor.run(yield* attempt(() => job.unit()), job.key)
+        const result = yield* executor.run(yield* attempt(() => job.unit()), job.key, workspace)
         const receipt = Cache.receiptOf({ result, seal: job.seal?.(result) })
         yield* flusher.submit({ key: job.key, bytes: job.bytes, receipt, wrote: job.wrote(result) })
         return { result }
@@ -69,13 +83,14 @@ export const makeJobs = (cache: Cache, durable: boolean, workspace = cache) =>
     const pass = (step: string, jobs: ReadonlyArray<Job>, uncached: typeof execute | undefined) =>
       Effect.gen(function* () {
         const progress = { step, done: 0, total: sumOf(jobs, (job) => job.bytes) }
-        const count = { step, units: jobs.length, cached: 0, bytes: 0 }
+        const requests = yield* attempt(() => announceRequests(jobs))
+        const count = { step, units: jobs.length, cached: 0, bytes: 0, ...(requests > 0 && { requests }) }
         if (jobs.length === 0) return true
         counts.push(count)
         report({ ...progress })
         const outcomeOf = (job: Job) =>
           Effect.gen(function* () {
-            const recalled = yield* attempt(() => recall(job))
+            const recalled = yield* recalls.withPermits(1)(attempt(() => recall(job)))
             const outcome = recalled ?? (uncached && (yield* uncached(job)))
             if (recalled) count.cached++
             else count.bytes += job.bytes

@@ -47,8 +47,8 @@ export const threads = (script: URL, count: number): Layer.Layer<Executor> =>
       lanes: count,
       run: (unit) =>
         Effect.scoped(
-          // A thread whose unit was interrupted would give that unit's reply to the next.
-          Effect.flatMap(pool.get, (run) => Effect.onInterrupt(run(unit), () => pool.invalidate(run))),
+          // A thread whose unit was interrupted would give that unit's reply to the next, and one that failed may be dead.
+          Effect.flatMap(pool.get, (run) => Effect.onError(run(unit), () => pool.invalidate(run))),
         ),
     })),
   )

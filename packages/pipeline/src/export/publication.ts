@@ -1,4 +1,5 @@
 import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/target"
+import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { readAll } from "@trajmill/io/storage/storage"
 import type { Storages } from "@trajmill/io/storage/storages"
 import { type MeasuredSink, writeMeasured } from "@trajmill/io/storage/writing"
@@ -7,11 +8,12 @@ import { type Finding, isError } from "@trajmill/model/finding"
 import { groupBy, sumOf } from "../collections.ts"
 import { FORMAT_VERSION, GENERATOR, type Manifest, type StoredFile } from "../dataset/manifest.ts"
 import { summaryBlocks } from "../dataset/summary-file.ts"
-import { keyOf } from "../digest.ts"
+import { identityOf, keyOf } from "../digest.ts"
 import type { Row } from "../ingest/catalog.ts"
 import type { Ledger } from "../ingest/ledger.ts"
 import type { Product, Publication } from "../output/commit.ts"
 import { CARD, contentNamed, REJECTS, STAGED, WARNINGS } from "../output/layout.ts"
+import { requireFile } from "../plan/own-output.ts"
 import type { NamedSource } from "../plan/source-plan.ts"
 import { cardOf } from "./card.ts"
 import { describeSources, indexOfRows, mediaTotals } from "./describe.ts"
@@ -83,7 +85,10 @@ export async function preparePublication(storages: Storages, writing: Writing, w
     const wanted = target.layout ? ledger.accountOf(source).written > 0 : target.name === "canonical"
     const attached = []
     for (const { name, uri, path } of wanted ? source.attachments : []) {
-      const bytes = await readAll(await storages.open(uri), path)
+      const storage = await storages.open(uri)
+      const key = keyOf("attachment", identityOf(uri, await requireFile(storage, path)))
+      const read = async () => (await readAll(storage, path)).toString("base64")
+      const bytes = Buffer.from(await writing.jobs.memo(key, read), "base64")
       const stem = `sources/${keyOf(source.name, name).slice(0, 8)}`
       const pathOf = (sha256: string) => (target.layout ? name : contentNamed(stem, sha256, "bin"))
       attached.push({ name, ...(await stage(pathOf, (sink) => sink.write(bytes))) })
@@ -128,7 +133,8 @@ export async function preparePublication(storages: Storages, writing: Writing, w
     ...companions,
   }
   const arrivals = [...(stored.loose?.arrivals ?? [])]
-  for (const product of products) if (!(await output.has(product))) arrivals.push(product)
+  const inPlace = await mapAtOnce(output.storage, products, (product) => output.has(product))
+  for (const [at, product] of products.entries()) if (!inPlace[at]) arrivals.push(product)
   const kept = new Uint8Array(media.contents.count)
   const byHash = settings.media === "files" && !target.layout
   for (const slot of byHash ? distinctSlots(media, rows) : []) kept[media.contentOf(slot)] = 1

@@ -1,3 +1,4 @@
+import { Lookup } from "@trajmill/io/storage/overlap"
 import { ARCHIVE_BYTES, ARCHIVE_ENTRIES, ARCHIVE_OVERHEAD, archivedSize } from "@trajmill/io/zip/write"
 import * as Effect from "effect/Effect"
 import { groupBy, sumOf } from "../collections.ts"
@@ -98,12 +99,13 @@ const storeLoose = (writing: Writing, items: ReadonlyArray<NamedItem>) =>
     const { media, output, jobs } = writing
     const index = items.map(({ slot, path }) => ({ ...describe(media, media.contentOf(slot)), path }))
     const inPlace = new Set<string>()
+    const lookup = new Lookup(output.storage)
     const survey = async () => {
       for await (const { path, sha256, bytes, archive } of output.previous
         ? indexedMedia(output.storage, output.previous)
         : []) {
         const trusted = path && !archive && !output.doubts.has(path)
-        if (trusted && (await output.storage.stat(path))?.size === bytes) inPlace.add(`${sha256}${path}`)
+        if (trusted && (await lookup.stat(path))?.size === bytes) inPlace.add(`${sha256}${path}`)
       }
     }
     yield* attempt(() => unlessUnreadable(survey))

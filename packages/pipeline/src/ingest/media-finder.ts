@@ -1,4 +1,5 @@
 import { posix, relative, sep } from "node:path"
+import { Lookup } from "@trajmill/io/storage/overlap"
 import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
 import { displayUri, type Storages } from "@trajmill/io/storage/storages"
 import { type Problem, quote } from "@trajmill/model/finding"
@@ -25,6 +26,7 @@ type Found = number | Problem
 export class MediaFinder {
   private readonly slots = new Map<string, number>()
   private readonly conflicts = new Map<number, string>()
+  private readonly lookups = new Map<string, Lookup>()
   private readonly holders = new Map<string, number>()
 
   constructor(
@@ -106,10 +108,12 @@ export class MediaFinder {
       const local = uri.startsWith("file:")
       if (!local && (ABSOLUTE.test(path) || path.startsWith("../"))) continue
       const storage = await this.storages.open(uri)
+      const lookup = this.lookups.get(uri) ?? new Lookup(storage)
+      this.lookups.set(uri, lookup)
       const below = ABSOLUTE.test(path) ? relative(displayUri(uri), path).replaceAll(sep, "/") : path
       // macOS and its archivers decompose accented letters.
       for (const spelling of new Set([below, below.normalize("NFC"), below.normalize("NFD")])) {
-        const file = await storage.stat(spelling)
+        const file = await lookup.stat(spelling)
         if (!file) continue
         const real = await storage.escapes(spelling)
         if (real === undefined) return { storage, file }

@@ -1,4 +1,5 @@
 import { contentPath } from "@trajmill/io/media/types"
+import { quotaOf } from "@trajmill/io/storage/storages"
 import { isError, type Problem, quote } from "@trajmill/model/finding"
 import { groupBy, sumOf } from "../collections.ts"
 import { cutByContent, rankOfText } from "../cut.ts"
@@ -28,13 +29,15 @@ export function slotsOf(media: MediaTable, rows: Iterable<Row>): number[] {
 export function mediaJobs(
   media: MediaTable,
   rows: ReadonlyArray<Row>,
-  { check, stash }: ReadSettings,
+  { check, spare, ...settings }: ReadSettings,
 ): Job<MediaUnit>[] {
   const unread = slotsOf(media, rows).filter((slot) => !media.isSettled(slot))
   const weightOf = (slot: number) => media.sizeOf(slot) + ITEM_BYTES
   const rankOf = (slot: number) => rankOfText(media.nameOf(slot) || media.identityOf(slot))
-  return [...groupBy(unread, (slot) => media.holderOf(slot))].flatMap(([holder, held]) =>
-    cutByContent(held, weightOf, rankOf, MEDIA_UNIT_BYTES).map(
+  return [...groupBy(unread, (slot) => media.holderOf(slot))].flatMap(([holder, held]) => {
+    const metered = holder.type === "folder" && quotaOf(holder.uri) !== undefined
+    const stash = settings.stash ?? (metered && spare ? spare : null)
+    return cutByContent(held, weightOf, rankOf, MEDIA_UNIT_BYTES).map(
       ({ items }): Job<MediaUnit> => ({
         key: keyOf(
           "media",
@@ -43,6 +46,7 @@ export function mediaJobs(
           items.map((slot) => media.identityOf(slot)),
         ),
         bytes: sumOf(items, (slot) => media.sizeOf(slot)),
+        requests: metered ? { uri: holder.uri, count: items.length } : undefined,
         unit: () => ({ type: "media", origins: items.map((slot) => media.originOf(slot)), check, stash }),
         // A fresh download mends an entry and leaves its CRC as it was.
         seal: (results) =>
@@ -56,8 +60,8 @@ export function mediaJobs(
           for (const [index, slot] of items.entries()) media.settle(slot, results[index] as (typeof results)[number])
         },
       }),
-    ),
-  )
+    )
+  })
 }
 
 const FPS_TOLERANCE = 0.01

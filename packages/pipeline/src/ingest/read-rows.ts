@@ -22,6 +22,8 @@ export interface ReadSettings {
   readonly check: MediaCheck
   /** The storage in which to keep media that is in hand. */
   readonly stash: string | null
+  /** Without a stash, where to keep what would cost a second request of a quota. */
+  readonly spare?: string
 }
 
 interface Pass extends ReadSettings {

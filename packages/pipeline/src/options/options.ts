@@ -20,6 +20,14 @@ const targets = TARGETS.map((target) => target.name)
 const dialects = DIALECTS.map((dialect) => dialect.name)
 const Path = Schema.NonEmptyString.annotations({ message: () => "is empty, or is not text." })
 
+const HostAndPort = Schema.String.pipe(
+  Schema.filter(
+    (address) =>
+      (/^([\w.-]+|\[[\da-f:.]+\]):\d{1,5}$/i.test(address) && URL.canParse(`grpc://${address}`)) ||
+      "must be HOST:PORT, as in localhost:7233.",
+  ),
+)
+
 /** How sources are read. */
 export const INGEST_OPTIONS = {
   from: {
@@ -57,6 +65,12 @@ export const INGEST_OPTIONS = {
     form: "value",
     value: "N",
     help: "threads (default: the cores and memory at hand allow)",
+  },
+  cluster: {
+    schema: HostAndPort,
+    form: "value",
+    value: "HOST:PORT",
+    help: "run the units on the workers of this Temporal server",
   },
   cacheDir: {
     schema: Path,

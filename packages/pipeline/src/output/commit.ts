@@ -1,5 +1,6 @@
 import { fileError } from "@trajmill/io/errors"
 import { TEMPORARY } from "@trajmill/io/storage/local"
+import { forEachAtOnce, Lookup } from "@trajmill/io/storage/overlap"
 import { listFiles, readAll, writeAll } from "@trajmill/io/storage/storage"
 import { indexedMedia } from "../dataset/indexes.ts"
 import { MANIFEST, type Manifest, type StoredFile, storedFilesOf } from "../dataset/manifest.ts"
@@ -36,6 +37,9 @@ export interface Publication {
 
 const pathsOf = (manifest: Manifest) => [...storedFilesOf(manifest).map(({ path }) => path), ...manifest.covers]
 
+const overtaken = ({ name }: Output) =>
+  fileError(name, `another run replaced ${MANIFEST} in the meantime, so this one published nothing.`)
+
 /** What earlier runs put here under names that could be anyone's. */
 async function earlierPaths({ storage, previous, journal }: Output): Promise<Set<string>> {
   const paths = new Set([...journal, ...(previous ? pathsOf(previous) : [])])
@@ -67,7 +71,8 @@ export async function commit(output: Output, publication: Publication): Promise<
     if (difference !== false) (difference ? changed : fresh).push(path)
   }
   const overwritten = [...changed]
-  for (const { path } of arrivals) if (!isContentNamed(path) && (await storage.stat(path))) overwritten.push(path)
+  const lookup = new Lookup(storage)
+  for (const { path } of arrivals) if (!isContentNamed(path) && (await lookup.stat(path))) overwritten.push(path)
   // Where a manifest was removed by hand, its covers remain.
   const foreign = overwritten.find((path) => !earlier.has(path) && !(changed.includes(path) && !output.previous))
   if (foreign)
@@ -86,17 +91,18 @@ export async function commit(output: Output, publication: Publication): Promise<
     await storage.flush(() => [JOURNAL, ...arrivals.map(({ staged }) => staged)])
     let { version } = output
     if (overwritten.length > changed.length) {
+      if ((await storage.stat(MANIFEST))?.version !== version) throw overtaken(output)
       await storage.remove([MANIFEST])
       version = undefined
     }
-    for (const { staged, path } of arrivals) await storage.move(staged, path)
+    await forEachAtOnce(storage, arrivals, ({ staged, path }) => storage.move(staged, path))
     await writeCovers(fresh)
     await storage.flush(() => [...arrivals.map(({ path }) => path), ...fresh])
     if (
       (await differs(MANIFEST, manifestText)) !== false &&
       !(await storage.replace(MANIFEST, Buffer.from(manifestText), version))
     ) {
-      throw fileError(output.name, `another run replaced ${MANIFEST} in the meantime, so this one published nothing.`)
+      throw overtaken(output)
     }
     await writeCovers(changed)
     await storage.flush(() => [MANIFEST, ...changed])

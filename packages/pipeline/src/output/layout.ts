@@ -1,3 +1,4 @@
+import { forEachAtOnce } from "@trajmill/io/storage/overlap"
 import { listFiles, type Storage } from "@trajmill/io/storage/storage"
 
 // The names in an output folder that are trajmill's by their form alone.
@@ -30,11 +31,12 @@ export const isContentNamed = (path: string): boolean =>
 
 /** Visits the files that are named by hash below `media/`, without a look at any of them. */
 export async function eachStoredMedia(storage: Storage, visit: (sha256: string, path: string) => void): Promise<void> {
-  for (const folder of (await storage.children("media")).filter((name) => MEDIA_FOLDER.test(name))) {
+  const folders = (await storage.children("media")).filter((name) => MEDIA_FOLDER.test(name))
+  await forEachAtOnce(storage, folders, async (folder) => {
     for (const name of await storage.children(`media/${folder.slice(0, 2)}`)) {
       if (MEDIA_FILE.test(name)) visit(name.slice(0, 64), `media/${folder}${name}`)
     }
-  }
+  })
 }
 
 /** Only for folders of trajmill's own work. */

@@ -1,7 +1,7 @@
 import { fileError } from "@trajmill/io/errors"
 import { TEMPORARY } from "@trajmill/io/storage/local"
 import { readAll, type Storage, writeAll } from "@trajmill/io/storage/storage"
-import { displayUri } from "@trajmill/io/storage/storages"
+import { displayUri, whyReadOnly } from "@trajmill/io/storage/storages"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
@@ -88,7 +88,15 @@ export async function requireOwnFolder(storage: Storage): Promise<void> {
 }
 
 export const locateOutput = (out: string) =>
-  Effect.flatMap(StorageAccess, (storages) => attempt(async () => storages.open(await storages.resolve(out))))
+  Effect.flatMap(StorageAccess, (storages) =>
+    attempt(async () => {
+      if (whyReadOnly(out)) throw usageError(`${out}: ${whyReadOnly(out)}`)
+      const storage = await storages.open(await storages.resolve(out))
+      // A missing bucket or a wrong key is then reported for the output itself, and before any source is read.
+      await storage.children("")
+      return storage
+    }),
+  )
 
 /** Takes an output folder for the scope, and clears what dead runs left half written. */
 export const claimOutput = (storage: Storage, plans: ReadonlyArray<SourcePlan>) =>
@@ -103,6 +111,9 @@ export const claimOutput = (storage: Storage, plans: ReadonlyArray<SourcePlan>) 
       if (yield* attempt(async () => (await storages.open(uri)).stat(lock))) return yield* ownSource
     }
     yield* attempt(() => removeTree(storage, TEMPORARY))
+    // A thread that is stopped, or a run that is killed, cannot abort its own uploads.
+    const dropUnfinished = async () => (await storage.stat(lock)) && storage.dropUnfinished?.(WORK)
+    yield* Effect.addFinalizer(() => Effect.ignore(attempt(dropUnfinished)))
     const requireLock = async () => {
       if (await storage.stat(lock)) return
       throw fileError(

@@ -1,10 +1,12 @@
 import { fileError } from "@trajmill/io/errors"
-import { sniffContainer } from "@trajmill/io/records/containers"
-import { type FileInfo, type Storage, withSource } from "@trajmill/io/storage/storage"
+import { mapAtOnce } from "@trajmill/io/storage/overlap"
+import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
 import { parentUri, type Storages } from "@trajmill/io/storage/storages"
 import { type Manifest, type ManifestSource, readManifest } from "../dataset/manifest.ts"
 import { nameIn } from "./data-files.ts"
+import type { Memo } from "./memos.ts"
 import type { RootsOf } from "./plan.ts"
+import { containerOf } from "./recognise.ts"
 import type { DataFile, MediaSpace, SourcePlan } from "./source-plan.ts"
 
 // data, three keys to split by, a kind of row and a split.
@@ -45,14 +47,20 @@ export async function planCanonical(
   name: string,
   onlyShard: string | undefined,
   rootsOf: RootsOf,
+  memo: Memo,
 ): Promise<SourcePlan> {
-  const files: DataFile[] = []
   const hasSplits = "split" in (manifest.tables.rows ?? {})
-  for (const { path, sha256, split } of manifest.shards.filter((shard) => (onlyShard ?? shard.path) === shard.path)) {
+  const shards = manifest.shards.filter((shard) => (onlyShard ?? shard.path) === shard.path)
+  const files = await mapAtOnce(storage, shards, async ({ path, sha256, split }): Promise<DataFile> => {
     const file = await requireFile(storage, path)
-    const container = await withSource(storage, path, sniffContainer)
-    files.push({ ...file, container, dialect: "canonical", sha256, split: hasSplits ? split : undefined })
-  }
+    return {
+      ...file,
+      container: await containerOf(storage, file, memo),
+      dialect: "canonical",
+      sha256,
+      split: hasSplits ? split : undefined,
+    }
+  })
   const own: MediaSpace = {
     roots: [storage.uri],
     archives: await Promise.all(manifest.archives.map(({ path }) => requireFile(storage, path))),

@@ -2,8 +2,8 @@ import type { Dialect } from "@trajmill/dialects/dialect"
 import { DIALECTS, dialectNamed } from "@trajmill/dialects/dialects"
 import { stemOf } from "@trajmill/dialects/layouts"
 import { FileError, fileError } from "@trajmill/io/errors"
-import { sniffContainer } from "@trajmill/io/records/containers"
-import { type FileInfo, type Storage, withSource } from "@trajmill/io/storage/storage"
+import { mapAtOnce } from "@trajmill/io/storage/overlap"
+import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
 import { displayUri, nameOfUri, parentUri, type Storages } from "@trajmill/io/storage/storages"
 import { quote } from "@trajmill/model/finding"
 import { readManifest } from "../dataset/manifest.ts"
@@ -11,18 +11,19 @@ import { usageError } from "../errors.ts"
 import type { IngestOptions } from "../options/options.ts"
 import { didYouMean } from "../options/values.ts"
 import { dataFilesOf, nameIn } from "./data-files.ts"
+import { type Memo, noMemo } from "./memos.ts"
 import { findOwner, planCanonical, requireFile } from "./own-output.ts"
-import { type Recognised, recognise } from "./recognise.ts"
+import { containerOf, type Recognised, recognise } from "./recognise.ts"
 import type { DataFile, SourcePlan } from "./source-plan.ts"
 
 export type RootsOf = (source: string) => Promise<string[]>
 
 /** Finds out what each SOURCE is, reading only the first records of its files. */
-export async function planSources(storages: Storages, options: IngestOptions): Promise<SourcePlan[]> {
+export async function planSources(storages: Storages, options: IngestOptions, memo = noMemo): Promise<SourcePlan[]> {
   const mediaRoots = new Map(Object.entries(options.mediaRoot ?? {}))
   const rootsOf: RootsOf = (name) => Promise.all((mediaRoots.get(name) ?? []).map((root) => storages.resolve(root)))
   const plans: SourcePlan[] = []
-  for (const source of options.sources) plans.push(await planSource(storages, source, options.from, rootsOf))
+  for (const source of options.sources) plans.push(await planSource(storages, source, options.from, rootsOf, memo))
 
   const names = plans.flatMap((plan) => plan.sources.map(({ name }) => name))
   const twice = names.find((name, index) => names.indexOf(name) !== index)
@@ -50,7 +51,7 @@ async function locate(storages: Storages, address: string) {
   return folder && file ? { storage: folder, name: stemOf(file.path), file } : undefined
 }
 
-async function planSource(storages: Storages, typed: string, from: string | undefined, rootsOf: RootsOf) {
+async function planSource(storages: Storages, typed: string, from: string | undefined, rootsOf: RootsOf, memo: Memo) {
   // A path that really has "=" in its first name, as partitioned folders do, is a path.
   const [, given, address = typed] = /^([^=/\\:]+)=(.+)$/s.exec(typed) ?? []
   const named = await locate(storages, address)
@@ -67,12 +68,11 @@ async function planSource(storages: Storages, typed: string, from: string | unde
   if (manifest?.target === "canonical") {
     if (name)
       throw usageError(`${address} is a trajmill dataset, whose rows keep their source names. Leave out "${name}=".`)
-    return planCanonical(storages, storage, manifest, found.name, path, rootsOf)
+    return planCanonical(storages, storage, manifest, found.name, path, rootsOf, memo)
   }
 
   const files = path ? [await requireFile(storage, path)] : await dataFilesOf(storage)
-  const recognised: Recognised[] = []
-  for (const file of files) recognised.push(await recognise(storage, file))
+  const recognised = await mapAtOnce(storage, files, (file) => recognise(storage, file, memo))
   const dialect = from
     ? dialectNamed(from)
     : DIALECTS.find((known) => recognised.some((file) => file.dialect === known))
@@ -96,6 +96,7 @@ async function planSource(storages: Storages, typed: string, from: string | unde
     placed,
     { lone: path !== undefined, forced: from !== undefined },
     await rootsOf(sourceName),
+    memo,
   )
 }
 
@@ -106,6 +107,7 @@ async function planSnapshot(
   found: ReadonlyArray<Recognised>,
   { lone, forced }: { readonly lone: boolean; readonly forced: boolean },
   mediaRoots: ReadonlyArray<string>,
+  memo: Memo,
 ): Promise<SourcePlan> {
   // Other files that no dialect knows are read all the same, so that their rows are counted as rejects.
   const skipped = found.filter((file) => !lone && !forced && !file.dialect && /\.json$/i.test(file.path))
@@ -126,7 +128,8 @@ async function planSnapshot(
   const survey = (await dialect.survey?.({ storage, lone, files: kept.map(({ path }) => path) })) ?? {}
   const joined: DataFile[] = []
   for (const path of survey.joined ?? []) {
-    joined.push(dataFile(await requireFile(storage, path), await withSource(storage, path, sniffContainer)))
+    const file = await requireFile(storage, path)
+    joined.push(dataFile(file, await containerOf(storage, file, memo)))
   }
   const unknownColumns = kept
     .flatMap((file) => Object.entries(file.columns ?? {}))

@@ -1,7 +1,7 @@
 import { Damage } from "@trajmill/io/errors"
 import { type MediaCheck, probeMedia } from "@trajmill/io/media/probe"
 import { contentPath, MIMES } from "@trajmill/io/media/types"
-import type { Storage } from "@trajmill/io/storage/storage"
+import type { ContentWriter } from "@trajmill/io/storage/overlap"
 import type { MediaFacts } from "@trajmill/model/trajectory"
 import { sha256 } from "../digest.ts"
 import type { Inspected, Probed } from "./unit.ts"
@@ -20,13 +20,13 @@ export const factsOf = ([hash, mime, bytes, width, height, frames, fps]: Probed)
 export async function inspect(
   read: () => Buffer | Promise<Buffer>,
   check: MediaCheck,
-  stash?: Storage,
+  stash?: ContentWriter,
 ): Promise<Inspected> {
   try {
     const bytes = await read()
     const { mime, width = null, height = null, frames = null, fps = null, rotated } = await probeMedia(bytes, check)
     const hash = sha256(bytes)
-    await stash?.putOnce(contentPath({ sha256: hash, mime }), bytes)
+    await stash?.put(contentPath({ sha256: hash, mime }), bytes)
     return [hash, MIMES.indexOf(mime), bytes.length, width, height, frames, fps, rotated ? 1 : 0]
   } catch (cause) {
     if (cause instanceof Damage) return { code: cause.code, message: cause.message }

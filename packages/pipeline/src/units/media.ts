@@ -6,10 +6,10 @@ import * as Effect from "effect/Effect"
 import { attempt } from "../errors.ts"
 import { inspect } from "./inspect.ts"
 import { after, OriginReader } from "./origins.ts"
-import { closing, openSink, openSource } from "./resources.ts"
+import { closing, openContents, openSink, openSource } from "./resources.ts"
 import type { CopyUnit, DirectoryUnit, Inspected, MediaUnit, PackUnit, Results, WantedMedia } from "./unit.ts"
 
-// Each loop reads an item only when the one before has been written, so a slow sink stops the reads.
+// Each loop reads an item only when the sink has taken the one before, so a slow sink stops the reads.
 
 export async function directoryOf(archive: ByteSource): Promise<Results["directory"]> {
   const directory = { names: [] as string[], numbers: [] as number[] }
@@ -25,28 +25,19 @@ export const runDirectory = (storages: Storages, unit: DirectoryUnit) =>
 
 /** The media pass: read, check, hash and store. */
 export const runMedia = (storages: Storages, { origins, check, stash }: MediaUnit) =>
-  Effect.flatMap(
-    closing(() => new OriginReader(storages)),
-    (reader) =>
-      attempt(async () => {
-        const storage = stash === null ? undefined : await storages.open(stash)
-        const results: Inspected[] = []
-        for (const [index, origin] of origins.entries()) {
-          results.push(
-            await inspect(
-              () =>
-                reader.read(
-                  origin,
-                  after(origins, index, (next) => next),
-                ),
-              check,
-              storage,
-            ),
-          )
-        }
-        return results
-      }),
-  )
+  Effect.gen(function* () {
+    const reader = yield* closing(() => new OriginReader(storages))
+    const contents = stash === null ? undefined : yield* openContents(storages, stash)
+    return yield* attempt(async () => {
+      const results: Inspected[] = []
+      for (const [index, origin] of origins.entries()) {
+        const following = after(origins, index, (next) => next)
+        results.push(await inspect(() => reader.read(origin, following), check, contents))
+      }
+      await contents?.finish()
+      return results
+    })
+  })
 
 const eachFetched = (
   storages: Storages,
@@ -70,10 +61,12 @@ const eachFetched = (
   )
 
 export const runCopy = (storages: Storages, { to, items }: CopyUnit) =>
-  Effect.as(
-    eachFetched(storages, items, async (path, bytes) => (await storages.open(to)).putOnce(path, bytes)),
-    null,
-  )
+  Effect.gen(function* () {
+    const contents = yield* openContents(storages, to)
+    yield* eachFetched(storages, items, (path, bytes) => contents.put(path, bytes))
+    yield* attempt(() => contents.finish())
+    return null
+  })
 
 export const runPack = (storages: Storages, { staged, items }: PackUnit) =>
   Effect.gen(function* () {

@@ -3,20 +3,23 @@ import { Damage, FileError, fileError } from "@trajmill/io/errors"
 import { asBuffer } from "@trajmill/io/json/values"
 import { LIMITS } from "@trajmill/io/limits"
 import { RecordCursor } from "@trajmill/io/records/cursor"
+import { EarlyReader } from "@trajmill/io/storage/overlap"
 import { Scratch } from "@trajmill/io/storage/reading"
-import { type ByteSource, withSource } from "@trajmill/io/storage/storage"
+import type { ByteSource } from "@trajmill/io/storage/storage"
 import { childUri, displayUri, type Storages } from "@trajmill/io/storage/storages"
 import { EntryReader } from "@trajmill/io/zip/entries"
 import { sha256 } from "../digest.ts"
 import { problemOf } from "./stages.ts"
 import type { Address, Origin, WantedMedia } from "./unit.ts"
 
+const isLoose = ({ entry, cell, range }: Origin) => !entry && !cell && !range
 const sameFile = (a: Address, b: Address) => a.file === b.file && a.uri === b.uri
 
 /** Reads media from wherever it lies. What it returns is valid until the next call. */
 export class OriginReader {
   private readonly scratch = new Scratch()
   private readonly looseScratch = new Scratch()
+  private loose: EarlyReader | undefined
   private held: (Address & { source: ByteSource; entries: EntryReader; records: RecordCursor }) | undefined
 
   constructor(private readonly storages: Storages) {}
@@ -24,7 +27,7 @@ export class OriginReader {
   /** Throws `Damage` for a bad item. `following` are those that will be wanted next, so that reads can be joined. */
   async read(origin: Origin, following: () => Iterable<Origin> = () => []): Promise<Buffer> {
     const { range } = origin
-    if (!origin.entry && !origin.cell && !range) return this.readFile(origin)
+    if (isLoose(origin)) return this.readFile(origin, following)
     const { source, entries, records } = await this.hold(origin)
     if (range) return source.read(range.offset, range.length, this.looseScratch.of(range.length))
     if (origin.entry) {
@@ -67,8 +70,15 @@ export class OriginReader {
     )
   }
 
-  private async readFile({ uri, file }: Address) {
-    return withSource(await this.storages.open(uri), file, (source) => {
+  private async readFile({ uri, file }: Address, following: () => Iterable<Origin>) {
+    if (this.loose?.storage.uri !== uri) this.loose = new EarlyReader(await this.storages.open(uri))
+    function* files() {
+      for (const next of following()) {
+        if (next.uri !== uri || !isLoose(next)) return
+        yield next.file
+      }
+    }
+    return this.loose.read(file, files(), (source) => {
       if (source.size <= LIMITS.mediaBytes) return source.read(0, source.size, this.looseScratch.of(source.size))
       throw new Damage("limit-exceeded", `has ${source.size} bytes; the limit is ${LIMITS.mediaBytes}`)
     })

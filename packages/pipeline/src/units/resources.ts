@@ -1,3 +1,4 @@
+import { ContentWriter } from "@trajmill/io/storage/overlap"
 import type { Storages } from "@trajmill/io/storage/storages"
 import { MeasuredSink } from "@trajmill/io/storage/writing"
 import * as Effect from "effect/Effect"
@@ -18,6 +19,10 @@ export const openSink = (storages: Storages, { uri, file }: Address) =>
     attempt(async () => new MeasuredSink(await (await storages.open(uri)).create(file))),
     (sink) => Effect.ignore(attempt(() => sink.abort())),
   )
+
+/** Nothing is still being written when the scope has closed. */
+export const openContents = (storages: Storages, uri: string) =>
+  closing(async () => new ContentWriter(await storages.open(uri)))
 
 /** Pulls one element at a time, so whatever is downstream sets the pace of the reads. */
 export const pulled = <A>(iterable: AsyncIterable<A>): Stream.Stream<A, RunError> =>

@@ -2,6 +2,7 @@ import type { Draft, PlacedRecord } from "@trajmill/dialects/dialect"
 import { dialectNamed } from "@trajmill/dialects/dialects"
 import { asBuffer } from "@trajmill/io/json/values"
 import { loadContainer, recordsOf } from "@trajmill/io/records/containers"
+import type { ContentWriter } from "@trajmill/io/storage/overlap"
 import type { Storage } from "@trajmill/io/storage/storage"
 import type { Storages } from "@trajmill/io/storage/storages"
 import { modalityOf, videoFormOf } from "@trajmill/model/views"
@@ -14,7 +15,7 @@ import { FragmentWriter } from "./fragment.ts"
 import { inspect } from "./inspect.ts"
 import { measuresOf } from "./measures.ts"
 import { previewOf } from "./preview.ts"
-import { openSink, pulled } from "./resources.ts"
+import { openContents, openSink, pulled } from "./resources.ts"
 import { decode, type Verdict, validate } from "./stages.ts"
 import type { MediaKey, ReadRow, RowKey, RowsUnit } from "./unit.ts"
 
@@ -81,7 +82,7 @@ async function keyOf(
   draft: Draft,
   fragment: FragmentWriter,
   unit: RowsUnit,
-  stash: Storage | undefined,
+  stash: ContentWriter | undefined,
 ): Promise<RowKey> {
   const media: MediaKey[] = []
   for (const { path, bytes, storedAt, sha256 } of draft.media) {
@@ -109,7 +110,7 @@ async function keyOf(
 export const runRows = (storages: Storages, unit: RowsUnit) =>
   Effect.gen(function* () {
     const storage = yield* attempt(() => storages.open(unit.uri))
-    const stash = yield* attempt(() => (unit.stash === null ? undefined : storages.open(unit.stash)))
+    const stash = unit.stash === null ? undefined : yield* openContents(storages, unit.stash)
     const sink = yield* openSink(storages, unit.fragment)
     const fragment = new FragmentWriter(sink)
     const passed = { lines: 0 }
@@ -127,6 +128,7 @@ export const runRows = (storages: Storages, unit: RowsUnit) =>
       validate,
       Stream.runForEach((batch) => attempt(() => keep(batch))),
     )
+    yield* attempt(() => stash?.finish())
     yield* attempt(() => sink.finish())
     return { rows, lines: passed.lines, fragment: sink.measure() }
   })

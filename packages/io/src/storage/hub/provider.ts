@@ -1,7 +1,7 @@
 import { fileError } from "../../errors.ts"
 import { uriBelow } from "../remote/paths.ts"
 import type { StorageProvider } from "../storage.ts"
-import { isHubAddress, parseHubAddress } from "./address.ts"
+import { isHubAddress, parseHubAddress, READ_ONLY } from "./address.ts"
 import type { Hub } from "./hub.ts"
 
 /** A provider pins each revision once, so all that one run reads from a branch comes from one commit. */
@@ -13,6 +13,8 @@ export function hubProvider(environment: NodeJS.ProcessEnv): StorageProvider {
   }
   return {
     handles: isHubAddress,
+    readOnly: READ_ONLY,
+    quota: { requests: 3000, minutes: 5 },
     topName: (uri) => /^hf:\/\/datasets\/[^/]+\/([^/@]+)@[^/]+$/.exec(uri)?.[1],
     async resolve(address) {
       const { repository, revision, path } = parseHubAddress(address)

@@ -1,6 +1,7 @@
 import { fileError } from "../../errors.ts"
 import { below, prefixOf } from "../remote/paths.ts"
 import type { FileInfo, Storage } from "../storage.ts"
+import { READ_ONLY } from "./address.ts"
 import type { Commit } from "./commit.ts"
 import { type HubFile, Tree } from "./tree.ts"
 
@@ -62,8 +63,7 @@ export class HubStorage implements Storage {
   }
 
   private readOnly = async (): Promise<never> => {
-    const remedy = "Write to a folder, and publish that with `hf upload`."
-    throw fileError(this.commit.nameOf(this.root), `trajmill only reads from the Hub. ${remedy}`)
+    throw fileError(this.commit.nameOf(this.root), READ_ONLY)
   }
   create = this.readOnly
   putOnce = this.readOnly

@@ -148,10 +148,14 @@ export class S3Storage implements Storage {
     }
   }
 
-  async dropUnfinished() {
+  async dropUnfinished(folder: string) {
     let after: { KeyMarker?: string; UploadIdMarker?: string } | undefined = {}
     while (after) {
-      const query: ListMultipartUploadsRequest = { Bucket: this.bucket.name, Prefix: prefixOf(this.root), ...after }
+      const query: ListMultipartUploadsRequest = {
+        Bucket: this.bucket.name,
+        Prefix: prefixOf(this.keyOf(folder)),
+        ...after,
+      }
       const page = await this.bucket.about(this.root, (s3) => s3.send(new ListMultipartUploadsCommand(query)))
       for (const { Key = "", UploadId } of page.Uploads ?? []) await Multipart.abort(this.bucket, Key, UploadId)
       after = page.IsTruncated ? { KeyMarker: page.NextKeyMarker, UploadIdMarker: page.NextUploadIdMarker } : undefined

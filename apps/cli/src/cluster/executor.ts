@@ -1,0 +1,82 @@
+import { retrying, Transient } from "@trajmill/io/storage/remote/retry"
+import { writeAll } from "@trajmill/io/storage/storage"
+import { displayUri } from "@trajmill/io/storage/storages"
+import { keyOf } from "@trajmill/pipeline/digest"
+import { attempt, type RunError } from "@trajmill/pipeline/errors"
+import type { Cache } from "@trajmill/pipeline/execution/cache"
+import { Executor, Notice } from "@trajmill/pipeline/execution/executor"
+import { fromReply, type Reply } from "@trajmill/pipeline/execution/replies"
+import type { ResultOf, Unit } from "@trajmill/pipeline/units/unit"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Schedule from "effect/Schedule"
+import { buildOf, clusterError, loadTemporal } from "./package.ts"
+import { describeMembers, threadsOf } from "./roll-call.ts"
+import { digestOf, orderOf, type Ticket } from "./ticket.ts"
+
+// Enough for the workers that join after the job has begun.
+const LEAST_LANES = 64
+
+const resultOf = <A>(workspace: Cache, key: string, digest: string) =>
+  retrying(displayUri(workspace.storage.uri), async () => {
+    const receipt = await workspace.reread<{ result: A }>(key)
+    if (receipt && digestOf(receipt.result) === digest) return receipt.result
+    throw new Transient("a result that a worker wrote here cannot be seen from this machine")
+  })
+
+/** Runs units on the workers of a Temporal cluster. `script` is the threads' program, whose build they must have. */
+export const cluster = (address: string, script: URL, lanes?: number): Layer.Layer<Executor, RunError> =>
+  Layer.scoped(
+    Executor,
+    Effect.gen(function* () {
+      const notice = yield* Notice
+      const build = buildOf(script)
+      const calling = <A>(call: (signal: AbortSignal) => Promise<A>) =>
+        Effect.tryPromise({ try: call, catch: (cause) => clusterError(address, cause) })
+      const { connect } = yield* attempt(() => loadTemporal("submitter"))
+      const submitter = yield* Effect.acquireRelease(
+        calling(() => connect(address, build)),
+        (connected) => Effect.promise(() => connected.close()),
+      )
+      const members = calling(() => submitter.members())
+      const threads = threadsOf(yield* Effect.orElseSucceed(members, () => []), build)
+
+      let said = ""
+      const report = Effect.match(members, {
+        onSuccess: (present) => describeMembers(present, build, address),
+        onFailure: () => `The cluster at ${address} does not answer. Trying again.`,
+      }).pipe(
+        Effect.tap((text) => {
+          if (text !== said) notice(text)
+          said = text
+        }),
+      )
+      const scope = yield* Effect.scope
+      // A run that finds all its work cached needs no worker.
+      const announce = yield* Effect.once(
+        Effect.sync(() => notice(`Submitting to the cluster at ${address}. This process runs no units itself.`)).pipe(
+          Effect.zipRight(Effect.forkIn(Effect.repeat(report, Schedule.spaced("3 seconds")), scope)),
+        ),
+      )
+
+      const run = <U extends Unit>(unit: U, key: string, workspace: Cache) =>
+        Effect.gen(function* () {
+          yield* announce
+          const { storage } = workspace
+          const order = JSON.stringify(unit)
+          const ticket: Ticket = { workspace: storage.uri, id: keyOf(build, storage.uri, key, order), key }
+          const id = `trajmill-${unit.type}-${ticket.id}`
+          yield* Effect.acquireRelease(
+            attempt(() => writeAll(storage, orderOf(ticket), order)),
+            () => Effect.ignore(attempt(() => storage.remove([orderOf(ticket)]))),
+          )
+          const reply = yield* calling((signal) => submitter.run(id, ticket, signal)).pipe(
+            Effect.onInterrupt(() => Effect.promise(() => submitter.withdraw(id))),
+          )
+          const digest = yield* fromReply<string>(reply as Reply)
+          return yield* attempt(() => resultOf<ResultOf<U>>(workspace, key, digest))
+        }).pipe(Effect.scoped)
+
+      return { lanes: lanes ?? Math.max(LEAST_LANES, 2 * threads), run }
+    }),
+  )

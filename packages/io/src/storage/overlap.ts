@@ -1,0 +1,125 @@
+import { type ByteSource, type FileInfo, type Storage, withSource } from "./storage.ts"
+
+// On a network, a small file costs a round trip, so several are under way at once. On a disk, none of this acts.
+
+const BYTES_UNDER_WAY = 64 << 20
+const LARGEST_EARLY_READ = 4 << 20
+const PAGE_FILES = 1000
+
+/** Calls `act` for each item, as many at once as suits the storage. After a failure, none is left running. */
+export async function forEachAtOnce<A>(
+  { requestsAtOnce }: Pick<Storage, "requestsAtOnce">,
+  items: Iterable<A>,
+  act: (item: A) => Promise<unknown>,
+): Promise<void> {
+  const waiting = items[Symbol.iterator]()
+  const failures: unknown[] = []
+  const lane = async () => {
+    for (let next = waiting.next(); !next.done && failures.length === 0; next = waiting.next()) await act(next.value)
+  }
+  await Promise.all(Array.from({ length: requestsAtOnce }, () => lane().catch((cause) => failures.push(cause))))
+  if (failures.length > 0) throw failures[0]
+}
+
+export async function mapAtOnce<A, B>(
+  storage: Pick<Storage, "requestsAtOnce">,
+  items: ReadonlyArray<A>,
+  act: (item: A) => Promise<B>,
+): Promise<B[]> {
+  const results = new Array<B>(items.length)
+  await forEachAtOnce(storage, items.entries(), async ([index, item]) => {
+    results[index] = await act(item)
+  })
+  return results
+}
+
+/**
+ * `stat` for many files of a tree that does not change. On a network, each miss also lists one more page of the file's
+ * top folder, so neither a few files in a huge folder nor all of them cost much more than they must.
+ */
+export class Lookup {
+  private readonly files = new Map<string, FileInfo>()
+  private readonly walks = new Map<string, AsyncIterator<FileInfo> | "done">()
+
+  constructor(private readonly storage: Storage) {}
+
+  async stat(path: string): Promise<FileInfo | undefined> {
+    const { storage, files, walks } = this
+    if (storage.requestsAtOnce === 1) return storage.stat(path)
+    const top = path.slice(0, Math.max(0, path.indexOf("/")))
+    if (files.has(path) || walks.get(top) === "done") return files.get(path)
+    const walk = (walks.get(top) as AsyncIterator<FileInfo>) ?? storage.walk(top)[Symbol.asyncIterator]()
+    walks.set(top, walk)
+    for (let count = 0; count < PAGE_FILES; count++) {
+      const next = await walk.next()
+      if (next.done) return walks.set(top, "done") && files.get(path)
+      files.set(next.value.path, next.value)
+    }
+    return files.get(path) ?? storage.stat(path)
+  }
+}
+
+/** Stores content whose name is its hash. Nothing is known to be stored until `finish` returns. */
+export class ContentWriter {
+  private readonly underWay = new Map<string, Promise<void>>()
+  private readonly failures: unknown[] = []
+  private bytes = 0
+
+  constructor(private readonly storage: Storage) {}
+
+  /** The caller may reuse `bytes` once this resolves. */
+  async put(path: string, bytes: Uint8Array): Promise<void> {
+    const { storage, underWay } = this
+    if (storage.requestsAtOnce === 1 || bytes.length > BYTES_UNDER_WAY) return void (await storage.putOnce(path, bytes))
+    if (underWay.has(path)) return
+    while (underWay.size >= storage.requestsAtOnce || this.bytes + bytes.length > BYTES_UNDER_WAY) {
+      await Promise.race(underWay.values())
+    }
+    if (this.failures.length > 0) throw this.failures[0]
+    const copy = Buffer.from(bytes)
+    this.bytes += copy.length
+    const stored = storage.putOnce(path, copy).catch((cause) => this.failures.push(cause))
+    const forget = () => {
+      underWay.delete(path)
+      this.bytes -= copy.length
+    }
+    underWay.set(path, stored.then(forget))
+  }
+
+  async finish(): Promise<void> {
+    await this.close()
+    if (this.failures.length > 0) throw this.failures[0]
+  }
+
+  /** Waits until nothing is being written, whatever came of it. */
+  async close(): Promise<void> {
+    await Promise.all(this.underWay.values())
+  }
+}
+
+/** Reads whole files, and begins on the small ones that will be wanted next. */
+export class EarlyReader {
+  private readonly early = new Map<string, Promise<Buffer | undefined>>()
+
+  constructor(readonly storage: Storage) {}
+
+  /** `whole` reads a file that was not read early. */
+  async read(path: string, following: Iterable<string>, whole: (source: ByteSource) => Promise<Buffer>) {
+    const { storage, early } = this
+    const begun = early.get(path)
+    const wanted = new Set<string>()
+    for (const next of storage.requestsAtOnce > 1 ? following : []) {
+      if (wanted.add(next).size === storage.requestsAtOnce - 1) break
+    }
+    for (const held of early.keys()) if (!wanted.has(held)) early.delete(held)
+    for (const next of wanted) if (next !== path && !early.has(next)) early.set(next, this.ifSmall(next))
+    return (await begun) ?? withSource(storage, path, whole)
+  }
+
+  /** A failure is met again, and reported, when the file's turn comes. */
+  private ifSmall(path: string) {
+    const small = async (source: ByteSource) =>
+      source.size > LARGEST_EARLY_READ ? undefined : source.read(0, source.size)
+    return withSource(this.storage, path, small).catch(() => undefined)
+  }
+}
