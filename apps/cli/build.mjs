@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process"
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { dirname, join, relative, sep } from "node:path"
 import { fileURLToPath } from "node:url"
+import { buildApp } from "@trajmill/viewer/build"
 import { build } from "esbuild"
 
 const root = fileURLToPath(new URL("../..", import.meta.url))
@@ -21,6 +22,8 @@ const bundle = (entryPoints, external, chunkNames) =>
     platform: "node",
     format: "esm",
     target: "node20",
+    // Without this, React runs its development build.
+    define: { "process.env.NODE_ENV": '"production"' },
     // Some bundled packages are CommonJS, and require Node's own modules.
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
@@ -57,5 +60,6 @@ await bundle(
   "cli-[name]-[hash]",
 )
 await bundle({ library: "apps/cli/src/library.ts" }, dependencies, "library-[name]-[hash]")
+await buildApp(join(dist, "viewer"))
 chmodSync(join(dist, "cli.js"), 0o755)
 writeDeclarations()

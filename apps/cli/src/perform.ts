@@ -26,7 +26,7 @@ export interface Outcome {
 
 /** Runs a command: results go to stdout, all else to stderr, and a signal stops it cleanly. */
 export async function perform(
-  flags: { readonly json?: unknown },
+  flags: { readonly json?: unknown; readonly untilStopped?: true },
   command: Effect.Effect<Outcome, RunError>,
 ): Promise<void> {
   const display = new ProgressDisplay(process.stderr)
@@ -50,6 +50,8 @@ export async function perform(
     process.exitCode = exit.value.failed ? EXIT.gate : 0
     return
   }
+  // A signal is how a server ends.
+  if (flags.untilStopped && stop.signal.aborted) return
   const error = Option.getOrUndefined(Cause.failureOption(exit.cause))
   const [status, message] = stop.signal.aborted
     ? [

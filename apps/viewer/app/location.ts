@@ -1,0 +1,57 @@
+import { useEffect, useMemo, useSyncExternalStore } from "react"
+import { type Condition, conditionsOf } from "../src/filter.ts"
+
+export type Pairs = ReadonlyArray<readonly [string, string | number | null | undefined]>
+
+export function hrefOf(path: string, pairs: Pairs = []): string {
+  const given = pairs.filter(([, value]) => value !== null && value !== undefined)
+  const query = `${new URLSearchParams(given.map(([key, value]) => [key, `${value}`]))}`
+  return query ? `${path}?${query.replaceAll("%2F", "/")}` : path
+}
+
+export const rowHref = (id: string, rest: Pairs = []) => hrefOf("/row", [["id", id], ...rest])
+
+export const without = (conditions: ReadonlyArray<Condition>, key: string, value?: string) =>
+  conditions.filter((one) => one[0] !== key || (value !== undefined && one[1] !== value))
+
+export function navigate(href: string, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", href)
+  dispatchEvent(new PopStateEvent("popstate"))
+  if (!replace) scrollTo(0, 0)
+}
+
+/** Makes plain links, those in plots too, load nothing anew. */
+export function followLink(event: MouseEvent) {
+  const link = (event.target as Element).closest("a[href^='/']:not([target])")
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return
+  event.preventDefault()
+  navigate(link.getAttribute("href") as string)
+}
+
+function subscribe(notify: () => void) {
+  addEventListener("popstate", notify)
+  return () => removeEventListener("popstate", notify)
+}
+
+export function useLocation() {
+  const href = useSyncExternalStore(subscribe, () => location.href)
+  return useMemo(() => {
+    const { pathname: path, searchParams: query } = new URL(href)
+    return { path, query, filter: conditionsOf(query) }
+  }, [href])
+}
+
+/** Keys for the whole page. They give way to text fields, players, dialogs and the browser's own. */
+export function useKeys(actions: Readonly<Record<string, (() => unknown) | undefined>>) {
+  useEffect(() => {
+    const listen = (event: KeyboardEvent) => {
+      const action = actions[event.key]
+      const taken = (event.target as Element).closest("input[type=search], select, video, dialog")
+      if (!action || taken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return
+      event.preventDefault()
+      action()
+    }
+    addEventListener("keydown", listen)
+    return () => removeEventListener("keydown", listen)
+  })
+}

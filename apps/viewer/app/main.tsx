@@ -1,0 +1,60 @@
+import { QueryClientProvider } from "@tanstack/react-query"
+import { useEffect } from "react"
+import { createRoot } from "react-dom/client"
+import * as format from "../src/format.ts"
+import { followLink, useLocation } from "./location.ts"
+import { FindingsPage } from "./pages/findings.tsx"
+import { ListPage } from "./pages/list.tsx"
+import { OverviewPage } from "./pages/overview.tsx"
+import { RowPage } from "./pages/row.tsx"
+import { Header } from "./parts/header.tsx"
+import { Empty, Failure, Loading } from "./parts/states.tsx"
+import { client, useStatus } from "./requests.ts"
+
+const PAGES = new Map([
+  ["/", OverviewPage],
+  ["/rows", ListPage],
+  ["/row", RowPage],
+  ["/findings", FindingsPage],
+])
+
+const NoPage = () => <Empty title="There is no such page" />
+
+function App() {
+  const { path, query } = useLocation()
+  const { data: status, error, refetch } = useStatus()
+  const Page = PAGES.get(path) ?? NoPage
+  const title = [query.get("id"), status?.title, "trajmill"].filter(Boolean).join(" · ")
+  useEffect(() => {
+    document.title = title
+  }, [title])
+
+  // Reading the media changes figures, and can reject rows.
+  const mediaRead = status?.mediaRead
+  useEffect(() => {
+    if (mediaRead) client.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "status" })
+  }, [mediaRead])
+
+  const share = status?.work?.share
+  return (
+    <>
+      <Header status={status} />
+      <main className="page">
+        {error && <Failure message={error.message} retry={refetch} />}
+        {status?.counts && <Page />}
+        {!status?.counts && !error && (
+          <Loading label={status?.work?.label}>
+            {typeof share === "number" && <progress value={share}>{format.percent(share, 1)}</progress>}
+          </Loading>
+        )}
+      </main>
+    </>
+  )
+}
+
+document.addEventListener("click", followLink)
+createRoot(document.getElementById("app") as HTMLElement).render(
+  <QueryClientProvider client={client}>
+    <App />
+  </QueryClientProvider>,
+)

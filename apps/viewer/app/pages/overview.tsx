@@ -1,0 +1,34 @@
+import { Overview } from "../../src/plots/overview.tsx"
+import type { Bar } from "../../src/stats/sections.ts"
+import { hrefOf, useLocation } from "../location.ts"
+import { FilterChips } from "../parts/filters.tsx"
+import { Answer, Notice } from "../parts/states.tsx"
+import { useApi, useStatus } from "../requests.ts"
+
+export function OverviewPage() {
+  const { filter } = useLocation()
+  const status = useStatus().data
+  const stats = useApi("stats", filter)
+
+  function linkOf({ rows, findings, tone }: Bar) {
+    if (findings && tone === "error") return hrefOf("/findings", [["code", findings]])
+    if (findings)
+      return hrefOf("/findings", [
+        ["severity", "warning"],
+        ["code", findings],
+      ])
+    return rows && hrefOf("/rows", [...filter.filter(([key]) => rows.every(([own]) => own !== key)), ...rows])
+  }
+
+  return (
+    <div className="stack">
+      <FilterChips searched={stats.data?.searched} />
+      {status && !status.mediaRead && !status.work && (
+        <Notice code="--read-media">
+          Media is read only as you look at it. Start with this flag to get its sizes, duplicates and findings here.
+        </Notice>
+      )}
+      <Answer of={stats}>{(answer) => <Overview stats={answer.stats} hrefOf={linkOf} />}</Answer>
+    </div>
+  )
+}

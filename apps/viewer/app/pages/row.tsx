@@ -1,0 +1,112 @@
+import { ArrowLeft } from "lucide-react"
+import { useEffect, useState } from "react"
+import { PAGE_SIZE, type ShownRow } from "../../src/api.ts"
+import * as format from "../../src/format.ts"
+import { schemasOf } from "../../src/rows/marks.ts"
+import { hrefOf, navigate, rowHref, useKeys, useLocation } from "../location.ts"
+import { Stepper } from "../parts/pager.tsx"
+import { Labels, mediaOf, plural } from "../parts/row-link.tsx"
+import { Answer, Notice } from "../parts/states.tsx"
+import { client, request, useApi } from "../requests.ts"
+import { Conversation } from "../row/conversation.tsx"
+import { Inspector } from "../row/inspector.tsx"
+import { JudgePanel } from "../row/judge.tsx"
+import { type Inspected, RowContext } from "../row/picture.tsx"
+import { Schemas } from "../row/schemas.tsx"
+import { Trainer } from "../row/trainer.tsx"
+import { focusOnReturn } from "./list.tsx"
+
+function Row({ row }: { row: ShownRow }) {
+  const { query, filter } = useLocation()
+  const [inspected, inspect] = useState<Inspected>()
+  const { summary, targets } = row
+  const view = query.get("view")
+  const tools = schemasOf(row.tools).size
+  const tabs = [
+    [null, summary.kind === "task" ? "Task" : "Conversation"],
+    ["trainer", "As the trainer sees it"],
+    ["tools", "Tool schemas"],
+  ] as const
+  const figures = [
+    plural(summary.turns, "turn"),
+    plural(summary.calls.length, "call"),
+    mediaOf(summary),
+    `≈ ${format.count(summary.tokens)} tokens`,
+    `licence ${row.licence ?? "unknown"}`,
+  ]
+  return (
+    <RowContext value={{ row, inspect }}>
+      <div className="stack">
+        <div className="toolbar underlined">
+          <nav className="tabs grow" aria-label="Views">
+            {tabs.map(([name, title]) => (
+              <a
+                key={title}
+                href={rowHref(summary.id, [...filter, ["view", name]])}
+                aria-current={name === view ? "page" : undefined}
+              >
+                {title} {name === "tools" && <span className="count">{tools}</span>}
+              </a>
+            ))}
+          </nav>
+          <span className="note">{figures.join(" · ")}</span>
+        </div>
+        {row.problems.map(({ code, message }) => (
+          <Notice key={code + message} tone="warning" code={code}>
+            {message}
+          </Notice>
+        ))}
+        {view === "trainer" && <Trainer id={summary.id} />}
+        {view === "tools" && <Schemas row={row} />}
+        {view !== "trainer" && view !== "tools" && (
+          <div className={targets ? "judged" : undefined}>
+            <Conversation row={row} />
+            {targets && <JudgePanel row={row} targets={targets} />}
+          </div>
+        )}
+      </div>
+      {inspected && <Inspector row={row} {...inspected} onClose={() => inspect(undefined)} />}
+    </RowContext>
+  )
+}
+
+export function RowPage() {
+  const { query, filter } = useLocation()
+  const id = query.get("id") ?? ""
+  const row = useApi("row", [["id", id]])
+  const placed = useApi("place", [["id", id], ...filter])
+  const { position, total = 0, previous, next } = placed.data ?? {}
+
+  const page = Math.ceil((position ?? 1) / PAGE_SIZE)
+  const list = hrefOf("/rows", [...filter, ["page", page > 1 ? page : null]])
+  const rest = [...query].filter(([key]) => key !== "id")
+  useKeys({ Escape: () => navigate(list) })
+  useEffect(() => focusOnReturn({ id }), [id])
+  const loaded = row.isSuccess && !row.isPlaceholderData
+  useEffect(() => {
+    if (next && loaded) client.prefetchQuery(request("row", [["id", next]]))
+  }, [next, loaded])
+
+  return (
+    <div className="stack">
+      <div className="toolbar">
+        <a className="button" href={list} title="Back to the list">
+          <ArrowLeft />
+        </a>
+        <div className="chips grow">
+          <h1 className="id">{id}</h1>
+          {row.data && <Labels row={row.data.summary} />}
+        </div>
+        <Stepper
+          noun="row"
+          label={
+            position ? `${format.count(position)} of ${format.count(total)}${filter.length ? " filtered" : ""}` : ""
+          }
+          previous={previous ? rowHref(previous, rest) : undefined}
+          next={next ? rowHref(next, rest) : undefined}
+        />
+      </div>
+      <Answer of={row}>{(answer) => <Row key={answer.summary.id} row={answer} />}</Answer>
+    </div>
+  )
+}

@@ -1,0 +1,96 @@
+import { Keyboard, Moon, Sun } from "lucide-react"
+import { Fragment, useLayoutEffect, useState } from "react"
+import type { Status } from "../../src/api.ts"
+import * as format from "../../src/format.ts"
+import { hrefOf, useKeys, useLocation } from "../location.ts"
+import { Dialog } from "./dialog.tsx"
+import { Spinner } from "./states.tsx"
+
+const SHORTCUTS = [
+  [["/"], "Search the rows"],
+  [["↑", "↓"], "Move through the list"],
+  [["Enter"], "Open the row"],
+  [["←", "→"], "Previous or next row, page or frame"],
+  [["Esc"], "Back to the list"],
+  [["r"], "Fold or unfold all reasoning"],
+  [["?"], "Show these keys"],
+] as const
+
+function ThemeButton() {
+  const [chosen, choose] = useState(() => localStorage.getItem("theme"))
+  const dark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches
+  useLayoutEffect(() => {
+    if (!chosen) return
+    document.documentElement.dataset.theme = chosen
+    localStorage.setItem("theme", chosen)
+  }, [chosen])
+  const other = dark ? "light" : "dark"
+  const label = `Use the ${other} theme`
+  return (
+    <button type="button" className="button quiet" aria-label={label} title={label} onClick={() => choose(other)}>
+      {dark ? <Sun /> : <Moon />}
+    </button>
+  )
+}
+
+export function Header({ status }: { status: Status | undefined }) {
+  const { path, filter } = useLocation()
+  const [helping, help] = useState(false)
+  useKeys({ "?": () => help(true) })
+  const { counts, work, title } = status ?? {}
+  const current = (...paths: string[]) => (paths.includes(path) ? "page" : undefined)
+  return (
+    <header className="top">
+      <a className="brand" href="/">
+        <img src="/icon.svg" alt="" />
+        trajmill
+      </a>
+      <span className="dataset" title={title}>
+        {title}
+      </span>
+      <nav className="tabs" aria-label="Pages">
+        <a href={hrefOf("/", filter)} aria-current={current("/")}>
+          Overview
+        </a>
+        <a href={hrefOf("/rows", filter)} aria-current={current("/rows", "/row")}>
+          Rows {counts && <span className="count">{format.count(counts.rows)}</span>}
+        </a>
+        <a href="/findings" aria-current={current("/findings")}>
+          Rejects{" "}
+          {counts && (
+            <span className="count" data-tone={counts.rejected > 0 ? "error" : undefined}>
+              {format.count(counts.rejected)}
+            </span>
+          )}
+        </a>
+      </nav>
+      <span className="work note" role="status">
+        {work && counts && (
+          <>
+            <Spinner /> {work.label} {work.share !== null && format.percent(work.share, 1)}
+          </>
+        )}
+      </span>
+      <button type="button" className="button quiet" aria-label="Keys" title="Keys" onClick={() => help(true)}>
+        <Keyboard />
+      </button>
+      <ThemeButton />
+      {helping && (
+        <Dialog title="Keys" onClose={() => help(false)}>
+          <dl className="pairs">
+            {SHORTCUTS.map(([keys, action]) => (
+              <Fragment key={action}>
+                <dt>
+                  {keys.map((key) => (
+                    <kbd key={key}>{key}</kbd>
+                  ))}
+                </dt>
+                <dd>{action}</dd>
+              </Fragment>
+            ))}
+          </dl>
+        </Dialog>
+      )}
+    </header>
+  )
+}

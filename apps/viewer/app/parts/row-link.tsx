@@ -1,0 +1,71 @@
+import { ImageOff, Play, Type } from "lucide-react"
+import { useState } from "react"
+import type { ListedRow } from "../../src/api.ts"
+import * as format from "../../src/format.ts"
+import { mediaUrl } from "../requests.ts"
+import { Found } from "./text.tsx"
+
+export function Thumbnail({ id, slot, alt = "" }: { id: string; slot: number; alt?: string }) {
+  const [broken, setBroken] = useState(false)
+  if (broken) return <ImageOff aria-label="The image cannot be read" />
+  return <img src={mediaUrl(id, slot, "thumbnail")} alt={alt} loading="lazy" onError={() => setBroken(true)} />
+}
+
+export const plural = (count: number, noun: string) => `${format.count(count)} ${noun}${count === 1 ? "" : "s"}`
+
+export const mediaOf = ({ images, modality }: ListedRow) =>
+  modality !== "video" ? plural(images, "image") : images > 0 ? `video, ${plural(images, "image")}` : "video"
+
+export function Labels({ row }: { row: ListedRow }) {
+  return (
+    <>
+      {row.domain !== "unspecified" && <span className="chip">{row.domain}</span>}
+      <span className="chip">{row.modality}</span>
+      {row.split !== null && <span className="chip">{row.split}</span>}
+      {row.kind === "task" && (
+        <span className="chip" data-tone="judge">
+          task
+        </span>
+      )}
+    </>
+  )
+}
+
+const SHOWN_CALLS = 6
+
+export function RowLink({ row, href }: { row: ListedRow; href: string }) {
+  const Blank = row.modality === "video" ? Play : Type
+  return (
+    <a className="row-link" href={href} data-id={row.id}>
+      <span className="cover">
+        {row.cover === null ? <Blank /> : <Thumbnail id={row.id} slot={row.cover} />}
+        {row.cover !== null && row.modality === "video" && <Play className="badge" />}
+      </span>
+      <span className="about">
+        <span className="chips">
+          <code className="id">
+            <Found text={row.id} />
+          </code>
+          <Labels row={row} />
+          {row.warnings.map((code) => (
+            <span key={code} className="chip" data-tone="warning">
+              {code}
+            </span>
+          ))}
+        </span>
+        <span className="preview">
+          <Found text={row.preview} />
+        </span>
+        <code className="calls">
+          {row.calls.slice(0, SHOWN_CALLS).join(" → ")}
+          {row.calls.length > SHOWN_CALLS && ` → ${row.calls.length - SHOWN_CALLS} more`}
+        </code>
+      </span>
+      <span className="figures note">
+        <span>{plural(row.turns, "turn")}</span>
+        <span>{mediaOf(row)}</span>
+        <span>≈ {format.compact(row.tokens)} tokens</span>
+      </span>
+    </a>
+  )
+}

@@ -1,0 +1,90 @@
+import { memberTexts } from "@trajmill/io/json/text"
+import type { Message, ToolCall } from "@trajmill/model/trajectory"
+import { CornerDownRight, Wrench } from "lucide-react"
+import { Fragment, use, useState } from "react"
+import type { Marking } from "../../src/rows/marks.ts"
+import { Dialog } from "../parts/dialog.tsx"
+import { Code, Json } from "../parts/json.tsx"
+import { Found } from "../parts/text.tsx"
+import { Parts } from "./parts.tsx"
+import { Picture, RowContext } from "./picture.tsx"
+import { schemaTextsOf } from "./schemas.tsx"
+
+export interface MarkedCall {
+  readonly number: number
+  readonly call: ToolCall
+  readonly marking: Marking | undefined
+}
+
+const NOT_DRAWN = {
+  scale: "Not drawn: the scale of the coordinates is not known.",
+  image: "Not drawn: the image that it names is not known.",
+}
+
+function Arguments({ text }: { text: string }) {
+  if (!text.trimStart().startsWith("{")) return <Code text={text} />
+  return (
+    <dl className="pairs code">
+      {[...memberTexts(text.trim())].map(([name, value]) => (
+        <Fragment key={name}>
+          <dt>{name}</dt>
+          <dd>
+            <Json text={value} />
+          </dd>
+        </Fragment>
+      ))}
+    </dl>
+  )
+}
+
+function Call({ call, marking }: MarkedCall) {
+  const { row } = use(RowContext)
+  const [schema, showSchema] = useState<string>()
+  const slots = call.media === null ? 0 : call.arguments.split("<image>").length - 1
+  const findSchema = () => schemaTextsOf(row.tools).find(({ name }) => name === call.name)?.text ?? ""
+  return (
+    <div className="call">
+      <header>
+        <Wrench />
+        <code className="grow">
+          <Found text={call.name} />
+        </code>
+        <button type="button" className="link" onClick={() => showSchema(findSchema())}>
+          Schema
+        </button>
+      </header>
+      <Arguments text={call.arguments} />
+      {Array.from({ length: slots }, (_, place) => (call.media ?? 0) + place).map((slot) => (
+        <Picture key={slot} slot={slot} />
+      ))}
+      {marking && "media" in marking && <Picture slot={marking.media} marks={marking} />}
+      {marking && "unknown" in marking && <p className="note">{NOT_DRAWN[marking.unknown]}</p>}
+      {schema !== undefined && (
+        <Dialog title={call.name} onClose={() => showSchema(undefined)}>
+          {schema ? <Code text={schema} /> : <p className="note">The row has no schema for this tool.</p>}
+        </Dialog>
+      )}
+    </div>
+  )
+}
+
+/** Calls beside their result. Some dialects have one result for several calls. */
+export function Exchange({ calls, result }: { calls: ReadonlyArray<MarkedCall>; result: Message | undefined }) {
+  return (
+    <div className="card exchange">
+      <div>
+        {calls.map((call) => (
+          <Call key={call.number} {...call} />
+        ))}
+      </div>
+      <div className="result">
+        <header>
+          <CornerDownRight /> Result
+        </header>
+        {result && <Parts parts={result.parts} />}
+        {result?.parts.length === 0 && <p className="note">Empty.</p>}
+        {!result && <p className="note">None: the call ends the trajectory, as its answer.</p>}
+      </div>
+    </div>
+  )
+}

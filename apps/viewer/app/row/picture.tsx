@@ -1,0 +1,75 @@
+import { ImageOff } from "lucide-react"
+import { createContext, use, useState } from "react"
+import type { ShownRow } from "../../src/api.ts"
+import type { Scale, Shape } from "../../src/rows/marks.ts"
+import { mediaUrl, useApi } from "../requests.ts"
+
+export interface Inspected {
+  readonly slot: number
+  readonly marks?: { readonly scale: Scale; readonly shapes: ReadonlyArray<Shape> }
+}
+
+export const RowContext = createContext({} as { row: ShownRow; inspect: (item: Inspected) => void })
+
+type Size = readonly [width: number, height: number]
+
+function Marks({ shapes, size }: { shapes: ReadonlyArray<Shape>; size: Size }) {
+  const across = (value: number) => `${(100 * value) / size[0]}%`
+  const down = (value: number) => `${(100 * value) / size[1]}%`
+  return (
+    <svg className="marks" aria-hidden="true">
+      {shapes.map(({ type, at: [x1 = 0, y1 = 0, x2 = 0, y2 = 0] }, place) => {
+        const key = `${place}`
+        if (type === "point") return <circle key={key} cx={across(x1)} cy={down(y1)} r={7} />
+        if (type === "line") return <line key={key} x1={across(x1)} y1={down(y1)} x2={across(x2)} y2={down(y2)} />
+        const [width, height] = [across(Math.abs(x2 - x1)), down(Math.abs(y2 - y1))]
+        return <rect key={key} x={across(Math.min(x1, x2))} y={down(Math.min(y1, y2))} width={width} height={height} />
+      })}
+    </svg>
+  )
+}
+
+/** Says why an item did not load, which an image or a player does not tell. */
+export function Unreadable({ slot }: { slot: number }) {
+  const { row } = use(RowContext)
+  const { error, data } = useApi("facts", [
+    ["id", row.summary.id],
+    ["slot", slot],
+  ])
+  return (
+    <span className="unreadable note">
+      <ImageOff /> {error?.message ?? (data && `This browser cannot show the file (${data.mime}).`)}
+    </span>
+  )
+}
+
+export function MarkedImage({ slot, marks }: Inspected) {
+  const { row } = use(RowContext)
+  const [natural, setNatural] = useState<Size | "broken">()
+  const item = row.media[slot]
+  if (natural === "broken") return <Unreadable slot={slot} />
+  const size = marks && (marks.scale === "pixels" ? natural : ([marks.scale, marks.scale] as const))
+  return (
+    <span className="marked">
+      <img
+        src={mediaUrl(row.summary.id, slot, "picture")}
+        alt={item?.path ?? `Media item ${slot + 1}`}
+        loading="lazy"
+        onLoad={({ currentTarget: image }) => setNatural([image.naturalWidth, image.naturalHeight])}
+        onError={() => setNatural("broken")}
+      />
+      {size && natural && <Marks shapes={marks.shapes} size={size} />}
+    </span>
+  )
+}
+
+/** An image in its place. A click opens it large, with the other rows that use it. */
+export function Picture({ slot, marks, caption }: Inspected & { caption?: string }) {
+  const { inspect } = use(RowContext)
+  return (
+    <button type="button" className="picture" title="Enlarge" onClick={() => inspect({ slot, marks })}>
+      <MarkedImage slot={slot} marks={marks} />
+      {caption && <span className="note">{caption}</span>}
+    </button>
+  )
+}

@@ -1,0 +1,36 @@
+import { elementTexts } from "@trajmill/io/json/text"
+import { Wrench } from "lucide-react"
+import type { ShownRow } from "../../src/api.ts"
+import { schemasOf } from "../../src/rows/marks.ts"
+import { Code } from "../parts/json.tsx"
+import { plural } from "../parts/row-link.tsx"
+import { Empty } from "../parts/states.tsx"
+
+export const schemaTextsOf = (tools: string | null) =>
+  elementTexts(tools?.trim() ?? "[]").flatMap((text) =>
+    [...schemasOf(`[${text}]`)].map(([name, { description }]) => ({ name, description, text })),
+  )
+
+export function Schemas({ row }: { row: ShownRow }) {
+  const usesOf = (name: string) => row.summary.calls.filter((call) => call === name).length
+  const schemas = schemaTextsOf(row.tools)
+  if (schemas.length === 0) return <Empty icon={Wrench} title="The row offers no tools" />
+  return (
+    <div className="card schemas">
+      {[...schemas.entries()].map(([place, { name, description, text }]) => (
+        <details key={place}>
+          <summary>
+            <code>{name}</code>
+            {usesOf(name) > 0 && (
+              <span className="chip" data-tone="accent">
+                {plural(usesOf(name), "call")}
+              </span>
+            )}
+            <span className="gist">{typeof description === "string" && description.slice(0, 240)}</span>
+          </summary>
+          <Code text={text} />
+        </details>
+      ))}
+    </div>
+  )
+}

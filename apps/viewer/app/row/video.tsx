@@ -1,0 +1,95 @@
+import { Maximize2 } from "lucide-react"
+import { type KeyboardEvent, use, useRef, useState } from "react"
+import { plural, Thumbnail } from "../parts/row-link.tsx"
+import { mediaUrl } from "../requests.ts"
+import { Picture, RowContext, Unreadable } from "./picture.tsx"
+
+/** A video's file, if it has one, over the strip of its frames. Each follows the other. */
+export function Video({ slot }: { slot: number }) {
+  const { row, inspect } = use(RowContext)
+  const player = useRef<HTMLVideoElement>(null)
+  const strip = useRef<HTMLDivElement>(null)
+  const [current, setCurrent] = useState(0)
+  const [unplayable, setUnplayable] = useState(false)
+  const { id } = row.summary
+  const frames = [...row.media.entries()]
+    .filter(([, item]) => item.video === slot)
+    .map(([own, { frame_index, fps }], place) => ({ slot: own, index: frame_index ?? place, fps }))
+  const targets = new Set(row.targets?.frames?.map((frame) => frame.frame_index))
+  const plays = row.media[slot]?.kind === "video" && !unplayable
+  const shown = frames[current]
+
+  function choose(place: number) {
+    const frame = frames[place]
+    if (!frame) return
+    setCurrent(place)
+    // The middle of a frame's time, since its very start may round to the frame before.
+    if (player.current && frame.fps) player.current.currentTime = (frame.index + 0.5) / frame.fps
+  }
+
+  function follow(time: number) {
+    const place = frames.findLastIndex(({ index, fps }) => fps !== null && index / fps <= time)
+    const button = strip.current?.children[place] as HTMLElement | undefined
+    if (!button || place === current) return
+    setCurrent(place)
+    strip.current?.scrollTo({ left: button.offsetLeft - strip.current.clientWidth / 2, behavior: "smooth" })
+  }
+
+  function step(event: KeyboardEvent, from: number) {
+    const place = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: frames.length - 1 }[event.key]
+    if (place === undefined) return
+    event.preventDefault()
+    choose(place)
+    ;(strip.current?.children[place] as HTMLElement | undefined)?.focus()
+  }
+
+  return (
+    <div className="video">
+      {plays && (
+        <video
+          ref={player}
+          src={mediaUrl(id, slot)}
+          controls
+          muted
+          onTimeUpdate={(event) => follow(event.currentTarget.currentTime)}
+          onError={() => setUnplayable(true)}
+        />
+      )}
+      {unplayable && <Unreadable slot={slot} />}
+      {!plays && shown && <Picture key={shown.slot} slot={shown.slot} />}
+      {shown && (
+        <>
+          <div className="strip" ref={strip}>
+            {frames.map((frame, place) => (
+              <button
+                key={frame.slot}
+                type="button"
+                tabIndex={place === current ? 0 : -1}
+                aria-label={`Frame ${frame.index}${targets.has(frame.index) ? ", a target" : ""}`}
+                aria-pressed={place === current}
+                data-tone={targets.has(frame.index) ? "judge" : undefined}
+                onClick={() => choose(place)}
+                onKeyDown={(event) => step(event, place)}
+              >
+                <Thumbnail id={id} slot={frame.slot} />
+                <span>
+                  {frame.index} {targets.has(frame.index) && "target"}
+                </span>
+              </button>
+            ))}
+          </div>
+          <div className="toolbar">
+            <span className="note grow">
+              {plural(frames.length, "frame")}
+              {shown.fps !== null && ` at ${shown.fps} fps`}
+              {targets.size > 0 && ". Only the judge knows which are targets."}
+            </span>
+            <button type="button" className="button" onClick={() => inspect({ slot: shown.slot })}>
+              <Maximize2 /> Frame {shown.index}
+            </button>
+          </div>
+        </>
+      )}
+    </div>
+  )
+}

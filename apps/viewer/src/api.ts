@@ -1,0 +1,98 @@
+import type { Finding, Problem } from "@trajmill/model/finding"
+import type { MediaFacts, MediaReference, Trajectory } from "@trajmill/model/trajectory"
+import type { Label } from "./filter.ts"
+import type { Share, Stats } from "./stats/stats.ts"
+
+// What the server tells the app. It is private to the two, which ship together.
+
+export const PAGE_SIZE = 50
+
+export interface Status {
+  readonly title: string
+  /** What is going on in the background, if anything. */
+  readonly work: { readonly label: string; readonly share: number | null } | null
+  /** Null until there are rows to show. */
+  readonly counts: { readonly rows: number; readonly rejected: number } | null
+  /** Whether all media has been hashed, so that equal content is known. */
+  readonly mediaRead: boolean
+  readonly targets: ReadonlyArray<string>
+}
+
+export interface ListedRow extends Pick<Trajectory, "id" | "source" | "domain" | "modality" | "kind"> {
+  readonly split: string | null
+  readonly turns: number
+  readonly calls: ReadonlyArray<string>
+  readonly images: number
+  readonly tokens: number
+  readonly warnings: ReadonlyArray<string>
+  /** The start of the question, or the text around what was searched for. */
+  readonly preview: string
+  /** The slot of its first picture. */
+  readonly cover: number | null
+}
+
+interface Filtered {
+  /** The share of the rows that a search has covered, while it is under 1. */
+  readonly searched: number | null
+}
+
+export interface RowList extends Filtered {
+  readonly total: number
+  readonly page: number
+  readonly rows: ReadonlyArray<ListedRow>
+  /** For each label, the rows that each value would give with the rest of the filter. */
+  readonly facets: Readonly<Record<Label, ReadonlyArray<Share>>>
+}
+
+export interface ShownRow extends Pick<Trajectory, "messages" | "tools" | "targets" | "licence" | "dialect" | "extra"> {
+  readonly summary: ListedRow
+  readonly media: ReadonlyArray<MediaReference>
+  readonly problems: ReadonlyArray<Problem>
+}
+
+/** Where a row stands in a filtered list. `position` is from 1, and null if the filter leaves the row out. */
+export interface Place extends Filtered {
+  readonly position: number | null
+  readonly total: number
+  readonly previous: string | null
+  readonly next: string | null
+}
+
+export interface Remark {
+  readonly code: string
+  readonly detail: string
+}
+
+export interface Exported {
+  /** The options that it was rendered with. */
+  readonly flags: string
+  readonly canPerStep: boolean
+  /** Each as JSON text. */
+  readonly records: ReadonlyArray<{ readonly place: string; readonly json: string }>
+  readonly changes: ReadonlyArray<Remark>
+  /** What the trainer would get wrong if it were given the source's row. */
+  readonly unconverted: ReadonlyArray<Remark>
+  /** Why the export would not hold the row. */
+  readonly absent: (Remark & { readonly as: "filtered" | "rejected" }) | null
+}
+
+export interface FindingList {
+  readonly total: number
+  readonly page: number
+  readonly findings: ReadonlyArray<Finding & { readonly number: number; readonly kept: boolean }>
+  readonly codes: Stats["findings"]
+}
+
+export type SourceRow = { readonly text: string; readonly cut: boolean } | { readonly unavailable: string }
+
+export interface Api {
+  readonly status: Status
+  readonly stats: Filtered & { readonly stats: Stats }
+  readonly rows: RowList
+  readonly row: ShownRow
+  readonly place: Place
+  readonly facts: Omit<MediaFacts, "fps" | "frame_count">
+  readonly export: Exported
+  readonly findings: FindingList
+  readonly "source-row": SourceRow
+}

@@ -1,0 +1,104 @@
+import type { RowLabels } from "@trajmill/dialects/target"
+import type { Finding } from "@trajmill/model/finding"
+import type { Trajectory } from "@trajmill/model/trajectory"
+import { groupBy } from "@trajmill/pipeline/collections"
+import { ITEM_DIGEST_LENGTH, type Items, type RowSummary, type Summary } from "@trajmill/pipeline/dataset/summary"
+import type { SourceFile } from "@trajmill/pipeline/output/source-files"
+import type { ShownRow } from "../api.ts"
+
+export type RowContent = Omit<ShownRow, "summary" | "problems">
+
+/** Reads the rows of some sources, each by its place in their summary. */
+export interface RowReader {
+  /** Reads no media. */
+  content(place: number): Promise<RowContent>
+  /** Every row's content in order, without holding up `content`. */
+  scan(): AsyncIterable<Pick<RowContent, "messages" | "targets">>
+  /** The row as an export gets it. Throws `Damage` if its media turns out to be bad. */
+  whole(place: number): Promise<Trajectory>
+  /** `positions` cost time, and only a dataset's own layout needs them. */
+  labels(place: number, withPositions: boolean): Promise<RowLabels>
+  bytes(place: number, slot: number): Promise<Buffer>
+}
+
+/** One dataset of ours, or all the raw sources together. */
+export interface Part {
+  readonly summary: Summary
+  readonly findings: ReadonlyArray<Finding>
+  readonly rejected: number
+  readonly mediaRead: boolean
+}
+
+export interface ReadablePart extends Part {
+  readonly reader: RowReader
+  /** The files that its findings point into, as far as they are known. */
+  readonly sourceFiles: ReadonlyArray<SourceFile>
+}
+
+/** Numbers the items of several parts anew, so that equal content has one number. */
+function joined(parts: ReadonlyArray<Part>): { rows: ReadonlyArray<RowSummary>; items: Omit<Items, "digests"> } {
+  if (parts.length === 1) return (parts[0] as Part).summary
+  const items = { bytes: [] as number[], sides: [] as number[] }
+  const known = new Map<string, number>()
+  const rows = parts.flatMap(({ summary, mediaRead }, part) => {
+    const numbers = summary.items.bytes.map((bytes, item) => {
+      const start = item * ITEM_DIGEST_LENGTH
+      const key = mediaRead ? summary.items.digests.slice(start, start + ITEM_DIGEST_LENGTH) : `${part}:${item}`
+      if (!known.has(key)) {
+        known.set(key, known.size)
+        items.bytes.push(bytes)
+        items.sides.push(summary.items.sides[item] as number)
+      }
+      return known.get(key) as number
+    })
+    return summary.rows.map((row) => ({ ...row, items: row.items.map((item) => numbers[item] as number) }))
+  })
+  return { rows, items }
+}
+
+/** All that the user named, as one list of rows. */
+export class Dataset<P extends Part = Part> {
+  readonly rows: ReadonlyArray<RowSummary>
+  readonly items: Omit<Items, "digests">
+  readonly findings: ReadonlyArray<Finding>
+  readonly rejected: number
+  readonly mediaRead: boolean
+  private readonly warnings: ReadonlyMap<string | null, ReadonlyArray<Finding>>
+  private numbers: Map<string, number> | undefined
+
+  constructor(readonly parts: ReadonlyArray<P>) {
+    ;({ rows: this.rows, items: this.items } = joined(parts))
+    this.findings = parts.flatMap((part) => part.findings)
+    const warnings = this.findings.filter((finding) => finding.severity === "warning")
+    this.warnings = groupBy(warnings, (warning) => warning.id)
+    this.rejected = parts.reduce((sum, part) => sum + part.rejected, 0)
+    this.mediaRead = parts.every((part) => part.mediaRead)
+  }
+
+  warningsOf(row: RowSummary): ReadonlyArray<Finding> {
+    return this.warnings.get(row.id) ?? []
+  }
+
+  find(id: string): { readonly row: RowSummary; readonly part: P; readonly place: number } | undefined {
+    this.numbers ??= new Map(this.rows.map((row, number) => [row.id, number]))
+    let place = this.numbers.get(id)
+    if (place === undefined) return undefined
+    const row = this.rows[place] as RowSummary
+    for (const part of this.parts) {
+      if (place < part.summary.rows.length) return { row, part, place }
+      place -= part.summary.rows.length
+    }
+    return undefined
+  }
+
+  /** For each source, whether these rows of it use each item. */
+  itemsBySource(rows = this.rows): Map<string, Uint8Array> {
+    const sources = new Map<string, Uint8Array>()
+    for (const { source, items } of rows) {
+      const used = sources.get(source) ?? new Uint8Array(this.items.bytes.length)
+      sources.set(source, used)
+      for (const item of items) used[item] = 1
+    }
+    return sources
+  }
+}

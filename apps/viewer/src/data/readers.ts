@@ -1,0 +1,68 @@
+import type { SourceRecord } from "@trajmill/io/records/container"
+import { RecordCursor } from "@trajmill/io/records/cursor"
+import type { ByteSource } from "@trajmill/io/storage/storage"
+import type { Storages } from "@trajmill/io/storage/storages"
+import { OriginReader } from "@trajmill/pipeline/units/origins"
+import type { Address, Origin } from "@trajmill/pipeline/units/unit"
+
+/** The pipeline's readers serve one call at a time, and requests come together. */
+export function oneAtATime() {
+  let last: Promise<unknown> = Promise.resolve()
+  return <A>(act: () => Promise<A>): Promise<A> => {
+    const result = last.then(act)
+    last = result.catch(() => {})
+    return result
+  }
+}
+
+/** Reads media where it lies. */
+export class MediaReader {
+  private readonly reader: OriginReader
+  private readonly inTurn = oneAtATime()
+
+  constructor(storages: Storages) {
+    this.reader = new OriginReader(storages)
+  }
+
+  read(origin: Origin): Promise<Buffer> {
+    return this.inTurn(async () => Buffer.from(await this.reader.read(origin)))
+  }
+
+  close(): Promise<void> {
+    return this.inTurn(() => this.reader.close())
+  }
+}
+
+const OPEN_FILES = 32
+
+/** Reads single records. A file stays open where it was last read, since the next row is the likeliest. */
+export class RecordFiles {
+  private readonly open = new Map<string, { source: ByteSource; cursor: RecordCursor }>()
+  private readonly inTurn = oneAtATime()
+
+  constructor(readonly storages: Storages) {}
+
+  /** `row` is from 1. The record's bytes are valid only inside `use`. */
+  read<A>({ uri, file }: Address, row: number, use: (record: SourceRecord | undefined) => A): Promise<A> {
+    return this.inTurn(async () => {
+      const key = `${uri}\n${file}`
+      let held = this.open.get(key)
+      if (!held) {
+        if (this.open.size >= OPEN_FILES) await this.closeAll()
+        const source = await (await this.storages.open(uri)).open(file)
+        held = { source, cursor: new RecordCursor(source) }
+        this.open.set(key, held)
+      }
+      return use(await held.cursor.at(row))
+    })
+  }
+
+  private async closeAll() {
+    for (const { source } of this.open.values()) await source.close()
+    this.open.clear()
+  }
+
+  close(): Promise<void> {
+    return this.inTurn(() => this.closeAll())
+  }
+}

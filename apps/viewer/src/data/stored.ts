@@ -1,0 +1,55 @@
+import { splitLines } from "@trajmill/io/json/split"
+import { chunksOf } from "@trajmill/io/storage/reading"
+import { type Storage, withSource } from "@trajmill/io/storage/storage"
+import type { Storages } from "@trajmill/io/storage/storages"
+import { type Finding, type FindingCode, SEVERITIES } from "@trajmill/model/finding"
+import { damaged } from "@trajmill/pipeline/dataset/indexes"
+import { type Manifest, readManifest } from "@trajmill/pipeline/dataset/manifest"
+import { readSummary } from "@trajmill/pipeline/dataset/summary-file"
+import { unlessUnreadable } from "@trajmill/pipeline/errors"
+import { REJECTS, WARNINGS } from "@trajmill/pipeline/output/layout"
+import * as Schema from "effect/Schema"
+import type { Part } from "./dataset.ts"
+
+export interface Stored {
+  readonly storage: Storage
+  readonly manifest: Manifest
+}
+
+/** The dataset of ours that an address names. For anything else, the plan has the better words. */
+export async function findStored(storages: Storages, address: string): Promise<Stored | undefined> {
+  const storage = await unlessUnreadable(async () => storages.open(await storages.resolve(address)))
+  const manifest = storage && (await unlessUnreadable(() => readManifest(storage)))
+  return storage && manifest && { storage, manifest }
+}
+
+const [Text, Place] = [Schema.NullOr(Schema.String), Schema.NullOr(Schema.Int)]
+const isFinding = Schema.is(
+  Schema.Struct({
+    code: Schema.Literal(...(Object.keys(SEVERITIES) as FindingCode[])),
+    severity: Schema.Literal("error", "warning"),
+    ...{ message: Schema.String, source: Schema.String, file: Schema.String },
+    ...{ row: Place, line: Place, id: Text, field: Text },
+  }),
+)
+
+async function findingsIn(storage: Storage, path: string) {
+  const findings: Finding[] = []
+  if (!(await storage.stat(path))) throw damaged(storage, path, "is missing")
+  await withSource(storage, path, async (source) => {
+    for await (const { records } of splitLines(chunksOf(source))) {
+      for (const { value } of records) {
+        if (!isFinding(value)) throw damaged(storage, path, "has a line that is not a finding")
+        findings.push(value)
+      }
+    }
+  })
+  return findings
+}
+
+/** Reads three small files, and no shard. */
+export async function storedPart({ storage, manifest }: Stored): Promise<Part> {
+  const summary = await readSummary(storage, manifest.index.summary)
+  const findings = [...(await findingsIn(storage, REJECTS)), ...(await findingsIn(storage, WARNINGS))]
+  return { summary, findings, rejected: manifest.rows.rejected, mediaRead: true }
+}

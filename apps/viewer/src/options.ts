@@ -1,0 +1,44 @@
+import { INGEST_OPTIONS, Sources } from "@trajmill/pipeline/options/options"
+import { fieldsOf, type OptionTable, written } from "@trajmill/pipeline/options/values"
+import * as Schema from "effect/Schema"
+
+export const DEFAULT_PORT = 4780
+
+const { from, mediaRoot, checkMedia, workers, cacheDir } = INGEST_OPTIONS
+
+/** Nothing is written, so there is no gate to pass. */
+const READING = {
+  from,
+  mediaRoot,
+  checkMedia,
+  workers,
+  cacheDir: { ...cacheDir, help: "remember what was read of raw sources, so that the next start is quick" },
+} satisfies OptionTable
+
+export const STATS_OPTIONS = {
+  skipMedia: { schema: Schema.Boolean, form: "switch", help: "read no media files of raw sources" },
+  ...READING,
+} satisfies OptionTable
+
+export const VIEW_OPTIONS = {
+  port: {
+    schema: written("a port from 0 to 65535", (text) =>
+      /^\d+$/.test(text) && Number(text) < 65536 ? Number(text) : undefined,
+    ),
+    form: "value",
+    value: "N",
+    help: `0 takes any free port (default: ${DEFAULT_PORT}, or any if that is taken)`,
+  },
+  readMedia: {
+    schema: Schema.Boolean,
+    form: "switch",
+    help: "read all media of raw sources in the background, however much it is",
+  },
+  ...READING,
+} satisfies OptionTable
+
+export const StatsOptions = Schema.Struct({ sources: Sources, ...fieldsOf(STATS_OPTIONS) })
+export type StatsOptions = typeof StatsOptions.Type
+
+export const ViewOptions = Schema.Struct({ sources: Sources, ...fieldsOf(VIEW_OPTIONS) })
+export type ViewOptions = typeof ViewOptions.Type

@@ -1,0 +1,43 @@
+import { headlinesOf, sectionsOf } from "../stats/sections.ts"
+import type { Stats } from "../stats/stats.ts"
+import { Bars, type PlotProps } from "./bars.tsx"
+import { Columns } from "./columns.tsx"
+
+function Card({ plot, hrefOf }: PlotProps) {
+  const Drawing = plot.ticks ? Columns : Bars
+  return (
+    <figure className="card plot" aria-label={plot.title}>
+      <figcaption>
+        <h3>{plot.title}</h3>
+        <span className="note">{plot.caption}</span>
+      </figcaption>
+      {plot.bars.length > 0 ? <Drawing plot={plot} hrefOf={hrefOf} /> : <p className="note">{plot.empty}</p>}
+    </figure>
+  )
+}
+
+export function Overview({ stats, hrefOf }: { readonly stats: Stats } & Pick<PlotProps, "hrefOf">) {
+  return (
+    <div className="overview">
+      <dl className="card headlines">
+        {headlinesOf(stats).map(({ label, value, note }) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd className="figure">{value}</dd>
+            <dd className="note">{note}</dd>
+          </div>
+        ))}
+      </dl>
+      {sectionsOf(stats).map(({ title, plots }) => (
+        <section key={title}>
+          <h2>{title}</h2>
+          <div className="plots">
+            {plots.map((plot) => (
+              <Card key={plot.title} plot={plot} hrefOf={hrefOf} />
+            ))}
+          </div>
+        </section>
+      ))}
+    </div>
+  )
+}

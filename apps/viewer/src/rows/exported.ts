@@ -1,0 +1,83 @@
+import type { ExportSettings, RenderContext, Table, Target } from "@trajmill/dialects/target"
+import { printRecord } from "@trajmill/io/json/write"
+import { contentPath } from "@trajmill/io/media/types"
+import type { TableRecord } from "@trajmill/io/tables/format"
+import { BadRow } from "@trajmill/model/finding"
+import { UsageError } from "@trajmill/pipeline/errors"
+import { planExport } from "@trajmill/pipeline/options/settings"
+import type { Exported } from "../api.ts"
+import type { RowReader } from "../data/dataset.ts"
+import { withoutBytes } from "./source-row.ts"
+
+function perStepSettings(target: Target): ExportSettings | undefined {
+  try {
+    return planExport({ to: target.name, perStep: true }).settings
+  } catch (cause) {
+    if (cause instanceof UsageError) return undefined
+    throw cause
+  }
+}
+
+/** A row as `convert --to` would write it, with that target's defaults. */
+export async function exported(
+  reader: RowReader,
+  place: number,
+  split: string | null,
+  target: Target,
+  perStep: boolean,
+): Promise<Exported> {
+  const stepwise = perStepSettings(target)
+  const settings = { ...((perStep && stepwise) || planExport({ to: target.name }).settings), hasSplits: split !== null }
+  const flags = `--to ${target.name} --format ${settings.format} --media ${settings.media}`
+  const nothing = {
+    flags: settings.perStep ? `${flags} --per-step` : flags,
+    canPerStep: stepwise !== undefined,
+    records: [],
+    changes: [],
+    unconverted: [],
+  }
+  const placements = target.place(await reader.labels(place, target.layout !== undefined), settings)
+  if ("filtered" in placements || placements.length === 0) {
+    const code = "filtered" in placements ? placements.filtered : "no-place"
+    return { ...nothing, absent: { as: "filtered", code, detail: `${target.name} has no use for such a row.` } }
+  }
+  try {
+    const row = await reader.whole(place)
+    const changes = new Map<string, string>()
+    const context: RenderContext = {
+      settings,
+      split,
+      pathOf: contentPath,
+      bytesOf: ({ sha256 }) =>
+        reader.bytes(
+          place,
+          row.media.findIndex((item) => item.sha256 === sha256),
+        ),
+      changed: (code, detail) => changes.set(code, changes.get(code) ?? detail),
+    }
+    const records = []
+    for (const placement of placements) {
+      const table = target.tables[placement.table] as Table
+      for (const record of await table.render(row, context)) {
+        // A tar shard's sample has a member for each media item, which no column declares.
+        const members = Object.keys(record).filter((name) => record[name] instanceof Uint8Array)
+        const columns = {
+          ...table.columns(settings),
+          ...Object.fromEntries(members.map((name) => [name, "string" as const])),
+        }
+        const json = printRecord(withoutBytes(record) as TableRecord, columns)
+        records.push({ place: placement.file ?? placement.table, json })
+      }
+    }
+    return {
+      ...nothing,
+      records,
+      changes: Array.from(changes, ([code, detail]) => ({ code, detail })),
+      unconverted: target.unconverted?.(row) ?? [],
+      absent: null,
+    }
+  } catch (cause) {
+    if (!(cause instanceof BadRow)) throw cause
+    return { ...nothing, absent: { as: "rejected", code: cause.problem.code, detail: cause.message } }
+  }
+}

@@ -1,0 +1,80 @@
+import { quote } from "@trajmill/model/finding"
+import type { RowSummary } from "@trajmill/pipeline/dataset/summary"
+import type { RowList } from "../api.ts"
+import type { Dataset } from "../data/dataset.ts"
+import { LABELS, type Label, parseRange, parseSlot, printSequence, RANGES, type RangeKey } from "../filter.ts"
+import { Refusal } from "../server/refusal.ts"
+import { Shares } from "../stats/measure.ts"
+
+type Test = (row: RowSummary) => boolean
+
+const MOST_FACET_VALUES = 200
+
+const labelReaders = (dataset: Dataset): Record<Label, (row: RowSummary) => ReadonlyArray<string>> => ({
+  source: (row) => [row.source],
+  domain: (row) => [row.domain],
+  modality: (row) => [row.modality],
+  kind: (row) => [row.kind],
+  split: (row) => (row.split === null ? [] : [row.split]),
+  tool: (row) => row.calls.filter((name, place) => row.calls.indexOf(name) === place),
+  finding: (row) => dataset.warningsOf(row).map((warning) => warning.code),
+})
+
+function rangeTest({ items }: Dataset, key: RangeKey, text: string): Test {
+  const range = parseRange(text)
+  if (!range) throw new Refusal(400, `The filter ${key} takes a range such as 3, 3-8 or 3-, not ${quote(text)}.`)
+  const within = (value: number) => value >= range.from && (range.to === null || value <= range.to)
+  if (key === "size") return (row) => row.items.some((item) => !!items.sides[item] && within(items.sides[item]))
+  return (row) => within(key === "calls" ? row.calls.length : row[key])
+}
+
+function imageTest(dataset: Dataset, text: string): Test {
+  const { id = "", slot = 0 } = parseSlot(text) ?? {}
+  const item = dataset.find(id)?.row.items[slot]
+  if (item === undefined) throw new Refusal(400, `The filter image names no media item of a row: ${quote(text)}.`)
+  return (row) => row.items.includes(item)
+}
+
+/** Rows of these sources with an item that all of them use. */
+function sharedTest(dataset: Dataset, sources: ReadonlyArray<string>): Test {
+  const bySource = dataset.itemsBySource()
+  const uses = sources.map((source) => bySource.get(source))
+  return (row) => sources.includes(row.source) && row.items.some((item) => uses.every((used) => used?.[item]))
+}
+
+/** The rows that pass a filter. `found` is the outcome of its search, if it has one. */
+export function matching(dataset: Dataset, query: URLSearchParams, found?: Test) {
+  const tests = [
+    ...RANGES.flatMap((key) => query.getAll(key).map((text) => rangeTest(dataset, key, text))),
+    ...query.getAll("sequence").map((text) => (row: RowSummary) => printSequence(row.calls) === text),
+    ...query.getAll("image").map((text) => imageTest(dataset, text)),
+    ...(query.has("shared") ? [sharedTest(dataset, query.getAll("shared"))] : []),
+    ...(found ? [found] : []),
+  ]
+  const readers = labelReaders(dataset)
+  const labels = LABELS.map((name) => ({ name, valuesOf: readers[name], wanted: query.getAll(name) }))
+  const chosen = labels.filter(({ wanted }) => wanted.length > 0)
+  const failures = (row: RowSummary) =>
+    chosen.filter(({ valuesOf, wanted }) => !valuesOf(row).some((value) => wanted.includes(value)))
+  const candidates = tests.reduce<ReadonlyArray<RowSummary>>((rows, test) => rows.filter(test), dataset.rows)
+
+  /** A label's own choice does not narrow its counts, so that another value can be added to it. */
+  function facets(): RowList["facets"] {
+    const tallies = labels.map((label) => ({ label, shares: new Shares() }))
+    for (const row of candidates) {
+      const failed = failures(row)
+      for (const { label, shares } of failed.length > 1 ? [] : tallies) {
+        if (failed.length === 0 || failed[0] === label) for (const value of label.valuesOf(row)) shares.add(value)
+      }
+    }
+    const entries = tallies.map(({ label: { name, wanted }, shares }) => {
+      const { sorted } = shares
+      const absent = [...new Set(wanted)].filter((value) => !sorted.some((share) => share.name === value))
+      const listed = sorted.filter((share, place) => place < MOST_FACET_VALUES || wanted.includes(share.name))
+      return [name, [...listed, ...absent.map((value) => ({ name: value, rows: 0 }))]]
+    })
+    return Object.fromEntries(entries)
+  }
+
+  return { rows: chosen.length > 0 ? candidates.filter((row) => failures(row).length === 0) : candidates, facets }
+}

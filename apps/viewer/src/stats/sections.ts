@@ -1,0 +1,176 @@
+import { type Condition, printRange, printSequence, type RangeKey } from "../filter.ts"
+import * as format from "../format.ts"
+import type { Histogram } from "./histogram.ts"
+import type { Share, Stats } from "./stats.ts"
+
+// What is shown of the statistics, and in what words. The terminal, the HTML report and the app all draw this.
+
+export interface Bar {
+  readonly label: string
+  readonly value: number
+  readonly shown: string
+  readonly note?: string
+  /** The rows that the bar counts. */
+  readonly rows?: ReadonlyArray<Condition>
+  /** The code of the findings that it counts. */
+  readonly findings?: string
+  readonly tone?: "error" | "warning" | "muted"
+}
+
+export interface Plot {
+  readonly title: string
+  readonly caption?: string
+  readonly bars: ReadonlyArray<Bar>
+  /** Set for a histogram: the label under each bar. */
+  readonly ticks?: ReadonlyArray<string>
+  /** Said in place of the bars when there are none. */
+  readonly empty: string
+}
+
+export interface Section {
+  readonly title: string
+  readonly plots: ReadonlyArray<Plot>
+}
+
+const MOST_BARS = 12
+const NOT_READ = "Media was not read."
+
+const top = (bars: ReadonlyArray<Bar>) => ({
+  bars: bars.slice(0, MOST_BARS),
+  caption: bars.length > MOST_BARS ? `the top ${MOST_BARS} of ${format.count(bars.length)}` : undefined,
+})
+
+const tally = (label: string, value: number, whole: number) => ({
+  label,
+  value,
+  shown: format.count(value),
+  note: format.percent(value, whole),
+})
+
+function spread(title: string, key: RangeKey, histogram: Histogram | null): Plot {
+  if (!histogram?.count) return { title, bars: [], empty: histogram ? "None." : NOT_READ }
+  const { bins, count, median, p95, max } = histogram
+  return {
+    title,
+    caption: `median ${format.count(median)}, 95% up to ${format.count(p95)}, max ${format.count(max)}`,
+    bars: bins.map((bin) => ({ ...tally(format.range(bin), bin.count, count), rows: [[key, printRange(bin)]] })),
+    ticks: bins.map(({ from, to }) => `${format.compact(from)}${to === null ? "+" : ""}`),
+    empty: "",
+  }
+}
+
+function mediaPlots({ media, sources }: Stats): Plot[] {
+  const amount = (label: string, value: number, items: number) => ({
+    label,
+    value,
+    shown: format.bytes(value),
+    note: `${format.count(items)} items`,
+  })
+  const saved = media ? media.referencedBytes - media.distinctBytes : 0
+  return [
+    {
+      title: "Media bytes",
+      caption: media?.references
+        ? `deduplication saves ${format.bytes(saved)} (${format.percent(saved, media.referencedBytes)})`
+        : undefined,
+      bars: media?.references
+        ? [
+            { ...amount("as referenced", media.referencedBytes, media.references), tone: "muted" },
+            amount("deduplicated", media.distinctBytes, media.distinct),
+          ]
+        : [],
+      empty: media ? "No row has media." : NOT_READ,
+    },
+    {
+      title: "Media shared between sources",
+      ...top(
+        (media?.overlap ?? []).map(({ sources, items, bytes }) => ({
+          label: sources.join(" + "),
+          value: items,
+          shown: format.count(items),
+          note: format.bytes(bytes),
+          rows: sources.map((source) => ["shared", source]),
+        })),
+      ),
+      empty: sources.length < 2 ? "There is only one source." : media ? "No two sources share any." : NOT_READ,
+    },
+  ]
+}
+
+export function sectionsOf(stats: Stats): Section[] {
+  const { histograms, rows } = stats
+  const by = (key: Condition[0], shares: ReadonlyArray<Share>): Plot => ({
+    title: `Rows by ${key}`,
+    ...top(shares.map((share) => ({ ...tally(share.name, share.rows, rows), rows: [[key, share.name]] }))),
+    empty: "No rows.",
+  })
+  const tools = stats.tools.map(
+    ({ name, calls }): Bar => ({ ...tally(name, calls, histograms.calls.sum), rows: [["tool", name]] }),
+  )
+  const sequences = stats.sequences.map((sequence): Bar => {
+    const name = printSequence(sequence.calls)
+    return { ...tally(name, sequence.rows, rows), rows: [["sequence", name]] }
+  })
+  const findings = stats.findings.map(({ code, severity, count }) => ({
+    label: code,
+    value: count,
+    shown: format.count(count),
+    note: severity,
+    tone: severity,
+    findings: code,
+  }))
+  return [
+    {
+      title: "Rows",
+      plots: [
+        by("source", stats.sources),
+        by("domain", stats.domains),
+        by("modality", stats.modalities),
+        by("kind", stats.kinds),
+        ...(stats.splits.length > 0 ? [by("split", stats.splits)] : []),
+      ],
+    },
+    {
+      title: "Tools",
+      plots: [
+        { title: "Calls by tool", ...top(tools), empty: "No row calls a tool." },
+        { title: "Commonest sequences of calls", bars: top(sequences).bars, empty: "No row calls a tool." },
+      ],
+    },
+    {
+      title: "Length",
+      plots: [
+        spread("Turns per row", "turns", histograms.turns),
+        spread("Calls per row", "calls", histograms.calls),
+        spread("Images per row", "images", histograms.images),
+        spread(`${stats.media ? "Tokens" : "Text tokens"} per row, estimated`, "tokens", histograms.tokens),
+      ],
+    },
+    {
+      title: "Media",
+      plots: [
+        spread("Images and frames by longer side, in pixels", "size", histograms.imageSizes),
+        ...mediaPlots(stats),
+      ],
+    },
+    { title: "Findings", plots: [{ title: "Findings by code", bars: findings, empty: "No errors and no warnings." }] },
+  ]
+}
+
+export function headlinesOf({ rows, rejected, histograms, tools, media }: Stats) {
+  return [
+    { label: "Rows", value: format.count(rows), note: rejected ? `and ${format.count(rejected)} rejected` : "" },
+    {
+      label: "Tool calls",
+      value: format.count(histograms.calls.sum),
+      note: `to ${format.count(tools.length)} ${tools.length === 1 ? "tool" : "tools"}`,
+    },
+    { label: "Images", value: format.count(histograms.images.sum), note: "without video frames" },
+    { label: media ? "Tokens" : "Text tokens", value: format.compact(histograms.tokens.sum), note: "estimated" },
+    {
+      label: "Media",
+      value: media ? format.bytes(media.distinctBytes) : "–",
+      note: media ? "deduplicated" : "not read",
+    },
+  ]
+}
