@@ -17,7 +17,7 @@ import { unconverted } from "./unconverted.ts"
 
 function usage(summary: ExportSummary): string {
   const run = (kind: string, program: string, ...flags: string[]) => {
-    const datasets = trainingParts(summary, kind).map(({ name }) => shellWord(`.:${name}`))
+    const datasets = trainingParts(summary, kind).map(({ name }) => `"$PWD":${shellWord(name)}`)
     if (datasets.length === 0) return false
     const start = [`${program} --model ${EXAMPLE_MODEL}`, `--dataset ${datasets.join(" ")}`]
     return fenced("sh", [

@@ -17,7 +17,7 @@ function usage(summary: ExportSummary): string {
       "",
       'output = os.path.abspath("checkpoints")',
       `os.chdir(${JSON.stringify(mediaPrefix || "path/to/this/folder")})`,
-      `rows = concatenate_datasets([load_dataset(".", name, split="train") for name in [${names.join(", ")}]])`,
+      `rows = concatenate_datasets([load_dataset(os.getcwd(), name, split="train") for name in [${names.join(", ")}]])`,
       ...training,
     ])
   }

@@ -1,10 +1,10 @@
-import * as arrow from "apache-arrow"
 import { unreadable } from "../errors.ts"
 import { type Container, wholeFile } from "../records/container.ts"
 import { typedRecord } from "../records/typed.ts"
 import { chunksOf } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import type { Columns, ColumnType } from "../tables/columns.ts"
+import { arrow } from "./library.ts"
 
 const BATCH_ROWS = 64
 const FILE_MAGIC = "ARROW1\0\0"

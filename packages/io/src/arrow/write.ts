@@ -1,8 +1,8 @@
-import * as arrow from "apache-arrow"
 import { columnarSizes, groupedWriter, normaliser } from "../tables/columnar.ts"
 import { type Columns, type ColumnType, IMAGE_COLUMNS } from "../tables/columns.ts"
 import { featuresJson } from "../tables/features.ts"
 import type { TableFormat } from "../tables/format.ts"
+import { arrow } from "./library.ts"
 
 const LEAVES = {
   string: arrow.Utf8,

@@ -29,13 +29,15 @@ function bytesFor(order: RowOrder, reader: OriginReader): RenderContext["bytesOf
   return ({ sha256 }) => {
     const { origins } = order
     if (!origins) return Promise.resolve(NO_BYTES)
+    const known = fetched.get(sha256)
+    if (known) return known
     const index = order.media.findIndex((probed) => probed?.[0] === sha256)
     const read = () =>
       reader.fetch(
         { sha256, origins: origins[index] ?? [] },
         after(origins, index, (next) => next[0]),
       )
-    const bytes = fetched.get(sha256) ?? previous.then(read).then((held) => Buffer.from(held))
+    const bytes = previous.then(read).then((held) => Buffer.from(held))
     fetched.set(sha256, bytes)
     previous = bytes
     return bytes

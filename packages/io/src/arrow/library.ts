@@ -1,0 +1,3 @@
+// The library's modules import one another in a circle. Taken whole and through this one file, they stay in one chunk
+// of the bundle, and so in their own order.
+export * as arrow from "apache-arrow"
