@@ -2,14 +2,17 @@ import { VERSION } from "@trajmill/pipeline/version"
 import { Command, CommanderError } from "commander"
 import { addConvert } from "./commands/convert.ts"
 import { addDemo } from "./commands/demo.ts"
+import { addDiff } from "./commands/diff.ts"
+import { addRun } from "./commands/run.ts"
 import { addStats } from "./commands/stats.ts"
 import { addValidate } from "./commands/validate.ts"
+import { addVerify } from "./commands/verify.ts"
 import { addView } from "./commands/view.ts"
 import { addWorker } from "./commands/worker.ts"
 import { EXIT } from "./perform.ts"
 import { printable } from "./terminal/text.ts"
 
-const COMMANDS = [addConvert, addValidate, addStats, addView, addWorker, addDemo]
+const COMMANDS = [addConvert, addValidate, addRun, addVerify, addDiff, addStats, addView, addWorker, addDemo]
 
 export async function runProgram(argv: ReadonlyArray<string>): Promise<void> {
   // A reader such as `head` may leave early, and the run's outcome stands.

@@ -82,19 +82,29 @@ const writeExport = ({ options, jobs, catalog, stores }: Run, destination: Desti
     return publication
   })
 
+/** Checks each request's options, and finds its folder. */
+export const planRequests = (requests: ReadonlyArray<ExportRequest>) =>
+  Effect.gen(function* () {
+    const wanted = yield* Effect.forEach(requests, (request) =>
+      Effect.all({ plan: attempt(() => planExport(request)), storage: locateOutput(request.out) }),
+    )
+    const folders = wanted.map(({ storage }) => `${storage.uri}/`)
+    if (folders.some((folder, at) => folders.some((other, index) => index !== at && other.startsWith(folder)))) {
+      return yield* usageError("Two exports have the same folder, or one lies in the other. Give each its own.")
+    }
+    return wanted as [(typeof wanted)[0], ...typeof wanted]
+  })
+
 /** Reads the sources once, and writes a dataset for each request. */
 export const convertAll = (options: IngestOptions, requests: ReadonlyArray<ExportRequest>) =>
   Effect.gen(function* () {
     const storages = yield* StorageAccess
-    const wanted = yield* Effect.forEach(requests, (request) =>
-      Effect.all([attempt(() => planExport(request)), locateOutput(request.out)]),
-    )
-    yield* requireApart(wanted.map(([, storage]) => storage.uri))
-    const outputs = wanted.map(([, storage]) => storage)
+    const wanted = yield* planRequests(requests)
+    const outputs = wanted.map(({ storage }) => storage)
     const cache = yield* cacheOf(options.cacheDir, outputs[0] as Storage)
     const memos = deferredMemos(cache)
     const plans = yield* attempt(() => planSources(storages, options, memos.memo))
-    const destinations = yield* Effect.forEach(wanted, ([plan, storage]) =>
+    const destinations = yield* Effect.forEach(wanted, ({ plan, storage }) =>
       Effect.map(claimOutput(storage, plans), (claim) => ({ plan, ...claim })),
     )
     yield* attempt(memos.keep)
@@ -154,13 +164,6 @@ export const convertAll = (options: IngestOptions, requests: ReadonlyArray<Expor
     )
     return destinations.map((destination) => reports.get(destination) as ConvertReport)
   }).pipe(Effect.scoped)
-
-function requireApart(uris: ReadonlyArray<string>) {
-  const nested = uris.some((uri, at) => uris.some((other, index) => index !== at && `${other}/`.startsWith(`${uri}/`)))
-  return nested
-    ? usageError("Two exports have the same folder, or one lies in the other. Give each its own.")
-    : Effect.void
-}
 
 export const convert = (options: IngestOptions & ExportRequest) =>
   Effect.map(convertAll(options, [options]), ([report]) => report as ConvertReport)

@@ -1,13 +1,29 @@
-import { convert } from "@trajmill/pipeline/convert"
-import { ConvertOptions, EXPORT_OPTIONS, INGEST_OPTIONS } from "@trajmill/pipeline/options/options"
+import { convertAll, type ExportRequest } from "@trajmill/pipeline/convert"
+import { dryRun } from "@trajmill/pipeline/dry-run"
+import { ConvertOptions, EXPORT_OPTIONS, INGEST_OPTIONS, type IngestOptions } from "@trajmill/pipeline/options/options"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
 import { addFlags, addJsonFlag, decodeFlags, type Flags } from "../flags.ts"
 import { perform } from "../perform.ts"
 import { runtimeFor } from "../runtime.ts"
-import { convertSummary } from "../terminal/summary.ts"
+import { convertSummary, planSummary } from "../terminal/summary.ts"
 
 export const SOURCE_HELP = "a snapshot folder, a data file or a trajmill dataset, as PATH or NAME=PATH"
+
+export const DRY_RUN_HELP = "print the work to do and the work that is cached, and write nothing"
+
+export const planned = (options: IngestOptions, requests: ReadonlyArray<ExportRequest>) =>
+  Effect.map(Effect.provide(dryRun(options, requests), runtimeFor(options)), (plan) => ({
+    text: planSummary(plan.steps, plan.failures),
+    json: plan,
+    failed: !plan.ok,
+  }))
+
+export const written = (options: IngestOptions, requests: ReadonlyArray<ExportRequest>) =>
+  Effect.map(Effect.provide(convertAll(options, requests), runtimeFor(options)), (reports) => ({
+    text: reports.map((report) => convertSummary(report, process.uptime())).join("\n\n"),
+    reports,
+  }))
 
 export function addConvert(program: Command): void {
   const command = program
@@ -15,10 +31,11 @@ export function addConvert(program: Command): void {
     .description("read, validate and deduplicate sources, and write one dataset")
     .argument("<SOURCE...>", SOURCE_HELP)
     .requiredOption("--out <DIR>", "the dataset's folder: new, empty, or an earlier output")
+    .option("--dry-run", DRY_RUN_HELP)
   addJsonFlag(command)
   addFlags(command, "Writing:", EXPORT_OPTIONS)
   addFlags(command, "Reading:", INGEST_OPTIONS)
-  command.action((sources: string[], flags: Flags) =>
+  command.action((sources: string[], { dryRun: onlyPlan, ...flags }: Flags) =>
     perform(
       flags,
       Effect.gen(function* () {
@@ -27,8 +44,9 @@ export function addConvert(program: Command): void {
           { ...INGEST_OPTIONS, ...EXPORT_OPTIONS },
           { ...flags, sources },
         )
-        const report = yield* Effect.provide(convert(options), runtimeFor(options))
-        return { text: convertSummary(report, process.uptime()), json: { ok: true, ...report } }
+        if (onlyPlan) return yield* planned(options, [options])
+        const { text, reports } = yield* written(options, [options])
+        return { text, json: { ok: true, ...reports[0] } }
       }),
     ),
   )

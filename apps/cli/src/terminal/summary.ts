@@ -1,6 +1,7 @@
 import { counted, type Finding, type FindingCode, isError } from "@trajmill/model/finding"
 import { inBytes } from "@trajmill/pipeline/amounts"
 import { groupBy, sumOf } from "@trajmill/pipeline/collections"
+import type { PlannedStep } from "@trajmill/pipeline/dry-run"
 import type { Accounts, ConvertReport, RowChange, RowTotals, ValidateReport } from "@trajmill/pipeline/report"
 import { columns, figure, inSeconds, oneLine } from "./text.ts"
 
@@ -94,5 +95,26 @@ export function validateSummary(report: ValidateReport): string {
     "",
     ...report.failures.map(oneLine),
     `${report.ok ? "Passed" : "Failed"}: ${figure(rows.rejected)} of ${counted(rows.read, "row")} rejected, ${warnings}.`,
+  ].join("\n")
+}
+
+export function planSummary(steps: ReadonlyArray<PlannedStep>, failures: ReadonlyArray<string>): string {
+  const line = (name: string, out: string, some: ReadonlyArray<PlannedStep>) => [
+    name,
+    sumOf(some, (step) => step.units - step.cached),
+    sumOf(some, (step) => step.cached),
+    inBytes(sumOf(some, (step) => step.readBytes)),
+    inBytes(sumOf(some, (step) => step.writeBytes)),
+    out,
+  ]
+  return [
+    ...columns([
+      ["step", "to do", "cached", "to read", "to write", "for"],
+      ...steps.map((step) => line(step.step, step.out ?? "", [step])),
+      line("total", "", steps),
+    ]),
+    "",
+    ...failures.map(oneLine),
+    "This was a dry run. Bytes to write are counted before deduplication and compression.",
   ].join("\n")
 }

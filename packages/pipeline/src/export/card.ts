@@ -6,15 +6,7 @@ import { stringify } from "yaml"
 import { inBytes } from "../amounts.ts"
 import { groupBy } from "../collections.ts"
 import type { Manifest } from "../dataset/manifest.ts"
-
-/** Text from the data as a cell of a Markdown table, in which nothing is markup. */
-const cell = (text: string | number) =>
-  typeof text === "number"
-    ? text.toLocaleString("en-US")
-    : text.replace(/[^\p{L}\p{N} .,:/+-]/gu, (sign) => (sign === "_" ? "\\_" : `&#${sign.codePointAt(0)};`))
-
-const table = (heads: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<string | number>>) =>
-  [heads, heads.map(() => "---"), ...rows.map((row) => row.map(cell))].map((row) => `| ${row.join(" | ")} |`).join("\n")
+import { markdownTable, markdownText } from "../markdown.ts"
 
 // `datasets` takes each path for a glob pattern.
 const literal = (path: string) => path.replace(/[*?[]/g, "[$&]")
@@ -40,23 +32,23 @@ function frontMatter(manifest: Manifest, partitions: ReadonlyArray<PartitionSumm
 }
 
 const countsSection = (title: string, head: string, counts: Readonly<Record<string, number>>) =>
-  Object.keys(counts).length > 0 ? [`## ${title}`, table([head, "Rows"], Object.entries(counts))] : []
+  Object.keys(counts).length > 0 ? [`## ${title}`, markdownTable([head, "Rows"], Object.entries(counts))] : []
 
 export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage: string): string {
   const { rows, media, sources } = manifest
   const sections = [
     `---\n${frontMatter(manifest, partitions)}---`,
-    `# ${sources.map(({ name }) => cell(name)).join(", ")}`,
-    `${cell(rows.written)} rows in the ${manifest.target} format, written by trajmill. They use ${cell(media.distinct)} distinct media items (${inBytes(media.distinctBytes)}). \`manifest.json\` lists each shard with its checksum, and \`rejects.jsonl\` each rejected row with its cause.`,
+    `# ${sources.map(({ name }) => markdownText(name)).join(", ")}`,
+    `${markdownText(rows.written)} rows in the ${manifest.target} format, written by trajmill. They use ${markdownText(media.distinct)} distinct media items (${inBytes(media.distinctBytes)}). \`manifest.json\` lists each shard with its checksum, and \`rejects.jsonl\` each rejected row with its cause.`,
     "## Use",
     usage,
     "## Configs",
-    table(
+    markdownTable(
       ["Config", "Split", "Records", "Files"],
       partitions.map(({ name, split, rows, files }) => [name, split, rows, files.length]),
     ),
     "## Sources",
-    table(
+    markdownTable(
       ["Source", "Read as", "Read", "Written", "Rejected", "Filtered"],
       sources.map(({ name, dialect, revision, rows }) => [
         revision ? `${name} at ${revision}` : name,
@@ -69,7 +61,7 @@ export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage:
     ),
     "## Licences",
     "A row keeps the licence of its source. Where that is unknown, see the source's own terms before you use it.",
-    table(
+    markdownTable(
       ["Source", "Licence", "Rows"],
       sources.flatMap(({ name, licences }) => Object.entries(licences).map((entry) => [name, ...entry])),
     ),

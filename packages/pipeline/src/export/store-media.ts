@@ -89,8 +89,17 @@ const storeFiles = (writing: Writing, slots: ReadonlyArray<number>) =>
     const stored = yield* attempt(() => storedContents(output.storage, media, output.doubts))
     const absent = slots.filter((slot) => !stored[media.contentOf(slot)]).sort(media.compare)
     const pathOf = (slot: number) => media.contents.pathOf(media.contentOf(slot))
-    if (absent.length > 0) yield* attempt(() => output.doubt(absent.map(pathOf)))
-    yield* jobs.run("copy", copyJobs(writing, absent, pathOf))
+    let doubted: Promise<void> | undefined
+    const copies = copyJobs(writing, absent, pathOf).map((job) => ({
+      ...job,
+      async unit() {
+        // A power cut can leave a name without its bytes, and no receipt would tell.
+        doubted ??= output.doubt(absent.map(pathOf))
+        await doubted
+        return job.unit()
+      },
+    }))
+    yield* jobs.run("copy", copies)
     return { index: listed(media, slots) }
   })
 

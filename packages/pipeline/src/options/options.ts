@@ -18,7 +18,7 @@ import {
 
 const targets = TARGETS.map((target) => target.name)
 const dialects = DIALECTS.map((dialect) => dialect.name)
-const Path = Schema.NonEmptyString.annotations({ message: () => "is empty, or is not text." })
+export const Path = Schema.NonEmptyString.annotations({ message: () => "is empty, or is not text." })
 
 const HostAndPort = Schema.String.pipe(
   Schema.filter(

@@ -75,10 +75,13 @@ export const ByteSize = written("a size such as 500MB, 64MiB or 2GB", (text) => 
 
 export type Budget = { readonly rows: number } | { readonly percent: number }
 
-export const RejectBudget = written("a number of rows, or a share such as 0.5%", (text): Budget | undefined => {
-  const [rows, percent] = [parseCount(text), parsePercent(text)]
-  return rows !== undefined ? { rows } : percent !== undefined ? { percent } : undefined
-})
+export const countOrShare = (things: string) =>
+  written(`a number of ${things}, or a share such as 0.5%`, (text): Budget | undefined => {
+    const [rows, percent] = [parseCount(text), parsePercent(text)]
+    return rows !== undefined ? { rows } : percent !== undefined ? { percent } : undefined
+  })
+
+export const RejectBudget = countOrShare("rows")
 
 /** A list, or one value for a list of one. */
 export const listOf = <A, I>(item: Schema.Schema<A, I>) => Schema.ArrayEnsure(item)

@@ -3,11 +3,12 @@ import type { Storages } from "@trajmill/io/storage/storages"
 import { entriesOf } from "@trajmill/io/zip/directory"
 import { ZipWriter } from "@trajmill/io/zip/write"
 import * as Effect from "effect/Effect"
-import { attempt } from "../errors.ts"
+import { hashOfFile } from "../dataset/indexes.ts"
+import { attempt, unlessUnreadable } from "../errors.ts"
 import { inspect } from "./inspect.ts"
 import { after, OriginReader } from "./origins.ts"
 import { closing, openContents, openSink, openSource } from "./resources.ts"
-import type { CopyUnit, DirectoryUnit, Inspected, MediaUnit, PackUnit, Results, WantedMedia } from "./unit.ts"
+import type { CopyUnit, DirectoryUnit, HashUnit, Inspected, MediaUnit, PackUnit, Results, WantedMedia } from "./unit.ts"
 
 // Each loop reads an item only when the sink has taken the one before, so a slow sink stops the reads.
 
@@ -76,4 +77,12 @@ export const runPack = (storages: Storages, { staged, items }: PackUnit) =>
     yield* eachFetched(storages, items, async (path, bytes) => offsets.push(await archive.add(path, bytes)))
     yield* attempt(() => archive.end().then(() => sink.finish()))
     return { ...sink.measure(), offsets }
+  })
+
+export const runHash = (storages: Storages, { uri, files }: HashUnit) =>
+  attempt(async () => {
+    const storage = await storages.open(uri)
+    const hashes: (string | null)[] = []
+    for (const file of files) hashes.push((await unlessUnreadable(() => hashOfFile(storage, file))) ?? null)
+    return hashes
   })

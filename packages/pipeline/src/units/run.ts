@@ -2,7 +2,7 @@ import type { Storages } from "@trajmill/io/storage/storages"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { RunError } from "../errors.ts"
-import { runCopy, runDirectory, runMedia, runPack } from "./media.ts"
+import { runCopy, runDirectory, runHash, runMedia, runPack } from "./media.ts"
 import { runRows } from "./rows.ts"
 import { runShard } from "./shard.ts"
 import type { ResultOf, Unit } from "./unit.ts"
@@ -16,6 +16,7 @@ const RUNNERS: { readonly [U in Unit as U["type"]]: Runner<U> } = {
   shard: runShard,
   copy: runCopy,
   pack: runPack,
+  hash: runHash,
 }
 
 /** Does a unit's work on this thread. Every executor ends here. */

@@ -137,6 +137,12 @@ export interface PackUnit {
   readonly items: ReadonlyArray<WantedMedia>
 }
 
+export interface HashUnit {
+  readonly type: "hash"
+  readonly uri: string
+  readonly files: ReadonlyArray<string>
+}
+
 export interface Change {
   /** The row's place in the shard's orders. */
   readonly row: number
@@ -164,8 +170,10 @@ export interface Results {
     readonly unconverted: ReadonlyArray<Change>
   }
   readonly copy: null
+  /** Null for a file that cannot be read. */
+  readonly hash: ReadonlyArray<string | null>
   readonly pack: WrittenFile & { readonly offsets: ReadonlyArray<number> }
 }
 
-export type Unit = RowsUnit | DirectoryUnit | MediaUnit | ShardUnit | CopyUnit | PackUnit
+export type Unit = RowsUnit | DirectoryUnit | MediaUnit | ShardUnit | CopyUnit | PackUnit | HashUnit
 export type ResultOf<U extends Unit> = Results[U["type"]]

@@ -1,0 +1,38 @@
+import { Storages } from "@trajmill/io/storage/storages"
+import { attempt } from "@trajmill/pipeline/errors"
+import { diff } from "@trajmill/pipeline/proof/diff"
+import { openSavedCopy, openSide } from "@trajmill/pipeline/proof/sides"
+import { type Command, Option } from "commander"
+import { addJsonFlag } from "../flags.ts"
+import { perform } from "../perform.ts"
+import { diffMarkdown, diffText } from "../terminal/difference.ts"
+
+type DiffFlags = Partial<Record<"json" | "markdown" | "exitCode" | "save", true>>
+
+async function compare(old: string, now: string, flags: DiffFlags) {
+  const storages = new Storages()
+  const copy = flags.save && (await openSavedCopy(storages, old))
+  const before = copy ? copy.side : await openSide(storages, old)
+  const after = await openSide(storages, now)
+  const difference = await diff(before, after)
+  await copy?.save(after)
+  const text = (flags.markdown ? diffMarkdown : diffText)(difference)
+  return { text, json: difference, failed: flags.exitCode && difference.different }
+}
+
+export function addDiff(program: Command): void {
+  const command = program
+    .command("diff")
+    .description("list what changed from one export to the next")
+    .argument("<OLD>", "a dataset, or a folder with a copy of its manifest.json and index/")
+    .argument("<NEW>", "the same")
+    .option("--exit-code", "exit with 1 if they differ")
+    .option("--save", "afterwards make OLD such a copy of NEW; an absent OLD counts as empty")
+    .addOption(new Option("--markdown", "print Markdown, as for a CI job's summary").conflicts("json"))
+  addJsonFlag(command).action((old: string, now: string, flags: DiffFlags) =>
+    perform(
+      flags,
+      attempt(() => compare(old, now, flags)),
+    ),
+  )
+}

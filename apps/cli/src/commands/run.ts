@@ -1,0 +1,74 @@
+import { existsSync, readFileSync, statSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { fileError, reasonOf } from "@trajmill/io/errors"
+import { Storages } from "@trajmill/io/storage/storages"
+import { attempt, usageError } from "@trajmill/pipeline/errors"
+import { INGEST_OPTIONS } from "@trajmill/pipeline/options/options"
+import { parseRecipe, recipeSchema } from "@trajmill/pipeline/options/recipe"
+import { fieldsOf } from "@trajmill/pipeline/options/values"
+import type { Command } from "commander"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { addFlags, addJsonFlag, decodeFlags, type Flags } from "../flags.ts"
+import { perform } from "../perform.ts"
+import { asJson } from "../terminal/text.ts"
+import { DRY_RUN_HELP, planned, written } from "./convert.ts"
+
+const NAMES = ["trajmill.yaml", "trajmill.yml"]
+const Overrides = Schema.Struct(fieldsOf(INGEST_OPTIONS))
+
+function readRecipe(given: string) {
+  const isFolder = existsSync(given) && statSync(given).isDirectory()
+  const file = isFolder ? NAMES.map((name) => join(given, name)).find(existsSync) : given
+  if (file === undefined)
+    throw usageError(`There is no ${join(given, NAMES[0] as string)}. Write one, or name a recipe.`)
+  if (!existsSync(file)) throw usageError(`There is no recipe ${file}.`)
+  try {
+    return { file, text: readFileSync(file, "utf8") }
+  } catch (cause) {
+    throw fileError(file, `${reasonOf(cause)}.`)
+  }
+}
+
+/** A flag's paths start where the user stands, and a recipe's start at its folder. */
+async function anchored({ cacheDir, mediaRoot, ...others }: typeof Overrides.Type) {
+  const resolve = (path: string) => new Storages().resolve(path)
+  const roots = Object.entries(mediaRoot ?? {}).map(
+    async ([name, paths]) => [name, await Promise.all(paths.map(resolve))] as const,
+  )
+  return {
+    ...others,
+    ...(cacheDir && { cacheDir: await resolve(cacheDir) }),
+    ...(mediaRoot && { mediaRoot: Object.fromEntries(await Promise.all(roots)) }),
+  }
+}
+
+const run = (recipe: string, { dryRun, ...flags }: Flags) =>
+  Effect.gen(function* () {
+    const overrides = yield* Effect.flatMap(decodeFlags(Overrides, INGEST_OPTIONS, flags), (given) =>
+      attempt(() => anchored(given)),
+    )
+    const { file, text } = yield* attempt(() => readRecipe(recipe))
+    const { options: stated, exports } = yield* parseRecipe(file, text)
+    process.chdir(dirname(file))
+    const options = { ...stated, ...overrides }
+    if (dryRun) return yield* planned(options, exports)
+    const { text: summary, reports } = yield* written(options, exports)
+    return { text: summary, json: { ok: true, exports: reports } }
+  })
+
+export function addRun(program: Command): void {
+  const command = program
+    .command("run")
+    .description("write each export of a recipe, from one reading of its sources")
+    .argument("[RECIPE]", `a YAML file, or a folder that has a ${NAMES[0]}`, ".")
+    .option("--dry-run", DRY_RUN_HELP)
+    .option("--schema", "print the JSON Schema of recipes")
+  addFlags(addJsonFlag(command), "In place of the recipe's own:", INGEST_OPTIONS)
+  command.action((recipe: string, { schema, ...flags }: Flags) =>
+    perform(
+      flags,
+      schema ? Effect.sync(() => ({ text: asJson(recipeSchema()), json: recipeSchema() })) : run(recipe, flags),
+    ),
+  )
+}

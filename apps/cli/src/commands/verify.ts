@@ -1,0 +1,42 @@
+import { counted } from "@trajmill/model/finding"
+import { inBytes } from "@trajmill/pipeline/amounts"
+import { VERIFY_OPTIONS, VerifyOptions } from "@trajmill/pipeline/options/proof-options"
+import { type VerifyReport, verify } from "@trajmill/pipeline/proof/verify"
+import type { Command } from "commander"
+import * as Effect from "effect/Effect"
+import { addFlags, addJsonFlag, decodeFlags, type Flags } from "../flags.ts"
+import { perform } from "../perform.ts"
+import { runtimeFor } from "../runtime.ts"
+import { oneLine } from "../terminal/text.ts"
+
+function summary({ ok, out, files, hashedFiles, hashedBytes, faults, repaired }: VerifyReport) {
+  const depth =
+    hashedFiles > 0
+      ? `the bytes of ${counted(hashedFiles, "file")} (${inBytes(hashedBytes)})`
+      : "no shard's or media's bytes (--full does)"
+  const remedy = repaired
+    ? "The next run of its convert command or recipe writes each damaged file again."
+    : "To mend it, add --repair, then run its convert command or recipe again."
+  return [
+    ...faults.map(({ file, problem }) => oneLine(`${file} ${problem}.`)),
+    `Checked the presence and size of ${counted(files, "file")}, and ${depth}.`,
+    ok ? `${oneLine(out)} matches its manifest.` : `${oneLine(out)} has ${counted(faults.length, "fault")}. ${remedy}`,
+  ].join("\n")
+}
+
+export function addVerify(program: Command): void {
+  const command = program
+    .command("verify")
+    .description("check a dataset against its manifest")
+    .argument("<DIR>", "a trajmill dataset")
+  addFlags(addJsonFlag(command), "Options:", VERIFY_OPTIONS).action((folder: string, flags: Flags) =>
+    perform(
+      flags,
+      Effect.gen(function* () {
+        const options = yield* decodeFlags(VerifyOptions, VERIFY_OPTIONS, { ...flags, folder }, { folder: "DIR" })
+        const report = yield* Effect.provide(verify(options), runtimeFor(options))
+        return { text: summary(report), json: report, failed: !report.ok }
+      }),
+    ),
+  )
+}

@@ -1,0 +1,100 @@
+import * as Effect from "effect/Effect"
+import { cacheOf, temporaryCache } from "./caches.ts"
+import { sumOf } from "./collections.ts"
+import { type ExportRequest, planRequests, storesByHash } from "./convert.ts"
+import { attempt } from "./errors.ts"
+import { StorageAccess } from "./execution/executor.ts"
+import { type Jobs, makeJobs } from "./execution/jobs.ts"
+import { Holdings } from "./export/holdings.ts"
+import { partitionsOf } from "./export/partitions.ts"
+import { admitRows, chooseRows } from "./export/prepare.ts"
+import { renderRows } from "./export/render.ts"
+import { cutsOf, weightOf } from "./export/shards.ts"
+import { storeMedia } from "./export/store-media.ts"
+import type { Catalog } from "./ingest/catalog.ts"
+import { mediaJobs } from "./ingest/read-media.ts"
+import { readRows } from "./ingest/read-rows.ts"
+import type { IngestOptions } from "./options/options.ts"
+import type { ExportPlan } from "./options/settings.ts"
+import { Output, requireOwnFolder } from "./output/output.ts"
+import { planSources } from "./plan/plan.ts"
+import type { StepCount } from "./report.ts"
+
+export interface PlannedStep extends Omit<StepCount, "bytes"> {
+  /** Null for the reading that all exports share. */
+  readonly out: string | null
+  readonly readBytes: number
+  /** At most: before deduplication and compression. */
+  readonly writeBytes: number
+}
+
+const surveyExport = (
+  jobs: Jobs,
+  catalog: Catalog,
+  options: IngestOptions,
+  given: ExportPlan,
+  output: Output,
+  read: Set<string>,
+) =>
+  Effect.gen(function* () {
+    const { media } = catalog
+    const before = jobs.counts.length
+    const admitted = yield* admitRows(catalog, given)
+    const failures = admitted.ledger.failures(options)
+    const reading = mediaJobs(media, admitted.rows, { check: options.checkMedia ?? "structure", stash: null })
+    const known = yield* jobs.survey(
+      "media",
+      reading.filter(({ key }) => read.size < read.add(key).size),
+    )
+    const unread = admitted.rows.some((row) => row.slots.some((slot) => slot >= 0 && !media.isSettled(slot)))
+    const guessed: StepCount[] = []
+    if (known && !unread) {
+      const { rows, named, plan } = yield* chooseRows(catalog, given, admitted)
+      const surveying: Jobs = { ...jobs, run: (step, some) => Effect.asVoid(jobs.survey(step, some)) }
+      const writing = { plan, jobs: surveying, media, output, holdings: () => Holdings.of(media, []) }
+      yield* storeMedia(writing, (yield* renderRows(writing, rows, admitted.ledger)).rows, named)
+    } else {
+      // Which shards stay shows only once the media's hashes are known.
+      const units = sumOf(partitionsOf(admitted.rows, given), (partition) => cutsOf(partition, media, given).length)
+      guessed.push({
+        step: "write",
+        units,
+        cached: 0,
+        bytes: sumOf(admitted.rows, (row) => weightOf(row, media, given)),
+      })
+    }
+    const storesMedia = given.settings.media === "files" || given.settings.media === "pack"
+    const steps = [...jobs.counts.slice(before), ...guessed].map(
+      ({ bytes, ...count }): PlannedStep => ({
+        out: output.name,
+        ...count,
+        readBytes: count.step === "write" ? 0 : bytes,
+        writeBytes: count.step !== "media" || storesMedia ? bytes : 0,
+      }),
+    )
+    return { steps, failures }
+  })
+
+/** What a run would do. It reads rows that are not cached, no media outside them, and changes no output or cache. */
+export const dryRun = (options: IngestOptions, requests: ReadonlyArray<ExportRequest>) =>
+  Effect.gen(function* () {
+    const storages = yield* StorageAccess
+    const wanted = yield* planRequests(requests)
+    const jobs = yield* makeJobs(yield* cacheOf(options.cacheDir, wanted[0].storage), false, yield* temporaryCache)
+    const plans = yield* attempt(() => planSources(storages, options, jobs.memo))
+    const catalog = yield* readRows(jobs, plans, { check: options.checkMedia ?? "structure", stash: null })
+    const steps = jobs.counts.map(
+      ({ bytes, ...count }): PlannedStep => ({ out: null, ...count, readBytes: bytes, writeBytes: 0 }),
+    )
+    const failures = new Set<string>()
+    const read = new Set<string>()
+    for (const { plan, storage } of wanted.toSorted(
+      (a, b) => Number(storesByHash(b.plan)) - Number(storesByHash(a.plan)),
+    )) {
+      const output = yield* attempt(() => requireOwnFolder(storage).then(() => Output.inspect(storage)))
+      const surveyed = yield* surveyExport(jobs, catalog, options, plan, output, read)
+      steps.push(...surveyed.steps)
+      for (const failure of surveyed.failures) failures.add(failure)
+    }
+    return { ok: failures.size === 0, failures: [...failures], steps }
+  }).pipe(Effect.scoped)

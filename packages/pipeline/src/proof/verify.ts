@@ -1,0 +1,185 @@
+import { FileError } from "@trajmill/io/errors"
+import { loadContainer } from "@trajmill/io/records/containers"
+import { forEachAtOnce } from "@trajmill/io/storage/overlap"
+import { listFiles, type Storage, withSource } from "@trajmill/io/storage/storage"
+import { displayUri, type Storages } from "@trajmill/io/storage/storages"
+import { counted } from "@trajmill/model/finding"
+import * as Effect from "effect/Effect"
+import * as Random from "effect/Random"
+import { cacheOf } from "../caches.ts"
+import { sumOf } from "../collections.ts"
+import { cutByContent, rankOfText } from "../cut.ts"
+import { hashOfFile, indexedMedia, indexedRows, pathOfIndexed } from "../dataset/indexes.ts"
+import { MANIFEST, type Manifest, requireManifest, type StoredFile, storedFilesOf } from "../dataset/manifest.ts"
+import { DatasetReader } from "../dataset/reader.ts"
+import { keyOf } from "../digest.ts"
+import { attempt, unlessUnreadable } from "../errors.ts"
+import { Executor, Progress, StorageAccess } from "../execution/executor.ts"
+import { ITEM_BYTES, MEDIA_UNIT_BYTES } from "../ingest/read-media.ts"
+import type { VerifyOptions } from "../options/proof-options.ts"
+import { JOURNAL } from "../output/layout.ts"
+import { claimOutput, locateOutput } from "../output/output.ts"
+
+export interface Fault {
+  /** Relative to the dataset. */
+  readonly file: string
+  readonly problem: string
+}
+
+export interface VerifyReport {
+  readonly ok: boolean
+  readonly out: string
+  readonly files: number
+  /** The files, and their bytes, whose checksums were computed. */
+  readonly hashedFiles: number
+  readonly hashedBytes: number
+  readonly faults: ReadonlyArray<Fault>
+  readonly repaired: boolean
+}
+
+type Faults = Map<string, string>
+
+async function checkTotals(storage: Storage, manifest: Manifest, faults: Faults) {
+  const { read, written, rejected, filtered, ...others } = manifest.rows
+  if (read !== written + rejected + filtered || read !== sumOf(manifest.sources, (source) => source.rows.read)) {
+    faults.set(MANIFEST, "has row counts that do not add up")
+  }
+  const chosen = written + sumOf(Object.values<number | undefined>(others), (count) => count ?? 0)
+  // A trainer's format may have several records for a row.
+  const records = sumOf(manifest.shards, (shard) => shard.rows)
+  if (manifest.target === "canonical" ? records !== chosen : records < chosen) {
+    faults.set(MANIFEST, `counts ${counted(chosen, "written row")}, and its shards hold ${records}`)
+  }
+  if (faults.has(manifest.index.rows.path)) return
+  let indexed = 0
+  for await (const _ of indexedRows(storage, manifest)) indexed++
+  if (indexed !== chosen)
+    faults.set(MANIFEST, `counts ${counted(chosen, "written row")}, and its index lists ${indexed}`)
+}
+
+async function checkFooters(storage: Storage, { format, shards }: Manifest, faults: Faults) {
+  if (format !== "parquet") return
+  const container = await loadContainer(format)
+  for (const { path, rows } of shards.filter((shard) => !faults.has(shard.path))) {
+    const slices = await unlessUnreadable(() => withSource(storage, path, container.slices))
+    const held = slices && sumOf(slices, (slice) => slice.records ?? 0)
+    if (held !== rows)
+      faults.set(path, slices ? `has ${held} rows, and should have ${rows}` : "has a damaged Parquet footer")
+  }
+}
+
+/** All that shows without reading shards or media. Gives the files that have a checksum. */
+async function checkStructure(storage: Storage, manifest: Manifest, faults: Faults): Promise<StoredFile[]> {
+  const files = storedFilesOf(manifest)
+  for (const { path, sha256 } of Object.values(manifest.index)) {
+    if ((await unlessUnreadable(() => hashOfFile(storage, path))) !== sha256)
+      faults.set(path, "does not match its checksum")
+  }
+  const loose = manifest.media.mode === "files" && !faults.has(manifest.index.media.path)
+  for await (const item of loose ? indexedMedia(storage, manifest) : []) {
+    if (!item.archive) files.push({ path: pathOfIndexed(item), bytes: item.bytes, sha256: item.sha256 })
+  }
+  const expected = new Map<string, number | undefined>([
+    ...files.map(({ path, bytes }) => [path, bytes] as const),
+    ...manifest.covers.map((path) => [path, undefined] as const),
+  ])
+  // Between the steps of a commit, two datasets' shards lie side by side.
+  const settled = !(await storage.stat(JOURNAL))
+  const found = (path: string, size: number | undefined) => {
+    const bytes = expected.get(path) ?? size
+    if (size === undefined) faults.set(path, "is missing")
+    else if (size !== bytes)
+      faults.set(path, `has ${counted(size, "byte")}, and should have ${bytes?.toLocaleString("en-US")}`)
+    expected.delete(path)
+  }
+  for await (const { path, size } of storage.walk("media")) if (expected.has(path)) found(path, size)
+  for (const { path, size } of await listFiles(storage, "data")) {
+    if (expected.has(path)) found(path, size)
+    else if (settled && !/\/\./.test(path))
+      faults.set(path, "is not in the manifest, and whoever lists data/ would read it")
+  }
+  await forEachAtOnce(storage, [...expected.keys()], async (path) => found(path, (await storage.stat(path))?.size))
+  await checkTotals(storage, manifest, faults)
+  await checkFooters(storage, manifest, faults)
+  return files
+}
+
+const checkHashes = (storage: Storage, files: ReadonlyArray<StoredFile>, faults: Faults) =>
+  Effect.gen(function* () {
+    const [executor, report, workspace] = [yield* Executor, yield* Progress, yield* cacheOf(undefined, storage)]
+    const progress = { step: "hash", done: 0, total: sumOf(files, (file) => file.bytes) }
+    const cuts = cutByContent(
+      files,
+      (file) => file.bytes + ITEM_BYTES,
+      (file) => rankOfText(file.path),
+      MEDIA_UNIT_BYTES,
+    )
+    const check = ({ items }: (typeof cuts)[number]) =>
+      Effect.gen(function* () {
+        const unit = { type: "hash", uri: storage.uri, files: items.map(({ path }) => path) } as const
+        const hashes = yield* executor.run(unit, keyOf(unit), workspace)
+        for (const [at, { path, sha256 }] of items.entries()) {
+          if (hashes[at] !== sha256)
+            faults.set(path, hashes[at] === null ? "cannot be read" : "does not match its checksum")
+        }
+        progress.done += sumOf(items, (file) => file.bytes)
+        report({ ...progress })
+      })
+    yield* Effect.forEach(cuts, check, { concurrency: executor.lanes, discard: true })
+  })
+
+/** Referenced media lies in the sources, which can move or change. */
+async function checkReferences(storages: Storages, options: VerifyOptions, share: number, faults: Faults) {
+  const reader = await DatasetReader.open(storages, options.folder, options.mediaRoot)
+  const seen = new Set<string>()
+  for await (const row of reader.rows()) {
+    for (const { sha256, location } of row.media) {
+      if (seen.size === seen.add(sha256).size || Math.random() >= share) continue
+      await reader.media(sha256).catch((cause) => {
+        if (!(cause instanceof FileError)) throw cause
+        faults.set(
+          `${location?.source}:${location?.file}`,
+          `cannot give the media of ${row.id}: ${cause.message.replace(/\.$/, "")}`,
+        )
+      })
+    }
+  }
+}
+
+/** Checks a dataset against its manifest. */
+export const verify = (options: VerifyOptions) =>
+  Effect.gen(function* () {
+    const storages = yield* StorageAccess
+    const storage = yield* locateOutput(options.folder)
+    yield* attempt(() => requireManifest(storage))
+    const claim = options.repair ? yield* claimOutput(storage, []) : undefined
+    const manifest = yield* attempt(() => requireManifest(storage))
+    const faults: Faults = new Map()
+    const files = yield* attempt(() => checkStructure(storage, manifest, faults))
+
+    const { sample = { rows: 0 } } = options
+    const countOf = (all: number) =>
+      options.full ? all : "rows" in sample ? sample.rows : Math.ceil((all * sample.percent) / 100)
+    const sound = files.filter(({ path }) => !faults.has(path))
+    const count = countOf(sound.length)
+    const hashed =
+      count >= sound.length ? sound : count === 0 ? [] : [...(yield* Random.shuffle(sound))].slice(0, count)
+    yield* checkHashes(storage, hashed, faults)
+    if (manifest.media.mode === "reference" && manifest.target === "canonical" && count > 0 && faults.size === 0) {
+      yield* attempt(() =>
+        checkReferences(storages, options, countOf(manifest.media.distinct) / manifest.media.distinct, faults),
+      )
+    }
+
+    const rewritable = files.map(({ path }) => path).filter((path) => faults.has(path))
+    if (claim && rewritable.length > 0) yield* attempt(() => claim.output.doubt(rewritable))
+    return {
+      ok: faults.size === 0,
+      out: displayUri(storage.uri),
+      files: files.length + manifest.covers.length,
+      hashedFiles: hashed.length,
+      hashedBytes: sumOf(hashed, (file) => file.bytes),
+      faults: Array.from(faults, ([file, problem]) => ({ file, problem })).sort((a, b) => (a.file < b.file ? -1 : 1)),
+      repaired: claim !== undefined && faults.size > 0,
+    } satisfies VerifyReport
+  }).pipe(Effect.scoped)
