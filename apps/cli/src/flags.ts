@@ -1,6 +1,7 @@
 import { quote } from "@trajmill/model/finding"
 import { type UsageError, usageError } from "@trajmill/pipeline/errors"
 import { decodeOptions } from "@trajmill/pipeline/options/decode"
+import { FILTER_OPTIONS, LENGTH_OPTIONS, MIX_OPTIONS, OVERLAP_OPTIONS } from "@trajmill/pipeline/options/selection"
 import { type FlagForm, kebab, type OptionTable } from "@trajmill/pipeline/options/values"
 import { type Command, Option } from "commander"
 import * as Effect from "effect/Effect"
@@ -14,9 +15,17 @@ const collect = (value: string, earlier: ReadonlyArray<string> = []) => [...earl
 export function addFlags(command: Command, heading: string, table: OptionTable): Command {
   for (const [key, { form, value, help }] of Object.entries(table)) {
     const option = new Option(`--${kebab(key)}${form === "switch" ? "" : ` <${value}>`}`, help).helpGroup(heading)
-    command.addOption(form === "list" || form === "pairs" ? option.argParser(collect) : option)
+    command.addOption(form === "value" || form === "switch" ? option : option.argParser(collect))
   }
   return command
+}
+
+/** The options that choose rows, under their headings. */
+export function addSelectionFlags(command: Command): void {
+  addFlags(command, "Filters:", FILTER_OPTIONS)
+  addFlags(command, "Length:", LENGTH_OPTIONS)
+  addFlags(command, "Duplicates and leaks:", OVERLAP_OPTIONS)
+  addFlags(command, "Mixing:", MIX_OPTIONS)
 }
 
 export const addJsonFlag = (command: Command): Command => command.option("--json", "print the result as JSON")
@@ -33,10 +42,30 @@ function pairsOf(key: string, typed: ReadonlyArray<string>) {
   return Object.fromEntries(pairs)
 }
 
+const itemsOf = (typed: ReadonlyArray<string>) =>
+  typed.flatMap((list) => list.split(",").map((item) => item.trim())).filter((item) => item !== "")
+
+/** In "domain=a,b" the name carries over to what has none of its own. */
+function withNames(items: ReadonlyArray<string>) {
+  let name = ""
+  return items.map((item) => {
+    if (!item.includes("=")) return name + item
+    name = item.slice(0, item.indexOf("=") + 1)
+    return item
+  })
+}
+
 function optionValue(key: string, form: FlagForm | undefined, typed: unknown) {
   if (form === "pairs") return pairsOf(key, typed as string[])
-  if (form !== "list") return typed
-  return (typed as string[]).flatMap((list) => list.split(",").map((item) => item.trim())).filter((item) => item !== "")
+  if (form !== "list" && form !== "pair-list") return typed
+  // An unset shell variable must not turn a filter off.
+  if ((typed as string[]).some((list) => itemsOf([list]).length === 0)) throw usageError(`--${kebab(key)} is empty.`)
+  return form === "list"
+    ? itemsOf(typed as string[])
+    : pairsOf(
+        key,
+        (typed as string[]).flatMap((list) => withNames(itemsOf([list]))),
+      )
 }
 
 /** Checks flags with the schema that recipes and the library use. `spelling` gives flags that are not their key. */

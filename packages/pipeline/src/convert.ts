@@ -27,6 +27,7 @@ import { rememberSourceFiles } from "./output/source-files.ts"
 import { deferredMemos } from "./plan/memos.ts"
 import { planSources } from "./plan/plan.ts"
 import type { ConvertReport } from "./report.ts"
+import { holdoutsDiffer } from "./select/plan.ts"
 
 export type ExportRequest = ExportOptions & { readonly out: string }
 
@@ -65,8 +66,9 @@ const writeExport = ({ options, jobs, catalog, stores }: Run, destination: Desti
     const { media } = catalog
     const stash = storesByHash(destination.plan) ? output.storage.uri : null
     const spare = destination.plan.settings.media === "reference" ? undefined : jobs.cache.storage.uri
-    yield* readMedia(jobs, catalog, admitted, { check: options.checkMedia ?? "structure", stash, spare })
-    const { rows: chosen, named, plan } = yield* chooseRows(catalog, destination.plan, admitted)
+    const reading = { jobs, stores, check: options.checkMedia ?? "structure", stash, spare }
+    yield* readMedia(jobs, catalog, admitted, reading)
+    const { rows: chosen, named, plan, outcome } = yield* chooseRows(reading, catalog, destination.plan, admitted)
     yield* passGate(options, output, ledger)
 
     let holdings: Promise<Holdings> | undefined
@@ -75,11 +77,11 @@ const writeExport = ({ options, jobs, catalog, stores }: Run, destination: Desti
     yield* passGate(options, output, ledger)
     const stored = yield* storeMedia(writing, rows, named)
     ledger.close(rows)
-    const written = { sources: catalog.sources, rows, ledger, shards, stored }
+    const written = { sources: catalog.sources, rows, ledger, shards, stored, outcome: outcome(rows) }
     const publication = yield* attempt(() => preparePublication(storages, writing, written))
     yield* jobs.settle
     if (rows.length === 0) (yield* Notice)(`${output.name} is empty: every row was rejected or filtered.`)
-    return publication
+    return { publication, selection: written.outcome.report }
   })
 
 /** Checks each request's options, and finds its folder. */
@@ -91,6 +93,12 @@ export const planRequests = (requests: ReadonlyArray<ExportRequest>) =>
     const folders = wanted.map(({ storage }) => `${storage.uri}/`)
     if (folders.some((folder, at) => folders.some((other, index) => index !== at && other.startsWith(folder)))) {
       return yield* usageError("Two exports have the same folder, or one lies in the other. Give each its own.")
+    }
+    if (holdoutsDiffer(wanted.map(({ plan }) => plan.selection))) {
+      const remedy = "Give each the same holdout, holdout-seed and near-duplicates."
+      ;(yield* Notice)(
+        `warning: the exports hold out differently, so one may train on another's test images. ${remedy}`,
+      )
     }
     return wanted as [(typeof wanted)[0], ...typeof wanted]
   })
@@ -138,17 +146,17 @@ export const convertAll = (options: IngestOptions, requests: ReadonlyArray<Expor
     const ready = yield* Effect.forEach(inTurn, (destination, at) =>
       Effect.gen(function* () {
         const before = at === 0 ? 0 : jobs.counts.length
-        const publication = yield* writeExport(run, destination, admissions[at] as Admitted)
-        return { destination, publication, work: jobs.counts.slice(before) }
+        const exported = yield* writeExport(run, destination, admissions[at] as Admitted)
+        return { destination, ...exported, work: jobs.counts.slice(before) }
       }),
     )
     const reports = new Map<Destination, ConvertReport>()
-    for (const { destination, publication, work } of ready) {
+    for (const { destination, publication, selection, work } of ready) {
       yield* attempt(() => destination.requireLock().then(() => commit(destination.output, publication)))
       yield* attempt(() => rememberSourceFiles(destination.output.storage, plans))
       const { target, format, rows, findings, filtered, changes, media, shards, sources } = publication.manifest
       reports.set(destination, {
-        ...{ out: destination.output.name, target, format, rows, findings, filtered, changes, media },
+        ...{ out: destination.output.name, target, format, rows, findings, filtered, changes, selection, media },
         sources: sources.map(({ name, dialect, rows }) => ({ name, dialect, rows })),
         shards: shards.length,
         shardBytes: sumOf(shards, (shard) => shard.bytes),

@@ -2,12 +2,12 @@ import * as Effect from "effect/Effect"
 import { cacheOf, temporaryCache } from "./caches.ts"
 import { sumOf } from "./collections.ts"
 import { type ExportRequest, planRequests, storesByHash } from "./convert.ts"
-import { attempt } from "./errors.ts"
+import { attempt, usageError } from "./errors.ts"
 import { StorageAccess } from "./execution/executor.ts"
 import { type Jobs, makeJobs } from "./execution/jobs.ts"
 import { Holdings } from "./export/holdings.ts"
 import { partitionsOf } from "./export/partitions.ts"
-import { admitRows, chooseRows } from "./export/prepare.ts"
+import { type Admitted, admitRows, chooseRows } from "./export/prepare.ts"
 import { renderRows } from "./export/render.ts"
 import { cutsOf, weightOf } from "./export/shards.ts"
 import { storeMedia } from "./export/store-media.ts"
@@ -19,6 +19,7 @@ import type { ExportPlan } from "./options/settings.ts"
 import { Output, requireOwnFolder } from "./output/output.ts"
 import { planSources } from "./plan/plan.ts"
 import type { StepCount } from "./report.ts"
+import { CHOOSING_STEPS } from "./select/choose.ts"
 
 export interface PlannedStep extends Omit<StepCount, "bytes"> {
   /** Null for the reading that all exports share. */
@@ -26,6 +27,20 @@ export interface PlannedStep extends Omit<StepCount, "bytes"> {
   readonly readBytes: number
   /** At most: before deduplication and compression. */
   readonly writeBytes: number
+}
+
+/** Undefined if choosing needs work that is not cached, such as hashing the images of a benchmark. */
+function chooseFromCache(jobs: Jobs, catalog: Catalog, options: IngestOptions, plan: ExportPlan, admitted: Admitted) {
+  const uncached = usageError("A dry run does no work.")
+  const run: Jobs["run"] = (step, some) =>
+    Effect.flatMap(jobs.survey(step, some), (all) => (all ? Effect.void : uncached))
+  const reading = { jobs: { ...jobs, run }, stores: [], check: options.checkMedia ?? "structure", stash: null }
+  return chooseRows(reading, catalog, plan, admitted).pipe(
+    Effect.catchIf(
+      (error) => error === uncached,
+      () => Effect.succeed(undefined),
+    ),
+  )
 }
 
 const surveyExport = (
@@ -48,8 +63,9 @@ const surveyExport = (
     )
     const unread = admitted.rows.some((row) => row.slots.some((slot) => slot >= 0 && !media.isSettled(slot)))
     const guessed: StepCount[] = []
-    if (known && !unread) {
-      const { rows, named, plan } = yield* chooseRows(catalog, given, admitted)
+    const chosen = known && !unread ? yield* chooseFromCache(jobs, catalog, options, given, admitted) : undefined
+    if (chosen) {
+      const { rows, named, plan } = chosen
       const surveying: Jobs = { ...jobs, run: (step, some) => Effect.asVoid(jobs.survey(step, some)) }
       const writing = { plan, jobs: surveying, media, output, holdings: () => Holdings.of(media, []) }
       yield* storeMedia(writing, (yield* renderRows(writing, rows, admitted.ledger)).rows, named)
@@ -69,7 +85,7 @@ const surveyExport = (
         out: output.name,
         ...count,
         readBytes: count.step === "write" ? 0 : bytes,
-        writeBytes: count.step !== "media" || storesMedia ? bytes : 0,
+        writeBytes: CHOOSING_STEPS.includes(count.step) || (count.step === "media" && !storesMedia) ? 0 : bytes,
       }),
     )
     return { steps, failures }

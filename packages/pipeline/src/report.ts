@@ -1,9 +1,12 @@
 import type { Finding } from "@trajmill/model/finding"
+import type { SelectionLists, SelectionReport } from "./select/report.ts"
 
 // What a run gives back, in the library and with --json.
 
-/** read = written + rejected + filtered. */
-export type RowTotals = Readonly<Record<"read" | "written" | "rejected" | "filtered", number>>
+/** read = written + rejected + filtered. `repeated` counts the extra copies that a mix made, if any. */
+export type RowTotals = Readonly<Record<"read" | "written" | "rejected" | "filtered", number>> & {
+  readonly repeated?: number
+}
 
 export interface StepCount {
   readonly step: string
@@ -29,6 +32,7 @@ export interface Accounts {
   readonly filtered: Readonly<Record<string, number>>
   /** Rows by the kind of change that the target needed. */
   readonly changes: Readonly<Record<string, number>>
+  readonly selection?: SelectionReport
   readonly media: { readonly mode: string } & Readonly<
     Record<"references" | "referencedBytes" | "distinct" | "distinctBytes" | "savedBytes", number>
   >
@@ -44,7 +48,7 @@ export interface ConvertReport extends Accounts {
   readonly work: ReadonlyArray<StepCount>
 }
 
-export interface ValidateReport extends Accounts {
+export interface ValidateReport extends Accounts, SelectionLists {
   /** Whether `convert` would pass its gates. `failures` says why not. */
   readonly ok: boolean
   readonly failures: ReadonlyArray<string>

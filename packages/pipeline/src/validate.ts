@@ -25,18 +25,19 @@ export const validate = (options: ValidateOptions) =>
       false,
       scratch,
     )
-    const reading = { check: options.checkMedia ?? "structure", stash: null }
+    const reading = { jobs, stores: [], check: options.checkMedia ?? "structure", stash: null }
     const catalog = yield* readRows(jobs, plans, reading)
     const admitted = yield* admitRows(catalog, given)
     const { ledger } = admitted
     yield* readMedia(jobs, catalog, admitted, reading)
-    const { rows: chosen, plan } = yield* chooseRows(catalog, given, admitted)
+    const { rows: chosen, plan, outcome } = yield* chooseRows(reading, catalog, given, admitted)
     const { media } = catalog
     const { target, settings } = plan
     const { shards, rows } = options.to
       ? yield* renderRows({ plan, jobs, media }, chosen, ledger)
       : { shards: [], rows: chosen }
     ledger.close(rows)
+    const { report: selection, lists } = outcome(rows)
     const failures = ledger.failures(options)
     return {
       ok: failures.length === 0,
@@ -51,6 +52,8 @@ export const validate = (options: ValidateOptions) =>
       findings: ledger.findings,
       filtered: ledger.filtered.toRecord(),
       changes: ledger.changes.toRecord(),
+      selection,
+      ...lists,
       media: { mode: settings.media, ...mediaTotals(media, rows) },
       unused: catalog.rows.flatMap((row) => {
         const placed = target.place(row, settings)

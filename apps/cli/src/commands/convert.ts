@@ -1,9 +1,15 @@
 import { convertAll, type ExportRequest } from "@trajmill/pipeline/convert"
 import { dryRun } from "@trajmill/pipeline/dry-run"
-import { ConvertOptions, EXPORT_OPTIONS, INGEST_OPTIONS, type IngestOptions } from "@trajmill/pipeline/options/options"
+import {
+  ConvertOptions,
+  EXPORT_OPTIONS,
+  INGEST_OPTIONS,
+  type IngestOptions,
+  WRITING_OPTIONS,
+} from "@trajmill/pipeline/options/options"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { addFlags, addJsonFlag, decodeFlags, type Flags } from "../flags.ts"
+import { addFlags, addJsonFlag, addSelectionFlags, decodeFlags, type Flags } from "../flags.ts"
 import { perform } from "../perform.ts"
 import { runtimeFor } from "../runtime.ts"
 import { convertSummary, planSummary } from "../terminal/summary.ts"
@@ -33,7 +39,8 @@ export function addConvert(program: Command): void {
     .requiredOption("--out <DIR>", "the dataset's folder: new, empty, or an earlier output")
     .option("--dry-run", DRY_RUN_HELP)
   addJsonFlag(command)
-  addFlags(command, "Writing:", EXPORT_OPTIONS)
+  addFlags(command, "Writing:", WRITING_OPTIONS)
+  addSelectionFlags(command)
   addFlags(command, "Reading:", INGEST_OPTIONS)
   command.action((sources: string[], { dryRun: onlyPlan, ...flags }: Flags) =>
     perform(

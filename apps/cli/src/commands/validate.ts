@@ -1,14 +1,14 @@
-import { EXPORT_OPTIONS, INGEST_OPTIONS, ValidateOptions } from "@trajmill/pipeline/options/options"
+import { EXPORT_OPTIONS, INGEST_OPTIONS, ValidateOptions, WRITING_OPTIONS } from "@trajmill/pipeline/options/options"
 import { validate } from "@trajmill/pipeline/validate"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { addFlags, addJsonFlag, decodeFlags, type Flags } from "../flags.ts"
+import { addFlags, addJsonFlag, addSelectionFlags, decodeFlags, type Flags } from "../flags.ts"
 import { perform } from "../perform.ts"
 import { runtimeFor } from "../runtime.ts"
 import { validateSummary } from "../terminal/summary.ts"
 import { SOURCE_HELP } from "./convert.ts"
 
-const { to, ...exportOptions } = EXPORT_OPTIONS
+const { to, ...exportOptions } = WRITING_OPTIONS
 
 export function addValidate(program: Command): void {
   const command = program
@@ -19,6 +19,7 @@ export function addValidate(program: Command): void {
   addFlags(command, "Reading:", INGEST_OPTIONS)
   const preflight = { ...to, help: "also list the rows that this target of convert would lose or change" }
   addFlags(command, "The export to try:", { for: preflight, ...exportOptions })
+  addSelectionFlags(command)
   command.action((sources: string[], { for: target, ...flags }: Flags) =>
     perform(
       flags,

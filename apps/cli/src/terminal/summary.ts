@@ -3,6 +3,7 @@ import { inBytes } from "@trajmill/pipeline/amounts"
 import { groupBy, sumOf } from "@trajmill/pipeline/collections"
 import type { PlannedStep } from "@trajmill/pipeline/dry-run"
 import type { Accounts, ConvertReport, RowChange, RowTotals, ValidateReport } from "@trajmill/pipeline/report"
+import { selectionExamples, selectionLines, selectionTables } from "./selection.ts"
 import { columns, figure, inSeconds, oneLine } from "./text.ts"
 
 const EXAMPLES_PER_CODE = 10
@@ -14,9 +15,10 @@ function accountsTable({ sources, rows }: Accounts, written: string) {
     totals.written,
     totals.rejected,
     totals.filtered,
+    ...(rows.repeated ? [totals.repeated ?? 0] : []),
   ]
   return columns([
-    ["source", "read", written, "rejected", "filtered"],
+    ["source", "read", written, "rejected", "filtered", ...(rows.repeated ? ["repeated"] : [])],
     ...sources.map((source) => line(source.name, source.rows)),
     ...(sources.length > 1 ? [line("total", rows)] : []),
   ])
@@ -25,7 +27,7 @@ function accountsTable({ sources, rows }: Accounts, written: string) {
 const tallyLine = (label: string, counts: ReadonlyArray<readonly [string, number]>, after = "") =>
   counts.length > 0 ? [[label, counts.map(([code, count]) => `${code} ${figure(count)}`).join(", ") + after]] : []
 
-function commonLines({ media, filtered, changes }: Accounts) {
+function commonLines({ media, filtered, changes, selection }: Accounts) {
   const distinct = `${counted(media.distinct, "distinct item")}, ${inBytes(media.distinctBytes)}`
   // Embedded media is stored with each row that uses it.
   const saving = `${media.mode === "embed" ? "embedding repeats" : "deduplication saves"} ${inBytes(media.savedBytes)}`
@@ -33,6 +35,7 @@ function commonLines({ media, filtered, changes }: Accounts) {
     ["media", media.references > 0 ? `${counted(media.references, "reference")} to ${distinct}; ${saving}` : "none"],
     ...tallyLine("filtered", Object.entries(filtered)),
     ...tallyLine("changed", Object.entries(changes)),
+    ...selectionLines(selection),
   ]
 }
 
@@ -51,6 +54,7 @@ export function convertSummary(report: ConvertReport, seconds: number): string {
       ...tallyLine("warnings", findings.get(false) ?? [], " (see warnings.jsonl)"),
       ...(cached > 0 ? [["cached", `${figure(cached)} of ${counted(units, "unit")} of work`]] : []),
     ]),
+    ...selectionTables(report.selection),
   ].join("\n")
 }
 
@@ -89,9 +93,11 @@ export function validateSummary(report: ValidateReport): string {
     ...changes(report.unused, `of no use to ${target}`),
     ...changes(report.changed, `changed for ${target}`),
     ...changes(report.unconverted, `wrong in ${target} without conversion`),
+    ...selectionExamples(report),
     ...accountsTable(report, "valid"),
     "",
     ...columns(commonLines(report)),
+    ...selectionTables(report.selection),
     "",
     ...report.failures.map(oneLine),
     `${report.ok ? "Passed" : "Failed"}: ${figure(rows.rejected)} of ${counted(rows.read, "row")} rejected, ${warnings}.`,

@@ -22,7 +22,14 @@ export const InsidePath = Schema.String.pipe(Schema.filter((path) => isInsidePat
 const StoredFile = Schema.Struct({ path: InsidePath, bytes: Schema.Int, sha256: Schema.String })
 export type StoredFile = typeof StoredFile.Type
 
-const RowCounts = Schema.Struct({ read: Schema.Int, written: Schema.Int, rejected: Schema.Int, filtered: Schema.Int })
+const RowCounts = Schema.Struct({
+  read: Schema.Int,
+  written: Schema.Int,
+  rejected: Schema.Int,
+  filtered: Schema.Int,
+  /** The extra copies that a mix made, if any. They are not among `written`. */
+  repeated: Schema.optional(Schema.Int),
+})
 export type RowCounts = typeof RowCounts.Type
 
 const Source = Schema.Struct({
@@ -57,6 +64,8 @@ export const Manifest = Schema.Struct({
   findings: Counts,
   filtered: Counts,
   changes: Counts,
+  /** What the options that choose rows came to, such as the real shares of a holdout. */
+  selection: Schema.optional(Schema.Unknown),
   media: Schema.Struct({
     mode: Schema.String,
     /** Whether media keeps its original paths, as in a dataset's own layout. */

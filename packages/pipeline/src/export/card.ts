@@ -39,7 +39,7 @@ export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage:
   const sections = [
     `---\n${frontMatter(manifest, partitions)}---`,
     `# ${sources.map(({ name }) => markdownText(name)).join(", ")}`,
-    `${markdownText(rows.written)} rows in the ${manifest.target} format, written by trajmill. They use ${markdownText(media.distinct)} distinct media items (${inBytes(media.distinctBytes)}). \`manifest.json\` lists each shard with its checksum, and \`rejects.jsonl\` each rejected row with its cause.`,
+    `${markdownText(rows.written)} rows in the ${manifest.target} format, written by trajmill${rows.repeated ? `, and ${markdownText(rows.repeated)} extra copies of them` : ""}. They use ${markdownText(media.distinct)} distinct media items (${inBytes(media.distinctBytes)}). \`manifest.json\` lists each shard with its checksum, and \`rejects.jsonl\` each rejected row with its cause.`,
     "## Use",
     usage,
     "## Configs",

@@ -36,7 +36,10 @@ export function describeSources(
   ledger: Ledger,
   referenced: boolean,
 ): Omit<ManifestSource, "attachments">[] {
-  const bySource = groupBy(rows, (row) => row.source)
+  const bySource = groupBy(
+    rows.filter((row) => !row.isCopy),
+    (row) => row.source,
+  )
   return sources.map((source) => {
     const licences = new Tally()
     for (const { licence } of bySource.get(source) ?? []) licences.add(licence ?? "unknown")

@@ -49,7 +49,10 @@ export function slugsOf(values: Iterable<string>): Map<string, string> {
 
 const labelOf = (row: Row, key: SplitKey) => (key === "source" ? row.source.name : row[key])
 
-export function partitionsOf(rows: ReadonlyArray<Row>, { target, settings, splitBy }: ExportPlan): Partition[] {
+export function partitionsOf(
+  rows: ReadonlyArray<Row>,
+  { target, settings, splitBy, selection }: ExportPlan,
+): Partition[] {
   const slugs = splitBy.map((key) => slugsOf(rows.map((row) => labelOf(row, key))))
   const splitSlugs = slugsOf(rows.map((row) => row.split ?? TRAIN))
   const severalTables = Object.keys(target.tables).length > 1
@@ -76,7 +79,7 @@ export function partitionsOf(rows: ReadonlyArray<Row>, { target, settings, split
       const partition = partitions.get(key) ?? { ...place, rows: [], orders: [] }
       partitions.set(key, partition)
       partition.rows.push(row)
-      if (placement.order !== undefined) partition.orders.push(placement.order)
+      if (placement.order !== undefined && !selection.shuffle) partition.orders.push(placement.order)
     }
   }
   for (const [, [first, second]] of groupBy(partitions.keys(), (path) => path.toLowerCase())) {

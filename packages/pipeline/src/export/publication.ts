@@ -15,6 +15,7 @@ import type { Product, Publication } from "../output/commit.ts"
 import { CARD, contentNamed, REJECTS, STAGED, WARNINGS } from "../output/layout.ts"
 import { requireFile } from "../plan/own-output.ts"
 import type { NamedSource } from "../plan/source-plan.ts"
+import { listFilesOf, type Outcome } from "../select/outcome.ts"
 import { cardOf } from "./card.ts"
 import { describeSources, indexOfRows, mediaTotals } from "./describe.ts"
 import type { RenderedShard } from "./shards.ts"
@@ -27,6 +28,7 @@ export interface Written {
   readonly ledger: Ledger
   readonly shards: ReadonlyArray<RenderedShard>
   readonly stored: StoredMedia
+  readonly outcome: Outcome
 }
 
 export const asLines = (findings: ReadonlyArray<Finding>): string =>
@@ -97,7 +99,7 @@ export async function preparePublication(storages: Storages, writing: Writing, w
   }
 
   const summary: ExportSummary = { settings, partitions: summariesOf(written.shards) }
-  const companions = target.companions?.(summary) ?? {}
+  const companions = { ...target.companions?.(summary), ...listFilesOf(written.outcome.lists) }
   const sources = []
   for (const [at, source] of describeSources(written.sources, rows, ledger, settings.media === "reference").entries()) {
     sources.push({ ...source, attachments: await attachmentsOf(written.sources[at] as NamedSource) })
@@ -113,6 +115,7 @@ export async function preparePublication(storages: Storages, writing: Writing, w
     findings: ledger.findingCounts,
     filtered: ledger.filtered.toRecord(),
     changes: ledger.changes.toRecord(),
+    selection: written.outcome.report,
     media: { mode: settings.media, named: target.layout !== undefined, ...mediaTotals(media, rows) },
     tables: Object.fromEntries(Object.entries(target.tables).map(([name, table]) => [name, table.columns(settings)])),
     shards: shards.map(({ staged: _, ...shard }) => shard),

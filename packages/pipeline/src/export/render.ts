@@ -11,8 +11,8 @@ export function changesIn(shards: ReadonlyArray<RenderedShard>, list: "changes" 
   const changes = new Map<string, RowChange & { ordinal: number }>()
   for (const { rows, result } of shards) {
     for (const { row, ...change } of result[list]) {
-      const { id, ordinal } = rows[row] as Row
-      changes.set(`${change.code} ${id}`, { id, ...change, ordinal })
+      const { id, ordinal, isCopy } = rows[row] as Row
+      if (!isCopy) changes.set(`${change.code} ${id}`, { id, ...change, ordinal })
     }
   }
   return [...changes.values()].sort((a, b) => a.ordinal - b.ordinal).map(({ ordinal: _, ...change }) => change)

@@ -44,7 +44,7 @@ export const cutsOf = (partition: Partition, media: MediaTable, plan: ExportPlan
 
 const limitOf = (partition: Partition, plan: ExportPlan) => (partition.file ? Number.MAX_SAFE_INTEGER : plan.shardSize)
 
-function orderOf(row: Row, media: MediaTable, { settings }: ExportPlan, holdings?: Holdings): RowOrder {
+export function orderOf(row: Row, media: MediaTable, { settings }: ExportPlan, holdings?: Holdings): RowOrder {
   const each = <A>(describe: (slot: number) => A) =>
     row.slots.map((slot) => (slot === LEFT_OUT ? null : describe(slot)))
   return {

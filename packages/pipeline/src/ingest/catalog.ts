@@ -17,6 +17,8 @@ export interface Row extends Place, RowLabels, Omit<RowKey, "media"> {
   readonly id: string
   /** Null unless a holdout, in this run or the one that wrote the source, gave the row a side. */
   readonly split: string | null
+  /** Set on an extra copy that a mix made. It counts as repeated, and under nothing else. */
+  readonly isCopy?: true
   readonly fragment: Address
   /** For each media item, a slot of the run's `MediaTable`, or `LEFT_OUT`. */
   readonly slots: ReadonlyArray<number>

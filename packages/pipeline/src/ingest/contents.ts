@@ -73,6 +73,16 @@ export class Contents {
     return this.facts.get(content, BYTES)
   }
 
+  pixelsOf(content: number): number {
+    return this.facts.get(content, WIDTH) * this.facts.get(content, HEIGHT)
+  }
+
+  /** By hash, which does not depend on the order of reading. */
+  compare(a: number, b: number): number {
+    const [from, to] = [a * HASH_BYTES, b * HASH_BYTES]
+    return this.hashes.compare(this.hashes, to, to + HASH_BYTES, from, from + HASH_BYTES)
+  }
+
   isRotated(content: number): boolean {
     return this.facts.get(content, ROTATED) === 1
   }

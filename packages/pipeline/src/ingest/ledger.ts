@@ -27,6 +27,7 @@ export class Ledger {
 
   /** With an error among them, the row counts as rejected, and the caller drops it. */
   report(row: Row, problems: ReadonlyArray<Problem>): void {
+    if (row.isCopy) return
     const errors = problems.filter(isError)
     if (errors.length > 0) this.accountOf(row.source).rejected++
     this.placed.push(...findingsAt(row, errors.length > 0 ? errors : problems))
@@ -45,7 +46,11 @@ export class Ledger {
 
   /** Counts the rows that came through, and crashes sooner than publish totals that do not add up. */
   close(written: ReadonlyArray<Row>): void {
-    for (const row of written) this.accountOf(row.source).written++
+    for (const row of written) {
+      const account = this.accountOf(row.source)
+      if (row.isCopy) account.repeated = (account.repeated ?? 0) + 1
+      else account.written++
+    }
     for (const [{ name }, account] of this.accounts) {
       if (account.read === account.written + account.rejected + account.filtered) continue
       throw new Error(`the rows of ${name} do not add up: ${JSON.stringify(account)}`)
@@ -53,8 +58,15 @@ export class Ledger {
   }
 
   get totals(): RowCounts {
-    const total = (key: keyof RowCounts) => sumOf(this.accounts.values(), (account) => account[key])
-    return { read: total("read"), written: total("written"), rejected: total("rejected"), filtered: total("filtered") }
+    const total = (key: keyof RowCounts) => sumOf(this.accounts.values(), (account) => account[key] ?? 0)
+    const repeated = total("repeated")
+    return {
+      read: total("read"),
+      written: total("written"),
+      rejected: total("rejected"),
+      filtered: total("filtered"),
+      ...(repeated > 0 && { repeated }),
+    }
   }
 
   /** In the order of the sources. */

@@ -17,7 +17,7 @@ export const MEDIA_UNIT_BYTES = 32 << 20
 export const ITEM_BYTES = 16 << 10
 
 /** The slots that rows use, each once, in the order in which they lie. */
-export function slotsOf(media: MediaTable, rows: Iterable<Row>): number[] {
+export function slotsOf(media: MediaTable, rows: Iterable<Pick<Row, "slots">>): number[] {
   const used = new Uint8Array(media.count)
   for (const row of rows) for (const slot of row.slots) if (slot !== LEFT_OUT) used[slot] = 1
   const slots: number[] = []
@@ -28,7 +28,7 @@ export function slotsOf(media: MediaTable, rows: Iterable<Row>): number[] {
 /** The media pass for the slots of these rows that are still unread. */
 export function mediaJobs(
   media: MediaTable,
-  rows: ReadonlyArray<Row>,
+  rows: ReadonlyArray<Pick<Row, "slots">>,
   { check, spare, ...settings }: ReadSettings,
 ): Job<MediaUnit>[] {
   const unread = slotsOf(media, rows).filter((slot) => !media.isSettled(slot))
@@ -66,7 +66,7 @@ export function mediaJobs(
 
 const FPS_TOLERANCE = 0.01
 
-function mediaProblems(media: MediaTable, row: Row): Problem[] {
+export function mediaProblems(media: MediaTable, row: Row): Problem[] {
   const { contents } = media
   const problems: Problem[] = []
   const add = (index: number, code: Problem["code"], predicate: string) => {

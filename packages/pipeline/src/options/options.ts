@@ -2,6 +2,7 @@ import { DIALECTS } from "@trajmill/dialects/dialects"
 import { TARGETS } from "@trajmill/dialects/targets"
 import { FORMAT_NAMES } from "@trajmill/io/tables/formats"
 import * as Schema from "effect/Schema"
+import { PREDICATE_FIELDS, SELECTION_OPTIONS } from "./selection.ts"
 import {
   ByteSize,
   byName,
@@ -10,6 +11,7 @@ import {
   fieldsOf,
   listOf,
   type OptionTable,
+  Path,
   PositiveCount,
   RejectBudget,
 } from "./values.ts"
@@ -18,7 +20,6 @@ import {
 
 const targets = TARGETS.map((target) => target.name)
 const dialects = DIALECTS.map((dialect) => dialect.name)
-export const Path = Schema.NonEmptyString.annotations({ message: () => "is empty, or is not text." })
 
 const HostAndPort = Schema.String.pipe(
   Schema.filter(
@@ -81,7 +82,7 @@ export const INGEST_OPTIONS = {
 } satisfies OptionTable
 
 /** What is written. */
-export const EXPORT_OPTIONS = {
+export const WRITING_OPTIONS = {
   to: { schema: choice(targets), form: "value", value: "TARGET", help: `${targets.join(", ")} (default: canonical)` },
   format: {
     schema: choice(FORMAT_NAMES),
@@ -128,12 +129,14 @@ export const EXPORT_OPTIONS = {
   },
 } satisfies OptionTable
 
+export const EXPORT_OPTIONS = { ...WRITING_OPTIONS, ...SELECTION_OPTIONS }
+
 export const Sources = listOf(Path).pipe(Schema.filter((sources) => sources.length > 0 || "names no source."))
 
 export const IngestOptions = Schema.Struct({ sources: Sources, ...fieldsOf(INGEST_OPTIONS) })
 export type IngestOptions = typeof IngestOptions.Type
 
-export const ExportOptions = Schema.Struct(fieldsOf(EXPORT_OPTIONS))
+export const ExportOptions = Schema.Struct({ ...fieldsOf(EXPORT_OPTIONS), ...PREDICATE_FIELDS })
 export type ExportOptions = typeof ExportOptions.Type
 
 export const ValidateOptions = Schema.Struct({ ...IngestOptions.fields, ...ExportOptions.fields })

@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
-import { INGEST_OPTIONS, Path } from "./options.ts"
-import { countOrShare, fieldsOf, type OptionTable } from "./values.ts"
+import { INGEST_OPTIONS } from "./options.ts"
+import { countOrShare, fieldsOf, type OptionTable, Path } from "./values.ts"
 
 export const VERIFY_OPTIONS = {
   sample: {

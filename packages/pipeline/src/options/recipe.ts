@@ -5,8 +5,8 @@ import { parseDocument } from "yaml"
 import type { ExportRequest } from "../convert.ts"
 import { type UsageError, usageError } from "../errors.ts"
 import { decodeOptions } from "./decode.ts"
-import { EXPORT_OPTIONS, INGEST_OPTIONS, type IngestOptions, Path } from "./options.ts"
-import { byName, kebab, type OptionTable } from "./values.ts"
+import { EXPORT_OPTIONS, INGEST_OPTIONS, type IngestOptions } from "./options.ts"
+import { byName, kebab, type OptionTable, Path } from "./values.ts"
 
 /** A table's options under the names of their flags. */
 const keysOf = (table: OptionTable) =>

@@ -1,6 +1,7 @@
 import type { ExportSettings, Target } from "@trajmill/dialects/target"
 import { targetNamed } from "@trajmill/dialects/targets"
 import { usageError } from "../errors.ts"
+import { planSelection, type Selection } from "../select/plan.ts"
 import type { ExportOptions } from "./options.ts"
 
 export type SplitKey = "source" | "domain" | "modality"
@@ -11,6 +12,7 @@ export interface ExportPlan {
   readonly settings: ExportSettings
   readonly splitBy: ReadonlyArray<SplitKey>
   readonly shardSize: number
+  readonly selection: Selection
   /** The options that decide what the dataset holds, for its manifest. */
   readonly record: Readonly<Record<string, unknown>>
 }
@@ -43,5 +45,7 @@ export function planExport(options: ExportOptions): ExportPlan {
   const splitBy = [...new Set(options.splitBy ?? ["source" as const])].filter((key) => key !== "none")
   const shardSize = options.shardSize ?? 500_000_000
   const { hasSplits: _splits, sourceColumns: _columns, ...chosen } = settings
-  return { target, settings, splitBy, shardSize, record: { to: target.name, ...chosen, splitBy, shardSize } }
+  const selection = planSelection(options, target)
+  const record = { to: target.name, ...chosen, splitBy, shardSize, ...selection.record }
+  return { target, settings, splitBy, shardSize, selection, record }
 }

@@ -3,8 +3,8 @@ import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { closest, distance } from "fastest-levenshtein"
 
-/** How a flag gives its value: once, with no value, as "a,b", or as NAME=VALUE. The last two may be repeated. */
-export type FlagForm = "value" | "switch" | "list" | "pairs"
+/** How a flag gives its value: once, with no value, or any number of times: whole, as "a,b", as NAME=VALUE, or as "a=1,b=2". */
+export type FlagForm = "value" | "switch" | "repeated" | "list" | "pairs" | "pair-list"
 
 export interface Option<S extends Schema.Schema.All = Schema.Schema.All> {
   readonly schema: S
@@ -61,6 +61,8 @@ export function parsePercent(text: string): number | undefined {
   const percent = /^(\d+\.?\d*|\.\d+)\s*%$/.test(text) ? Number.parseFloat(text) : Number.NaN
   return percent <= 100 ? percent : undefined
 }
+
+export const Path = Schema.NonEmptyString.annotations({ message: () => "is empty, or is not text." })
 
 export const Count = written("a whole number", parseCount)
 export const PositiveCount = written("a whole number above 0", (text) => parseCount(text) || undefined)

@@ -3,8 +3,10 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { RunError } from "../errors.ts"
 import { runCopy, runDirectory, runHash, runMedia, runPack } from "./media.ts"
+import { runPictures } from "./pictures.ts"
 import { runRows } from "./rows.ts"
 import { runShard } from "./shard.ts"
+import { runConversations, runTokens } from "./texts.ts"
 import type { ResultOf, Unit } from "./unit.ts"
 
 type Runner<U extends Unit> = (storages: Storages, unit: U) => Effect.Effect<ResultOf<U>, RunError, Scope.Scope>
@@ -16,6 +18,9 @@ const RUNNERS: { readonly [U in Unit as U["type"]]: Runner<U> } = {
   shard: runShard,
   copy: runCopy,
   pack: runPack,
+  tokens: runTokens,
+  conversations: runConversations,
+  pictures: runPictures,
   hash: runHash,
 }
 

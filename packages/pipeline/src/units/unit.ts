@@ -9,13 +9,15 @@ import type { ZipEntry } from "@trajmill/io/zip/directory"
 import type { Problem } from "@trajmill/model/finding"
 import type { MediaLocation, Trajectory } from "@trajmill/model/trajectory"
 import type { DataFile } from "../plan/source-plan.ts"
+import type { RowPointer } from "./fragment.ts"
 import type { Measures } from "./measures.ts"
+import type { Look } from "./pictures.ts"
 
 // A unit is a description of work, and running it twice is harmless. Units and their results are plain JSON,
 // so they can go to a thread, to another machine, or into the cache.
 
 /** Raise one when the same unit would give another result, so that cached results are dropped. */
-export const STAGE_VERSIONS = { rows: 2, directory: 1, media: 1, shard: 2, pack: 1 } as const
+export const STAGE_VERSIONS = { rows: 2, directory: 1, media: 1, shard: 2, pack: 1, texts: 1, pictures: 1 } as const
 
 /** A file in some storage. */
 export interface Address {
@@ -143,6 +145,26 @@ export interface HashUnit {
   readonly files: ReadonlyArray<string>
 }
 
+export interface TokenizerFile extends Address {
+  readonly sha256: string
+}
+
+export interface TokensUnit {
+  readonly type: "tokens"
+  readonly tokenizer: TokenizerFile
+  readonly rows: ReadonlyArray<RowPointer>
+}
+
+export interface ConversationsUnit {
+  readonly type: "conversations"
+  readonly rows: ReadonlyArray<RowPointer>
+}
+
+export interface PicturesUnit {
+  readonly type: "pictures"
+  readonly items: ReadonlyArray<Omit<WantedMedia, "path">>
+}
+
 export interface Change {
   /** The row's place in the shard's orders. */
   readonly row: number
@@ -169,11 +191,24 @@ export interface Results {
     readonly changes: ReadonlyArray<Change>
     readonly unconverted: ReadonlyArray<Change>
   }
+  readonly tokens: ReadonlyArray<number>
+  readonly conversations: ReadonlyArray<string>
+  readonly pictures: ReadonlyArray<Look>
   readonly copy: null
   /** Null for a file that cannot be read. */
   readonly hash: ReadonlyArray<string | null>
   readonly pack: WrittenFile & { readonly offsets: ReadonlyArray<number> }
 }
 
-export type Unit = RowsUnit | DirectoryUnit | MediaUnit | ShardUnit | CopyUnit | PackUnit | HashUnit
+export type Unit =
+  | RowsUnit
+  | DirectoryUnit
+  | MediaUnit
+  | ShardUnit
+  | CopyUnit
+  | PackUnit
+  | HashUnit
+  | TokensUnit
+  | ConversationsUnit
+  | PicturesUnit
 export type ResultOf<U extends Unit> = Results[U["type"]]

@@ -1,0 +1,110 @@
+import { counted } from "@trajmill/model/finding"
+import { compareText, groupBy, sumOf } from "../collections.ts"
+import { usageError } from "../errors.ts"
+import { TRAIN } from "../export/partitions.ts"
+import type { Row } from "../ingest/catalog.ts"
+import { inRandomOrder } from "./chance.ts"
+import { lengthOf } from "./length.ts"
+import type { Selecting } from "./selecting.ts"
+
+/** One name of the mix. Amounts are in rows or in tokens. */
+interface Ingredient {
+  readonly name: string
+  readonly share: number
+  readonly rows: ReadonlyArray<Row>
+  readonly available: number
+}
+
+export const isTrain = (row: Row): boolean => (row.split ?? TRAIN) === TRAIN
+
+/** The names with a weight, each with its share of the whole. */
+export function sharesOf(weights: Readonly<Record<string, number>>) {
+  const sum = sumOf(Object.values(weights), (weight) => weight)
+  const named = Object.entries(weights).filter(([, weight]) => weight > 0)
+  return named.map(([name, weight]) => ({ name, share: weight / sum })).sort((a, b) => compareText(a.name, b.name))
+}
+
+// A share is a rounded fraction, and 30 / 0.3 must be 100.
+const wholeOf = (amount: number) => Math.floor(amount * (1 + 1e-12))
+
+function totalOf(
+  ingredients: ReadonlyArray<Ingredient>,
+  { mixTotal, mixRepeat = 1, mixBy = "rows" }: Selecting["plan"]["selection"],
+) {
+  const reachOf = ({ available, share }: Ingredient) => available / share
+  const sorted = ingredients.toSorted((a, b) => reachOf(a) - reachOf(b))
+  const [scarcest, richest] = [sorted[0], sorted.at(-1)] as [Ingredient, Ingredient]
+  if (scarcest.available === 0)
+    throw usageError(`--mix: no train row of ${scarcest.name} is left after the filters and the holdout.`)
+  const most = wholeOf(reachOf(scarcest) * mixRepeat)
+  if (mixTotal === undefined) return Math.min(most, wholeOf(reachOf(richest)))
+  if (mixTotal <= most) return mixTotal
+  const amount = (count: number) => counted(count, mixBy.slice(0, -1))
+  const needs = `--mix-total needs ${amount(Math.ceil(mixTotal * scarcest.share))} of ${scarcest.name}`
+  const remedy = `Ask for at most ${amount(most)}, or use --mix-repeat ${Math.ceil(mixTotal / reachOf(scarcest))}.`
+  throw usageError(`${needs}, whose train rows give ${scarcest.available.toLocaleString("en-US")}. ${remedy}`)
+}
+
+/** Whole amounts that add up to the total: what rounding leaves over goes to the largest remainders. */
+function quotasOf(ingredients: ReadonlyArray<Ingredient>, total: number): number[] {
+  const quotas = ingredients.map(({ share }) => wholeOf(share * total))
+  const remainderOf = (at: number) => (ingredients[at] as Ingredient).share * total - (quotas[at] as number)
+  const favoured = [...quotas.keys()].sort((a, b) => remainderOf(b) - remainderOf(a))
+  const spare = total - sumOf(quotas, (quota) => quota)
+  return quotas.map((quota, at) => quota + (favoured.indexOf(at) < spare ? 1 : 0))
+}
+
+/** Counts each row's uses. No row is used again until all have been used as often. */
+function draw(rows: ReadonlyArray<Row>, quota: number, sizeOf: (row: Row) => number, uses: Map<Row, number>) {
+  let room = quota
+  for (let whole = true; whole && room > 0; ) {
+    for (const row of rows) {
+      if (sizeOf(row) > room) whole = false
+      else {
+        room -= sizeOf(row)
+        uses.set(row, (uses.get(row) ?? 0) + 1)
+      }
+    }
+  }
+}
+
+/** The extra copies, a pass over the rows at a time. A source that was mixed before may have taken some ids. */
+function copiesOf(rows: ReadonlyArray<Row>, uses: ReadonlyMap<Row, number>, all: ReadonlyArray<Row>): Row[] {
+  const taken = new Set(all.map((row) => row.id).filter((id) => id.includes("#")))
+  const copies: Row[] = []
+  for (let pass = 1, left = rows; left.length > 0; pass++) {
+    left = left.filter((row) => (uses.get(row) ?? 0) > pass)
+    for (const row of left) {
+      let number = pass
+      while (taken.has(`${row.id}#${number}`)) number++
+      const id = `${row.id}#${number}`
+      if (number > pass) taken.add(id)
+      // A copy was never in a source file, so a dataset's own layout leaves it out.
+      copies.push({ ...row, id, positions: [], isCopy: true })
+    }
+  }
+  return copies
+}
+
+/** Draws the train split by weight. Held-out rows pass untouched. */
+export function mixed(selecting: Selecting, rows: ReadonlyArray<Row>, nameOf: (row: Row) => string | undefined): Row[] {
+  const { catalog, ledger, notes } = selecting
+  const { selection } = selecting.plan
+  const byName = groupBy(rows.filter(isTrain), nameOf)
+  const lengths = selection.mixBy === "tokens" ? new Map(rows.map((row) => [row, lengthOf(selecting, row)])) : undefined
+  const sizeOf = (row: Row) => lengths?.get(row) ?? 1
+  const ingredients = sharesOf(selection.mix ?? {}).map(({ name, share }): Ingredient => {
+    const own = inRandomOrder(byName.get(name) ?? [], "mix", selection.seed)
+    return { name, share, rows: own, available: sumOf(own, sizeOf) }
+  })
+  const quotas = quotasOf(ingredients, totalOf(ingredients, selection))
+  const uses = new Map<Row, number>()
+  for (const [at, { name, rows }] of ingredients.entries()) {
+    draw(rows, quotas[at] as number, sizeOf, uses)
+    if (!rows.some((row) => uses.has(row))) notes.warn(`--mix: the share of ${name} is too small for one of its rows.`)
+  }
+  const kept = ledger.keep(rows, (row) =>
+    !isTrain(row) || uses.has(row) ? undefined : nameOf(row) === undefined ? "not-in-mix" : "mix",
+  )
+  return kept.concat(copiesOf(kept, uses, catalog.rows))
+}

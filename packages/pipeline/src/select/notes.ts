@@ -1,0 +1,23 @@
+import { Tally } from "../collections.ts"
+import type { ContentGroups } from "./content-groups.ts"
+import type { BenchmarkFacts, Contamination, Duplicate } from "./report.ts"
+
+/** What the steps of a selection learn on the way, for its report. */
+export class Notes {
+  readonly warnings = new Set<string>()
+  readonly duplicates: Duplicate[] = []
+  readonly contaminated: Contamination[] = []
+  readonly benchmarks: BenchmarkFacts[] = []
+  /** Rows by SOURCE/DOMAIN. */
+  readonly measured = new Tally()
+  readonly tooLong = new Tally()
+  /** The holdout's group of each row, by its ordinal. */
+  readonly groups = new Map<number, number>()
+  nearDuplicates: ContentGroups | undefined
+
+  constructor(private readonly notice: (message: string) => void) {}
+
+  readonly warn = (message: string): void => {
+    if (this.warnings.size < this.warnings.add(message).size) this.notice(`warning: ${message}`)
+  }
+}

@@ -1,0 +1,146 @@
+import { counted } from "@trajmill/model/finding"
+import { compareText, groupBy, sumOf, Tally } from "../collections.ts"
+import { TRAIN } from "../export/partitions.ts"
+import type { Row } from "../ingest/catalog.ts"
+import { lengthOf } from "./length.ts"
+import { isTrain, sharesOf } from "./mix.ts"
+import { Pictures } from "./pictures.ts"
+import { queryContentsOf } from "./query-media.ts"
+import type { NearDuplicates, SelectionLists, SelectionReport } from "./report.ts"
+import type { Candidates } from "./select.ts"
+import type { Selecting } from "./selecting.ts"
+import { tokensOfRow } from "./tokens.ts"
+
+/** What a selection came to. `report` is absent if no option asked for one. */
+export interface Outcome {
+  readonly report?: SelectionReport
+  readonly lists: SelectionLists
+}
+
+const percentOf = (part: number, whole: number) => (whole === 0 ? 0 : Math.round((10_000 * part) / whole) / 100)
+
+/** One group spoils the shares if it alone is this part of the smallest side. */
+const SPOILING_PART = 0.25
+const SMALL_GROUP = 5
+
+function splitsOf({ plan, notes }: Selecting, passed: ReadonlyArray<Row>, written: ReadonlyArray<Row>) {
+  const { sides, filters } = plan.selection
+  if (sides.length === 0) return undefined
+  const groups = [...groupBy(passed, (row) => notes.groups.get(row.ordinal)).values()]
+  const largest = groups.reduce((most, group) => (group.length > most.length ? group : most), [])
+  const all = [{ name: TRAIN, percent: 100 - sumOf(sides, (side) => side.percent) }, ...sides]
+  const splits = all.map(({ name, percent }) => {
+    const held = sumOf(passed, (row) => Number(row.split === name))
+    const rows = sumOf(written, (row) => Number(row.split === name && !row.isCopy))
+    return {
+      name,
+      asked: Number(percent.toFixed(9)),
+      rows: held,
+      percent: percentOf(held, passed.length),
+      written: rows,
+    }
+  })
+  if (!filters.some(({ facet }) => facet === "split")) {
+    const smallest = Math.min(...sides.map((side) => side.percent)) / 100
+    if (largest.length > Math.max(SMALL_GROUP, SPOILING_PART * smallest * passed.length)) {
+      const group = `${counted(largest.length, "row")} (${percentOf(largest.length, passed.length)}%), such as ${largest[0]?.id}`
+      notes.warn(
+        `${group}, are linked by their queries and all lie in ${largest[0]?.split}, which can spoil the shares.`,
+      )
+    }
+    for (const { name } of splits.filter(({ asked, rows }) => asked > 0 && rows === 0 && passed.length > 0))
+      notes.warn(`No row fell into ${name}. Use another --holdout-seed, or another share.`)
+  }
+  return { splits, groups: groups.length, largestGroup: largest.length }
+}
+
+function lengthsOf({ catalog, plan, notes }: Selecting, { tokenizer }: Candidates, written: ReadonlyArray<Row>) {
+  const { vision } = plan.selection
+  if (!vision) return undefined
+  const totals = { text: 0, vision: 0, longest: 0 }
+  for (const row of written) {
+    const tokens = tokensOfRow(row, catalog.media, vision)
+    totals.text += tokens.text
+    totals.vision += tokens.vision
+    totals.longest = Math.max(totals.longest, tokens.text + tokens.vision)
+  }
+  const measured = notes.measured.toRecord()
+  const tooLong = Object.entries(notes.tooLong.toRecord()).map(([domain, rows]) => ({
+    domain,
+    rows,
+    of: measured[domain] as number,
+  }))
+  return { estimated: !tokenizer, tokenizerSha256: tokenizer?.sha256, visionModel: vision.model, ...totals, tooLong }
+}
+
+function mixOf(selecting: Selecting, { mixNameOf }: Candidates, written: ReadonlyArray<Row>) {
+  const { mix, mixBy = "rows" } = selecting.plan.selection
+  if (!mix || !mixNameOf) return undefined
+  const byName = groupBy(written.filter(isTrain), mixNameOf)
+  const parts = sharesOf(mix).map(({ name, share }) => {
+    const rows = byName.get(name) ?? []
+    const repeated = sumOf(rows, (row) => (row.isCopy ? 1 : 0))
+    const amount = mixBy === "rows" ? rows.length : sumOf(rows, (row) => lengthOf(selecting, row))
+    return { name, asked: percentOf(share, 1), rows: rows.length - repeated, repeated, amount }
+  })
+  const total = sumOf(parts, ({ amount }) => amount)
+  return { by: mixBy, total, parts: parts.map((part) => ({ ...part, percent: percentOf(part.amount, total) })) }
+}
+
+/** Groups of query images that look alike and are not all of one row, as the frames of a video are. */
+function nearDuplicatesOf({ catalog: { media }, notes }: Selecting, written: ReadonlyArray<Row>): NearDuplicates[] {
+  const users = new Map<number, string[]>()
+  for (const row of written.filter(({ isCopy }) => !isCopy)) {
+    for (const content of new Set(queryContentsOf(media, row)))
+      if (!users.get(content)?.push(row.id)) users.set(content, [row.id])
+  }
+  const groups = notes.nearDuplicates ?? Pictures.of(media).nearGroups(users.keys())
+  return [...groupBy(users.keys(), (content) => groups.rootOf(content)).values()]
+    .filter((alike) => new Set(alike.map((content) => users.get(content)?.join("\n"))).size > 1)
+    .map((alike) => ({
+      images: alike
+        .map((content) => ({ sha256: media.contents.hashOf(content), rows: users.get(content) as string[] }))
+        .sort((a, b) => compareText(a.sha256, b.sha256)),
+    }))
+}
+
+/** `passed` are the rows before the mix, and `written` those that the dataset holds in the end. */
+export function outcomeOf(
+  selecting: Selecting,
+  candidates: Candidates,
+  passed: ReadonlyArray<Row>,
+  written: ReadonlyArray<Row>,
+): Outcome {
+  const { notes } = selecting
+  const { selection } = selecting.plan
+  const near = selection.nearDuplicates ? nearDuplicatesOf(selecting, written) : undefined
+  const lists = {
+    duplicates: selection.dedupRows ? notes.duplicates : undefined,
+    contaminated: selection.decontaminate && notes.contaminated,
+    nearDuplicates: near,
+  }
+  const matched = new Tally()
+  for (const { benchmark } of notes.contaminated) matched.add(benchmark)
+  const licences = new Tally()
+  for (const row of written) if (!row.isCopy) licences.add(row.licence ?? "unknown")
+  const report = {
+    licences: selection.licence || selection.commercial ? licences.toRecord() : undefined,
+    tokens: lengthsOf(selecting, candidates, written),
+    nearDuplicates: near && { groups: near.length, images: sumOf(near, ({ images }) => images.length) },
+    benchmarks:
+      selection.decontaminate &&
+      notes.benchmarks.map((one) => ({ ...one, matched: matched.toRecord()[one.name] ?? 0 })),
+    holdout: splitsOf(selecting, passed, written),
+    mix: mixOf(selecting, candidates, written),
+    warnings: notes.warnings.size > 0 ? [...notes.warnings] : undefined,
+  }
+  return { report: Object.values(report).some((part) => part !== undefined) ? report : undefined, lists }
+}
+
+/** The lists as the text of files beside the manifest. */
+export const listFilesOf = ({ duplicates, contaminated, nearDuplicates }: SelectionLists): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries({ duplicates, contaminated, "near-duplicates": nearDuplicates }).flatMap(([name, lines]) =>
+      lines ? [[`${name}.jsonl`, lines.map((line) => `${JSON.stringify(line)}\n`).join("")]] : [],
+    ),
+  )

@@ -1,0 +1,60 @@
+// What a selection adds to a run's report and to the manifest. Shares are in percent.
+
+export interface Duplicate {
+  readonly id: string
+  readonly duplicateOf: string
+}
+
+export interface Contamination {
+  readonly id: string
+  readonly benchmark: string
+  readonly by: "image" | "near-image" | "question"
+  /** The id of the benchmark's row, or the path of its file. */
+  readonly matched: string
+  /** Of the row's own image. */
+  readonly sha256?: string
+}
+
+export interface NearDuplicates {
+  readonly images: ReadonlyArray<{ readonly sha256: string; readonly rows: ReadonlyArray<string> }>
+}
+
+export interface SelectionLists {
+  readonly duplicates?: ReadonlyArray<Duplicate>
+  readonly contaminated?: ReadonlyArray<Contamination>
+  readonly nearDuplicates?: ReadonlyArray<NearDuplicates>
+}
+
+export interface BenchmarkFacts extends Readonly<Record<"items" | "images" | "questions", number>> {
+  readonly name: string
+  /** Of its images and questions. */
+  readonly digest: string
+}
+
+type Figures<Name extends string> = Readonly<Record<Name, number>>
+
+export interface SelectionReport {
+  /** Written rows by licence. */
+  readonly licences?: Readonly<Record<string, number>>
+  readonly tokens?: Figures<"text" | "vision" | "longest"> & {
+    /** Whether text was counted without a tokenizer. */
+    readonly estimated: boolean
+    readonly tokenizerSha256?: string
+    readonly visionModel: string
+    readonly tooLong: ReadonlyArray<Figures<"rows" | "of"> & { readonly domain: string }>
+  }
+  readonly nearDuplicates?: Figures<"groups" | "images">
+  readonly benchmarks?: ReadonlyArray<BenchmarkFacts & Figures<"matched">>
+  readonly holdout?: Figures<"groups" | "largestGroup"> & {
+    /** `rows` and `percent` are from before the mix. */
+    readonly splits: ReadonlyArray<Figures<"asked" | "rows" | "percent" | "written"> & { readonly name: string }>
+  }
+  readonly mix?: {
+    readonly by: string
+    readonly total: number
+    readonly parts: ReadonlyArray<
+      Figures<"asked" | "rows" | "repeated" | "amount" | "percent"> & { readonly name: string }
+    >
+  }
+  readonly warnings?: ReadonlyArray<string>
+}
