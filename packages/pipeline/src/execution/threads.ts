@@ -43,12 +43,17 @@ const startThread = (script: URL) =>
 export const threads = (script: URL, count: number): Layer.Layer<Executor> =>
   Layer.scoped(
     Executor,
-    Effect.map(Pool.make({ acquire: startThread(script), size: count }), (pool) => ({
-      lanes: count,
-      run: (unit) =>
-        Effect.scoped(
-          // A thread whose unit was interrupted would give that unit's reply to the next, and one that failed may be dead.
-          Effect.flatMap(pool.get, (run) => Effect.onError(run(unit), () => pool.invalidate(run))),
-        ),
-    })),
+    Effect.gen(function* () {
+      const pool = yield* Pool.make({ acquire: startThread(script), size: count })
+      // The pool starts its threads in the background, and never stops one that starts as it closes.
+      yield* Effect.scoped(Effect.replicateEffect(pool.get, count))
+      return {
+        lanes: count,
+        run: (unit) =>
+          Effect.scoped(
+            // A thread whose unit was interrupted would give that unit's reply to the next, and one that failed may be dead.
+            Effect.flatMap(pool.get, (run) => Effect.onError(run(unit), () => pool.invalidate(run))),
+          ),
+      }
+    }),
   )
