@@ -115,6 +115,17 @@ describe("what a trainer cannot hold is counted", () => {
     expect((await exported(name, outOfOrder)).lines[0].match(/for [pq]/g)).toEqual(["for p", "for q"])
   })
 
+  it.each(CHAT)("%s says whether the trainer compresses an embedded JPEG again", async (name) => {
+    const photo = trajectory(
+      "ms-swift",
+      { messages: turns(["user", "<image>"], ANSWER), images: ["a"] },
+      { mime: "image/jpeg" },
+    )
+    const maps = ["ms-swift", "llama-factory"].includes(name)
+    expect((await exported(name, photo, { media: "embed" })).changes).toEqual(maps ? ["jpeg-recompressed"] : [])
+    expect((await exported(name, photo, { media: "files" })).changes).toEqual([])
+  })
+
   it("a masked turn stays masked, or gets no step", async () => {
     expect((await exported("ms-swift", masked)).record.messages[1].loss).toBe(false)
     expect((await exported("openai", masked)).record.messages[1].weight).toBe(0)

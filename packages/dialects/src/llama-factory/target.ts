@@ -1,5 +1,5 @@
 import type { ExportSummary, PartitionSummary, Target } from "../target.ts"
-import { EXAMPLE_LENGTH, EXAMPLE_MODEL, fenced, paragraphs, trainingParts } from "../trainer/card.ts"
+import { EXAMPLE_LENGTH, EXAMPLE_MODEL, fenced, jpegNote, paragraphs, trainingParts } from "../trainer/card.ts"
 import { byVideoForm, cannotEmbedInJsonl, trajectoryTable } from "../trainer/tables.ts"
 import { shareGptRows } from "./rows.ts"
 import { unconverted } from "./unconverted.ts"
@@ -38,6 +38,7 @@ function usage(summary: ExportSummary): string {
     "The default `cutoff_len` of 2048 would cut rows short without a word.",
     perStep && "Each row is one step, so `mask_history` trains on its last turn alone.",
     media === "files" && "LLaMA-Factory finds media below `dataset_dir`, or at the `--media-prefix` of the conversion.",
+    jpegNote(summary),
     format === "jsonl" &&
       "LLaMA-Factory guesses the types of JSONL from its first 10 MB, and stops if images or videos first appear after that. Parquet has no such limit.",
     summary.partitions.some(({ table }) => table === "sft-frames") &&

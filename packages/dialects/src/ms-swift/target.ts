@@ -6,6 +6,7 @@ import {
   enterFolder,
   fenced,
   JUDGE_NOTE,
+  jpegNote,
   mediaNote,
   paragraphs,
   shellWord,
@@ -33,6 +34,7 @@ function usage(summary: ExportSummary): string {
   )
   return paragraphs(
     mediaNote(summary),
+    jpegNote(summary),
     sft,
     sft &&
       "`--loss_scale default` trains on every assistant turn and keeps its reasoning; `last_round` can strip it. " +

@@ -30,6 +30,10 @@ export function mediaNote({ settings }: ExportSummary): string {
     : "Media paths start with the `--media-prefix` of the conversion, so this folder must be mounted there."
 }
 
+export const jpegNote = ({ settings }: ExportSummary) =>
+  settings.media === "embed" &&
+  "This trainer compresses embedded JPEGs again as it prepares the rows. Convert with `--media files` to keep their pixels exact."
+
 export const JUDGE_NOTE =
   "`facts`, `boxes`, `target_frames` and the answer are for the reward function, and are in no prompt."
 

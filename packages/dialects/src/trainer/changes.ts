@@ -23,6 +23,7 @@ export const CHANGE_CODES = [
   "frame-rate-ignored",
   "react-keywords",
   "qwen-refuses-media",
+  "jpeg-recompressed",
   "openai-limit",
 ] as const
 

@@ -53,6 +53,9 @@ export const listColumns = (form: VideoForm, { media }: ExportSettings): Columns
 export async function listedMedia(dialogue: Dialogue, form: VideoForm, rateSetting: string, context: TrainerContext) {
   const items = imagesIn(dialogue)
   const images = context.settings.media === "embed" ? await imageValues(items, context) : items.map(context.pathOf)
+  // Both trainers map over the rows, and `datasets` then saves each image that it has decoded again.
+  if (context.settings.media === "embed" && items.some(({ mime }) => mime === "image/jpeg"))
+    context.changed("jpeg-recompressed", "The trainer compresses an embedded JPEG again. --media files avoids that.")
   const videos = videosIn(dialogue)
   if (form === "files") return { images, videos: videos.map(({ file }) => videoPath(file as Media, context)) }
   const lists = videos.map(framesOf)
