@@ -1,3 +1,4 @@
+import { counted } from "@trajmill/model/finding"
 import { ArrowLeft } from "lucide-react"
 import { useEffect, useState } from "react"
 import { PAGE_SIZE, type ShownRow } from "../../src/api.ts"
@@ -5,7 +6,7 @@ import * as format from "../../src/format.ts"
 import { schemasOf } from "../../src/rows/marks.ts"
 import { hrefOf, navigate, rowHref, useKeys, useLocation } from "../location.ts"
 import { Stepper } from "../parts/pager.tsx"
-import { Labels, mediaOf, plural } from "../parts/row-link.tsx"
+import { Labels, mediaOf } from "../parts/row-link.tsx"
 import { Answer, Notice } from "../parts/states.tsx"
 import { client, request, useApi } from "../requests.ts"
 import { Conversation } from "../row/conversation.tsx"
@@ -28,8 +29,8 @@ function Row({ row }: { row: ShownRow }) {
     ["tools", "Tool schemas"],
   ] as const
   const figures = [
-    plural(summary.turns, "turn"),
-    plural(summary.calls.length, "call"),
+    counted(summary.turns, "turn"),
+    counted(summary.calls.length, "call"),
     mediaOf(summary),
     `≈ ${format.count(summary.tokens)} tokens`,
     `licence ${row.licence ?? "unknown"}`,

@@ -1,3 +1,4 @@
+import { counted } from "@trajmill/model/finding"
 import { ImageOff, Play, Type } from "lucide-react"
 import { useState } from "react"
 import type { ListedRow } from "../../src/api.ts"
@@ -11,10 +12,8 @@ export function Thumbnail({ id, slot, alt = "" }: { id: string; slot: number; al
   return <img src={mediaUrl(id, slot, "thumbnail")} alt={alt} loading="lazy" onError={() => setBroken(true)} />
 }
 
-export const plural = (count: number, noun: string) => `${format.count(count)} ${noun}${count === 1 ? "" : "s"}`
-
 export const mediaOf = ({ images, modality }: ListedRow) =>
-  modality !== "video" ? plural(images, "image") : images > 0 ? `video, ${plural(images, "image")}` : "video"
+  modality !== "video" ? counted(images, "image") : images > 0 ? `video, ${counted(images, "image")}` : "video"
 
 export function Labels({ row }: { row: ListedRow }) {
   return (
@@ -62,7 +61,7 @@ export function RowLink({ row, href }: { row: ListedRow; href: string }) {
         </code>
       </span>
       <span className="figures note">
-        <span>{plural(row.turns, "turn")}</span>
+        <span>{counted(row.turns, "turn")}</span>
         <span>{mediaOf(row)}</span>
         <span>≈ {format.compact(row.tokens)} tokens</span>
       </span>

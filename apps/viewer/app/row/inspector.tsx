@@ -1,10 +1,11 @@
+import { counted } from "@trajmill/model/finding"
 import { Fragment } from "react"
 import type { ShownRow } from "../../src/api.ts"
 import { printSlot } from "../../src/filter.ts"
 import * as format from "../../src/format.ts"
 import { hrefOf, rowHref } from "../location.ts"
 import { Dialog } from "../parts/dialog.tsx"
-import { plural, RowLink } from "../parts/row-link.tsx"
+import { RowLink } from "../parts/row-link.tsx"
 import { Answer } from "../parts/states.tsx"
 import { mediaUrl, useApi, useStatus } from "../requests.ts"
 import { type Inspected, MarkedImage } from "./picture.tsx"
@@ -18,7 +19,7 @@ function Uses({ id, slot }: { id: string; slot: number }) {
     <Answer of={useApi("rows", filter)}>
       {({ rows, total }) => (
         <section className="uses" aria-label="Other rows">
-          <h3>{total > 1 ? `Also used by ${plural(total - 1, "other row")}` : "No other row uses it"}</h3>
+          <h3>{total > 1 ? `Also used by ${counted(total - 1, "other row")}` : "No other row uses it"}</h3>
           {!mediaRead && <p className="note">Copies under other names are found once the media has been read.</p>}
           {rows
             .filter((other) => other.id !== id)

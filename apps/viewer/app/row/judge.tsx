@@ -58,7 +58,8 @@ export function JudgePanel({ row, targets }: { row: ShownRow; targets: Targets }
               <div key={frame_index} className="target-frame">
                 {slot !== -1 && <Picture slot={slot} />}
                 <p className="prose">
-                  <strong>Frame {frame_index}</strong> <LongText text={description ?? ""} />
+                  <strong>Frame {frame_index}</strong>
+                  <LongText text={description ?? ""} />
                 </p>
               </div>
             )

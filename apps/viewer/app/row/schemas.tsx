@@ -1,9 +1,9 @@
 import { elementTexts } from "@trajmill/io/json/text"
+import { counted } from "@trajmill/model/finding"
 import { Wrench } from "lucide-react"
 import type { ShownRow } from "../../src/api.ts"
 import { schemasOf } from "../../src/rows/marks.ts"
 import { Code } from "../parts/json.tsx"
-import { plural } from "../parts/row-link.tsx"
 import { Empty } from "../parts/states.tsx"
 
 export const schemaTextsOf = (tools: string | null) =>
@@ -23,7 +23,7 @@ export function Schemas({ row }: { row: ShownRow }) {
             <code>{name}</code>
             {usesOf(name) > 0 && (
               <span className="chip" data-tone="accent">
-                {plural(usesOf(name), "call")}
+                {counted(usesOf(name), "call")}
               </span>
             )}
             <span className="gist">{typeof description === "string" && description.slice(0, 240)}</span>

@@ -1,6 +1,7 @@
+import { counted } from "@trajmill/model/finding"
 import { Maximize2 } from "lucide-react"
 import { type KeyboardEvent, use, useRef, useState } from "react"
-import { plural, Thumbnail } from "../parts/row-link.tsx"
+import { Thumbnail } from "../parts/row-link.tsx"
 import { mediaUrl } from "../requests.ts"
 import { Picture, RowContext, Unreadable } from "./picture.tsx"
 
@@ -80,7 +81,7 @@ export function Video({ slot }: { slot: number }) {
           </div>
           <div className="toolbar">
             <span className="note grow">
-              {plural(frames.length, "frame")}
+              {counted(frames.length, "frame")}
               {shown.fps !== null && ` at ${shown.fps} fps`}
               {targets.size > 0 && ". Only the judge knows which are targets."}
             </span>

@@ -10,7 +10,7 @@ const [LEFT, TOP, BOTTOM] = [38, 8, HEIGHT - 24]
 const WIDEST_BAND = 72
 
 /** A histogram. */
-export function Columns({ plot: { title, bars, ticks = [] }, hrefOf }: PlotProps) {
+export function Columns({ plot: { title, bars, ticks = [], spans }, hrefOf }: PlotProps) {
   const right = Math.min(WIDTH, LEFT + bars.length * WIDEST_BAND)
   const x = scaleBand({ domain: [...bars.keys()], range: [LEFT, right], padding: 0.12 })
   const y = scaleLinear({ domain: [0, Math.max(...bars.map((bar) => bar.value))], range: [BOTTOM, TOP] }).nice(4)
@@ -30,6 +30,7 @@ export function Columns({ plot: { title, bars, ticks = [] }, hrefOf }: PlotProps
       <AxisBottom
         scale={x}
         top={BOTTOM - 4}
+        left={spans ? -x.step() / 2 : 0}
         tickValues={x.domain().filter((place) => place % everyTick === 0)}
         tickFormat={(place) => ticks[place]}
         hideAxisLine

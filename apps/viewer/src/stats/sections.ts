@@ -1,3 +1,4 @@
+import { counted } from "@trajmill/model/finding"
 import { type Condition, printRange, printSequence, type RangeKey } from "../filter.ts"
 import * as format from "../format.ts"
 import type { Histogram } from "./histogram.ts"
@@ -23,6 +24,8 @@ export interface Plot {
   readonly bars: ReadonlyArray<Bar>
   /** Set for a histogram: the label under each bar. */
   readonly ticks?: ReadonlyArray<string>
+  /** Whether each bar covers several values, of which its tick is the first. */
+  readonly spans?: boolean
   /** Said in place of the bars when there are none. */
   readonly empty: string
 }
@@ -55,6 +58,7 @@ function spread(title: string, key: RangeKey, histogram: Histogram | null): Plot
     caption: `median ${format.count(median)}, 95% up to ${format.count(p95)}, max ${format.count(max)}`,
     bars: bins.map((bin) => ({ ...tally(format.range(bin), bin.count, count), rows: [[key, printRange(bin)]] })),
     ticks: bins.map(({ from, to }) => `${format.compact(from)}${to === null ? "+" : ""}`),
+    spans: bins[0]?.from !== bins[0]?.to,
     empty: "",
   }
 }
@@ -157,13 +161,17 @@ export function sectionsOf(stats: Stats): Section[] {
   ]
 }
 
-export function headlinesOf({ rows, rejected, histograms, tools, media }: Stats) {
+export function headlinesOf({ rows, rejected, sources, histograms, tools, media }: Stats) {
   return [
-    { label: "Rows", value: format.count(rows), note: rejected ? `and ${format.count(rejected)} rejected` : "" },
+    {
+      label: "Rows",
+      value: format.count(rows),
+      note: rejected ? `and ${format.count(rejected)} rejected` : `from ${counted(sources.length, "source")}`,
+    },
     {
       label: "Tool calls",
       value: format.count(histograms.calls.sum),
-      note: `to ${format.count(tools.length)} ${tools.length === 1 ? "tool" : "tools"}`,
+      note: `to ${counted(tools.length, "tool")}`,
     },
     { label: "Images", value: format.count(histograms.images.sum), note: "without video frames" },
     { label: media ? "Tokens" : "Text tokens", value: format.compact(histograms.tokens.sum), note: "estimated" },

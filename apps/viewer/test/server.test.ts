@@ -1,0 +1,197 @@
+import { createHash } from "node:crypto"
+import { once } from "node:events"
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs"
+import { request } from "node:http"
+import { TARGETS } from "@trajmill/dialects/targets"
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
+import { sectionsOf } from "../src/stats/sections.ts"
+import {
+  BROKEN_LINE,
+  HOSTILE_ID,
+  scratch,
+  startViewer,
+  succeed,
+  trajmill,
+  writeHostile,
+  writeSnapshots,
+} from "./helpers.ts"
+
+const at = scratch()
+const VIDEO = { id: "onesearch/video-000000", slot: 0 }
+let snapshots, hostile, raw
+
+beforeAll(async () => {
+  snapshots = await writeSnapshots(at("snapshots"))
+  hostile = await writeHostile(at("hostile"))
+  raw = await startViewer([...snapshots, hostile])
+})
+afterAll(() => raw.stop())
+
+async function viewerOf(words, env) {
+  const viewer = await startViewer(words, env)
+  onTestFinished(viewer.stop)
+  return viewer
+}
+const bytesOf = async (response) => Buffer.from(await (await response).arrayBuffer())
+const idsOf = async (viewer, query) => (await viewer.api("rows", query)).rows.map(({ id }) => id)
+
+describe("our own output", () => {
+  it.each([
+    ["files", "parquet"],
+    ["embed", "arrow"],
+    ["pack", "jsonl"],
+    ["reference", "parquet"],
+  ])("shows the rows and media of its sources with --media %s --format %s", async (media, format) => {
+    const flags = ["--media", media, "--format", format, "--shard-size", "400kB", "--split-by", "modality"]
+    succeed("convert", ...snapshots, "--out", at(media), ...flags)
+    const own = await viewerOf([at(media)])
+    const ids = (await Promise.all([1, 2, 3].map((page) => idsOf(own, { page })))).flat()
+    expect(new Set(ids).size).toBe(116)
+    for (const id of ids.reverse()) {
+      const [row, original] = await Promise.all([own.api("row", { id }), raw.api("row", { id })])
+      expect({ ...row, media: [] }).toEqual({ ...original, media: [] })
+      const slot = row.media.length - 1
+      const bytes = await bytesOf(own.get("/media", { id, slot }))
+      expect(createHash("sha256").update(bytes).digest("hex")).toBe(row.media[slot].sha256)
+    }
+    expect(await idsOf(own, { q: "FACT-video-000003" })).toEqual(["onesearch/video-000003"])
+  })
+
+  it("shows a reject's source row for as long as the source is unchanged", async () => {
+    const source = await writeHostile(at("changing"))
+    succeed("convert", source, "--out", at("rejects"), "--max-rejects", "3")
+    const own = await viewerOf([at("rejects")])
+    const [{ number, code }] = (await own.api("findings")).findings
+    expect([code, (await own.api("source-row", { finding: number })).text]).toEqual(["json-invalid", BROKEN_LINE])
+    appendFileSync(at("changing", "rows.jsonl"), "\n")
+    expect((await own.api("source-row", { finding: number })).unavailable).toContain("has changed")
+  })
+
+  it("does not follow a link that leads out of the dataset", async () => {
+    succeed("convert", hostile, "--out", at("linked"), "--max-rejects", "3")
+    const own = await viewerOf([at("linked")])
+    const [{ sha256 }] = (await own.api("row", { id: "hostile/twin" })).media
+    const file = at("linked", "media", sha256.slice(0, 2), `${sha256}.png`)
+    rmSync(file)
+    symlinkSync(at("hostile", "private.png"), file)
+    const response = await own.get("/media", { id: "hostile/twin", slot: 0 })
+    expect([response.status, await response.text()]).toEqual([422, expect.stringContaining("outside")])
+  })
+})
+
+it("leads from each bar to the rows that it counts", async () => {
+  const plots = sectionsOf((await raw.api("stats")).stats).flatMap((section) => section.plots)
+  const ofRows = plots.filter(({ title }) => /^Rows by|per row|sequences/.test(title))
+  expect(ofRows).toHaveLength(9)
+  for (const { value, rows } of ofRows.flatMap((plot) => plot.bars)) {
+    expect((await raw.api("rows", rows)).total, `${rows}`).toBe(value)
+  }
+  const shared = await raw.api("rows", plots.find(({ title }) => title.includes("shared")).bars[0].rows)
+  expect(shared.facets.source.map(({ name }) => name).sort()).toEqual(["openvistool", "vc-tooler"])
+})
+
+it("counts a label's other values as if it were not chosen", async () => {
+  const { total, facets } = await raw.api("rows", "source=onesearch&modality=video&modality=multi_image")
+  expect(total).toBe(10)
+  expect(facets.modality).toContainEqual({ name: "single_image", rows: 6 })
+  expect(facets.source).toContainEqual({ name: "vc-tooler", rows: 4 })
+})
+
+it("searches all of a row's text, in any case and with no pattern language", async () => {
+  for (const q of ["über σοφια", "(A+B)*", "9007199254740993"]) {
+    expect(await idsOf(raw, { q })).toEqual([`hostile/${HOSTILE_ID}`])
+  }
+  expect((await raw.api("rows", { q: "über" })).rows[0].preview).toMatch(/^….* Über ΣΟΦΙΑ/)
+  expect(await idsOf(raw, { q: "hostile/TWIN" })).toEqual(["hostile/twin"])
+  expect(await idsOf(raw, { q: "Üb.r" })).toEqual([])
+})
+
+it("renders a row for each target as convert writes it", async () => {
+  const id = "openvistool/web_to_html-00000004"
+  const outcomes = await Promise.all(TARGETS.map(({ name }) => raw.api("export", { id, to: name })))
+  for (const { records, absent } of outcomes)
+    expect(records.map(({ json }) => JSON.parse(json))).toHaveLength(absent ? 0 : 1)
+
+  const { changes } = JSON.parse(succeed("convert", snapshots[0], "--to", "ms-swift", "--out", at("swift"), "--json"))
+  const { shards } = JSON.parse(readFileSync(at("swift", "manifest.json"), "utf8"))
+  const shown = await raw.api("export", { id, to: "ms-swift" })
+  expect(shards.flatMap(({ path }) => readFileSync(at("swift", path), "utf8").split("\n"))).toContain(
+    shown.records[0].json,
+  )
+  expect(shown.changes).not.toEqual([])
+  for (const { code } of shown.changes) expect(changes).toHaveProperty([code])
+})
+
+describe("the server", () => {
+  async function statusOf(path, options = {}) {
+    const [response] = await once(request(raw.url, { path, ...options }).end(), "response")
+    return response.resume().statusCode
+  }
+
+  it("answers only reads, from this machine's names and its own pages", async () => {
+    expect(new URL(raw.url).hostname).toBe("127.0.0.1")
+    expect(await statusOf("/api/rows", { headers: { host: "localhost:9" } })).toBe(200)
+    for (const host of ["site.invalid", "localhost.site.invalid", "127.0.0.1@site.invalid"]) {
+      expect(await statusOf("/api/rows", { headers: { host } })).toBe(403)
+    }
+    expect(
+      await statusOf("/api/rows", { headers: { "sec-fetch-site": "cross-site", "sec-fetch-dest": "image" } }),
+    ).toBe(403)
+    for (const method of ["POST", "PUT", "DELETE"]) expect(await statusOf("/api/rows", { method })).toBe(405)
+  })
+
+  it("sends its policy with pages, data and errors", async () => {
+    for (const path of ["/", "/api/rows", "/nothing"]) {
+      const { headers } = await raw.get(path)
+      expect(headers.get("content-security-policy")).toMatch(
+        /^default-src 'none'; script-src 'self'; style-src 'self';/,
+      )
+      expect(headers.get("x-content-type-options")).toBe("nosniff")
+    }
+  })
+
+  it("serves no file but a row's media", async () => {
+    const slots = ["1", "-1", "0.5", "length", "", "../private.png"].map(
+      (slot) => `/media?id=hostile/twin&slot=${slot}`,
+    )
+    for (const path of [
+      "/../cli.js",
+      "/%2e%2e/cli.js",
+      "/private.png",
+      "/api/constructor",
+      "/media?id=hostile/page&slot=0",
+      ...slots,
+    ]) {
+      expect(await statusOf(path), path).toBe(404)
+    }
+  })
+
+  it("serves ranges of a video that lies in a ZIP file", async () => {
+    const whole = await bytesOf(raw.get("/media", VIDEO))
+    const ranged = (range) => raw.get("/media", VIDEO, { headers: { range } })
+    const part = await ranged("bytes=10-99")
+    expect([part.status, part.headers.get("content-type"), part.headers.get("content-range")]).toEqual([
+      206,
+      "video/mp4",
+      `bytes 10-99/${whole.length}`,
+    ])
+    expect(await bytesOf(part)).toEqual(whole.subarray(10, 100))
+    expect(await bytesOf(ranged("bytes=-7"))).toEqual(whole.subarray(-7))
+    expect((await ranged(`bytes=${whole.length}-`)).status).toBe(416)
+  })
+
+  it("says that a port is in use", () => {
+    const { port } = new URL(raw.url)
+    const { status, stderr } = trajmill("view", hostile, "--port", port)
+    expect([status, stderr]).toEqual([2, expect.stringContaining(`Port ${port} is already in use`)])
+  })
+
+  it("ends quietly on Ctrl+C, and leaves no file behind", async () => {
+    mkdirSync(at("temporary"))
+    const viewer = await viewerOf([hostile], { TMPDIR: at("temporary") })
+    await viewer.api("rows", { q: "picture" })
+    expect(readdirSync(at("temporary"))).not.toEqual([])
+    expect(await viewer.stop()).toEqual({ status: 0, said: expect.not.stringContaining("trajmill:") })
+    expect(readdirSync(at("temporary"))).toEqual([])
+  })
+})
