@@ -52,6 +52,9 @@ importers:
       '@trajmill/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
 
   apps/cli:
     dependencies:

@@ -1,13 +1,13 @@
 import { build } from "esbuild"
 
 await build({
-  entryPoints: ["src/bench.ts", "src/floor.ts"],
+  entryPoints: ["src/bench.ts", "src/floor.ts", "src/viewer.ts"],
   outdir: "dist",
   bundle: true,
   platform: "node",
   format: "esm",
   target: "node20",
-  external: ["sharp"],
+  external: ["sharp", "playwright-core"],
   // yazl is CommonJS, and requires Node's own modules.
   banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
   logLevel: "warning",
