@@ -16,15 +16,14 @@ import {
 
 const at = scratch()
 
-describe.skipIf(!CHROMIUM).each(["raw sources", "our own output"])("in Chromium, on %s", (kind) => {
+describe.skipIf(!CHROMIUM)("in Chromium", () => {
   let browser, viewer, page, sources, complaints
 
   beforeAll(async () => {
-    sources = [...(await writeSnapshots(at(kind))), await writeHostile(at(kind, "hostile"))]
-    if (kind === "our own output") {
-      succeed("convert", ...sources, "--out", at("out"), "--max-rejects", "3")
-      sources = [at("out")]
-    }
+    // Our own output and raw snapshots, side by side.
+    const [openVisTool, ...raw] = await writeSnapshots(at("snapshots"))
+    succeed("convert", openVisTool, await writeHostile(at("hostile")), "--out", at("out"), "--max-rejects", "3")
+    sources = [at("out"), ...raw]
     viewer = await startViewer(sources)
     browser = await chromium.launch({ executablePath: CHROMIUM })
   })

@@ -98,7 +98,7 @@ it("counts a label's other values as if it were not chosen", async () => {
 })
 
 it("searches all of a row's text, in any case and with no pattern language", async () => {
-  for (const q of ["über σοφια", "(A+B)*", "9007199254740993"]) {
+  for (const q of ["über σοφια", "(A+B)*", '"angle": 90.0, "seed"']) {
     expect(await idsOf(raw, { q })).toEqual([`hostile/${HOSTILE_ID}`])
   }
   expect((await raw.api("rows", { q: "über" })).rows[0].preview).toMatch(/^….* Über ΣΟΦΙΑ/)
@@ -112,12 +112,11 @@ it("renders a row for each target as convert writes it", async () => {
   for (const { records, absent } of outcomes)
     expect(records.map(({ json }) => JSON.parse(json))).toHaveLength(absent ? 0 : 1)
 
-  const { changes } = JSON.parse(succeed("convert", snapshots[0], "--to", "ms-swift", "--out", at("swift"), "--json"))
-  const { shards } = JSON.parse(readFileSync(at("swift", "manifest.json"), "utf8"))
-  const shown = await raw.api("export", { id, to: "ms-swift" })
-  expect(shards.flatMap(({ path }) => readFileSync(at("swift", path), "utf8").split("\n"))).toContain(
-    shown.records[0].json,
-  )
+  const { changes } = JSON.parse(succeed("convert", snapshots[0], "--to", "openai", "--out", at("openai"), "--json"))
+  const { shards } = JSON.parse(readFileSync(at("openai", "manifest.json"), "utf8"))
+  const shown = await raw.api("export", { id, to: "openai" })
+  const written = shards.flatMap(({ path }) => readFileSync(at("openai", path), "utf8").split("\n"))
+  expect(written).toContain(shown.records[0].json)
   expect(shown.changes).not.toEqual([])
   for (const { code } of shown.changes) expect(changes).toHaveProperty([code])
 })

@@ -109,8 +109,8 @@ export function FindingsPage() {
         <Answer of={list}>
           {({ findings }) => (
             <div className="stack">
-              {findings.map((finding, place) => (
-                <FindingCard key={`${mediaRead}${finding.number}`} finding={finding} first={place === 0} />
+              {[...findings.entries()].map(([place, finding]) => (
+                <FindingCard key={`${mediaRead} ${place} ${finding.number}`} finding={finding} first={place === 0} />
               ))}
               {findings.length === 0 && (
                 <Empty

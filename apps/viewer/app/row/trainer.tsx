@@ -19,6 +19,7 @@ function Export({ exported: { flags, records, changes, unconverted, absent } }: 
         <Notice tone={absent.as === "rejected" ? "error" : undefined} code={absent.code}>
           {absent.detail}
         </Notice>
+        <code className="note">{flags}</code>
       </Empty>
     )
   }
