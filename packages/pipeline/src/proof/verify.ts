@@ -60,12 +60,13 @@ async function checkTotals(storage: Storage, manifest: Manifest, faults: Faults)
 async function checkFooters(storage: Storage, { format, shards }: Manifest, faults: Faults) {
   if (format !== "parquet") return
   const container = await loadContainer(format)
-  for (const { path, rows } of shards.filter((shard) => !faults.has(shard.path))) {
+  const present = shards.filter((shard) => !faults.has(shard.path))
+  await forEachAtOnce(storage, present, async ({ path, rows }) => {
     const slices = await unlessUnreadable(() => withSource(storage, path, container.slices))
     const held = slices && sumOf(slices, (slice) => slice.records ?? 0)
     if (held !== rows)
       faults.set(path, slices ? `has ${held} rows, and should have ${rows}` : "has a damaged Parquet footer")
-  }
+  })
 }
 
 /** All that shows without reading shards or media. Gives the files that have a checksum. */
@@ -150,7 +151,8 @@ async function checkReferences(storages: Storages, options: VerifyOptions, share
 export const verify = (options: VerifyOptions) =>
   Effect.gen(function* () {
     const storages = yield* StorageAccess
-    const storage = yield* locateOutput(options.folder)
+    const locate = attempt(async () => storages.open(await storages.resolve(options.folder)))
+    const storage = yield* options.repair ? locateOutput(options.folder) : locate
     yield* attempt(() => requireManifest(storage))
     const claim = options.repair ? yield* claimOutput(storage, []) : undefined
     const manifest = yield* attempt(() => requireManifest(storage))

@@ -1,3 +1,4 @@
+import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import type { ByteSource } from "@trajmill/io/storage/storage"
 import type { Storages } from "@trajmill/io/storage/storages"
 import { entriesOf } from "@trajmill/io/zip/directory"
@@ -82,7 +83,5 @@ export const runPack = (storages: Storages, { staged, items }: PackUnit) =>
 export const runHash = (storages: Storages, { uri, files }: HashUnit) =>
   attempt(async () => {
     const storage = await storages.open(uri)
-    const hashes: (string | null)[] = []
-    for (const file of files) hashes.push((await unlessUnreadable(() => hashOfFile(storage, file))) ?? null)
-    return hashes
+    return mapAtOnce(storage, files, async (file) => (await unlessUnreadable(() => hashOfFile(storage, file))) ?? null)
   })

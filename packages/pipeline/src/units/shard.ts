@@ -17,6 +17,7 @@ import { after, OriginReader } from "./origins.ts"
 import { closing, openSource, pulled } from "./resources.ts"
 import { ShardFiles } from "./shard-files.ts"
 import { problemOf } from "./stages.ts"
+import { storedRows } from "./stored-rows.ts"
 import type { Change, ShardUnit } from "./unit.ts"
 
 const NO_BYTES = new Uint8Array()
@@ -84,10 +85,18 @@ export const runShard = (storages: Storages, unit: ShardUnit) =>
     let row = 0
     yield* Stream.runForEach(pulled(splitLines(chunksOf(orders))), ({ records }) =>
       attempt(async () => {
-        for (const { value, damage } of records) {
+        const due = records.map(({ value, damage }) => {
           if (damage) throw fileError(orders.name, `was damaged during the run. ${damage.message}`)
-          const order = value as RowOrder
-          const trajectory = assemble(await fragments.read(order.stored), order)
+          return value as RowOrder
+        })
+        const first = row
+        for await (const stored of storedRows(
+          storages,
+          fragments,
+          due.map((order) => order.stored),
+        )) {
+          const order = due[row - first] as RowOrder
+          const trajectory = assemble(stored, order)
           for (const record of await render(trajectory, order, row)) await files?.add(record, table.beside?.(record))
           if (!staged)
             result.unconverted.push(...(target.unconverted?.(trajectory) ?? []).map((harm) => ({ row, ...harm })))
