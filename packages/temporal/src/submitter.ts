@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises"
 import { Client, WorkflowFailedError } from "@temporalio/client"
 import { CALL_MS, connectTo, explain, rootOf } from "./connection.ts"
 import { type Member, memberOf, queueOf, ROLL_CALL, WORKFLOW } from "./protocol.ts"
@@ -10,10 +11,9 @@ const ABSENT_AFTER_SECONDS = 75
 export interface Submitter {
   /** Hands a ticket to a worker, or joins the work that already runs under this id. `signal` stops only the wait. */
   run(id: string, ticket: unknown, signal: AbortSignal): Promise<unknown>
-  /** Takes a ticket back, and stops the worker that has it. Never fails. */
-  withdraw(id: string): Promise<void>
   /** The workers of all versions that were there within the last minute or so. */
   members(): Promise<Member[]>
+  /** Takes back the tickets that have no answer, which stops the workers that have them. Never fails. */
   close(): Promise<void>
 }
 
@@ -21,7 +21,12 @@ export async function connect(address: string, version: string): Promise<Submitt
   const { connection, namespace } = await connectTo(address)
   const { workflow } = new Client({ connection, namespace })
   const briefly = <A>(call: () => Promise<A>) => connection.withDeadline(Date.now() + CALL_MS, call)
-  const starting = new Map<string, Promise<unknown>>()
+  const unanswered = new Map<string, Promise<unknown>>()
+  const withdraw = async ([id, started]: [string, Promise<unknown>]) => {
+    // A start that is on its way would overtake the withdrawal.
+    await Promise.race([started, sleep(CALL_MS, undefined, { ref: false })])
+    await briefly(() => workflow.getHandle(id).terminate("Its run has ended."))
+  }
   return {
     async run(id, ticket, signal) {
       try {
@@ -31,18 +36,15 @@ export async function connect(address: string, version: string): Promise<Submitt
           taskQueue: queueOf(version),
           args: [ticket],
         })
-        starting.set(id, started)
-        const handle = await started.finally(() => starting.delete(id))
-        return await connection.withAbortSignal(signal, () => handle.result())
+        unanswered.set(id, started)
+        const handle = await started
+        const answer = await connection.withAbortSignal(signal, () => handle.result())
+        unanswered.delete(id)
+        return answer
       } catch (cause) {
         if (!(cause instanceof WorkflowFailedError)) throw explain(cause, namespace)
         throw new Error(`no worker finished the unit ${id} (${rootOf(cause).message}). See the workers' logs.`)
       }
-    },
-    async withdraw(id) {
-      // A start that is on its way would overtake the withdrawal.
-      await Promise.race([starting.get(id)?.catch(() => {}), new Promise((late) => setTimeout(late, CALL_MS).unref())])
-      await briefly(() => workflow.getHandle(id).terminate("Its run has ended.")).catch(() => {})
     },
     async members() {
       const { pollers } = await briefly(() =>
@@ -56,6 +58,9 @@ export async function connect(address: string, version: string): Promise<Submitt
         .filter(({ lastAccessTime }) => Date.now() / 1000 - Number(lastAccessTime?.seconds) < ABSENT_AFTER_SECONDS)
         .flatMap(({ identity }) => memberOf(identity ?? "") ?? [])
     },
-    close: () => connection.close(),
+    async close() {
+      await Promise.allSettled(Array.from(unanswered, withdraw))
+      await connection.close()
+    },
   }
 }

@@ -70,9 +70,7 @@ export const cluster = (address: string, script: URL, lanes?: number): Layer.Lay
             attempt(() => writeAll(storage, orderOf(ticket), order)),
             () => Effect.ignore(attempt(() => storage.remove([orderOf(ticket)]))),
           )
-          const reply = yield* calling((signal) => submitter.run(id, ticket, signal)).pipe(
-            Effect.onInterrupt(() => Effect.promise(() => submitter.withdraw(id))),
-          )
+          const reply = yield* calling((signal) => submitter.run(id, ticket, signal))
           const digest = yield* fromReply<string>(reply as Reply)
           return yield* attempt(() => resultOf<ResultOf<U>>(workspace, key, digest))
         }).pipe(Effect.scoped)
