@@ -1,0 +1,183 @@
+import { mkdirSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { readAll, writeAll } from "@trajmill/io/storage/storage"
+import { s3Environment, s3Server } from "@trajmill/testkit/servers/external"
+import { startRelay } from "@trajmill/testkit/servers/relay"
+import { beforeAll, describe, expect, it, onTestFinished } from "vitest"
+import { parse } from "yaml"
+import { CLI, converted, editLines, hashesOf, ROOT, scratch, snapshot, start, succeed, trajmill } from "./helpers.ts"
+import { startHub } from "./hub-helpers.ts"
+import { freshPrefix, hashesOn, storageAt, uploaded, useS3 } from "./s3-helpers.ts"
+
+const server = s3Server("conversions")
+
+async function watched() {
+  const relay = await startRelay(server)
+  onTestFinished(() => relay.close())
+  /** The keys of the requests since the last call. */
+  const spent = () => {
+    const requests = relay.requests.splice(0)
+    const keysOf = (method) =>
+      requests.filter((request) => request.method === method).map(({ url }) => url.split("?")[0])
+    return { put: keysOf("PUT"), get: keysOf("GET"), head: keysOf("HEAD") }
+  }
+  return { relay, spent, env: s3Environment(relay.url) }
+}
+const inDataset = (keys) => keys.filter((key) => !key.includes("/.trajmill/"))
+
+describe.skipIf(!server)("S3", () => {
+  beforeAll(() => useS3(server))
+
+  it.each([
+    [["openvistool", "vc-tooler", "onesearch"], []],
+    [
+      ["onesearch", "vc-tooler"],
+      ["--media", "embed", "--format", "arrow"],
+    ],
+    [["openvistool"], ["--media", "pack", "--split-by", "domain", "--shuffle"]],
+    [["openvistool"], ["--to", "openvistool"]],
+  ])("converts %j with %j from a bucket to a bucket, with the bytes of a local run", async (names, flags) => {
+    const folders = await Promise.all(names.map((name) => snapshot(name)))
+    const out = freshPrefix()
+    await succeed(["convert", ...(await Promise.all(folders.map(uploaded))), "--out", out, ...flags])
+    expect(await hashesOn(out)).toEqual(hashesOf(await converted(folders, ...flags)))
+  })
+
+  it("writes the manifest last, then reads and writes only what changes", async () => {
+    const { env, spent } = await watched()
+    const folder = await snapshot("openvistool")
+    const [source, out] = [await uploaded(folder), freshPrefix()]
+    const command = ["convert", source, "--out", out, "--split-by", "domain"]
+    await succeed(command, { env })
+    const first = spent()
+    expect(inDataset(first.put).at(-1)).toMatch(/\/manifest.json$/)
+    expect(first.head.filter((key) => key.includes("/images/"))).toEqual([])
+
+    await succeed(command, { env })
+    const again = spent()
+    expect([inDataset(again.put), again.get.filter((key) => key.includes("/source/"))]).toEqual([[], []])
+
+    editLines(join(folder, "data/chart.jsonl"), (rows) => rows.push({ ...rows[0], id: "added" }))
+    await writeAll(await storageAt(source), "data/chart.jsonl", readFileSync(join(folder, "data/chart.jsonl")))
+    await succeed(command, { env })
+    expect(inDataset(spent().put).filter((key) => /\/(data|media)\//.test(key))).toEqual([
+      expect.stringContaining("/data/chart/"),
+    ])
+    expect(await hashesOn(out)).toEqual(hashesOf(await converted(folder, "--split-by", "domain")))
+  })
+
+  it.each([
+    ["among the media", /\/media\//, 60],
+    ["in the commit", /\/out\/data\//, 1],
+  ])("goes on after a kill %s, and uploads no finished media again", async (_, key, allowed) => {
+    const { relay, env, spent } = await watched()
+    const [folder, out] = [await snapshot("openvistool"), freshPrefix()]
+    const command = ["convert", folder, "--out", out, "--split-by", "domain"]
+    const run = start(process.execPath, [CLI, ...command], { env })
+    let seen = 0
+    relay.fault = ({ method, url }) => {
+      if (method !== "PUT" || !key.test(url) || ++seen <= allowed) return undefined
+      run.child.kill("SIGKILL")
+      return { status: 500, code: "InternalError" }
+    }
+    expect((await run.done).signal).toBe("SIGKILL")
+    const left = Object.keys(await hashesOn(out))
+    expect(left).not.toContain("manifest.json")
+    expect(left.length).toBeGreaterThan(20)
+    relay.fault = () => undefined
+    spent()
+    await succeed(command, { env })
+    expect(spent().put.filter((put) => left.some((path) => path.startsWith("media/") && put.endsWith(path)))).toEqual(
+      [],
+    )
+    expect(await hashesOn(out)).toEqual(hashesOf(await converted(folder, "--split-by", "domain")))
+  })
+
+  it.each(["absent", "present"])(
+    "publishes nothing when another run replaces a manifest that was %s",
+    async (state) => {
+      const { relay, env } = await watched()
+      const [folder, out] = [await snapshot("vc-tooler"), freshPrefix()]
+      if (state === "present") await succeed(["convert", folder, "--out", out, "--format", "jsonl"])
+      const before = await hashesOn(out)
+      const storage = await storageAt(out)
+      relay.fault = async ({ method, url }) => {
+        if (method === "PUT" && url.includes("/manifest.json")) await writeAll(storage, "manifest.json", "the rival's")
+      }
+      const { status, stderr } = await trajmill(["convert", folder, "--out", out], { env })
+      expect([status, stderr]).toEqual([3, expect.stringContaining("another run replaced manifest.json")])
+      expect((await readAll(storage, "manifest.json")).toString()).toBe("the rival's")
+      const { "manifest.json": _, ...kept } = before
+      expect(await hashesOn(out)).toMatchObject(kept)
+    },
+  )
+
+  it("aborts the uploads of every thread when one fails", async () => {
+    const { relay, env } = await watched()
+    const folder = await snapshot("vc-tooler", { preset: "bench", scale: 0.06 })
+    const uploads = new Set()
+    // The first upload is kept waiting, so that it is under way when the second is refused.
+    relay.fault = ({ method, url }) => {
+      const id = method === "PUT" && new URL(url, relay.url).searchParams.get("uploadId")
+      if (!id) return undefined
+      return [...uploads.add(id)][0] === id ? new Promise(() => {}) : { status: 403, code: "AccessDenied" }
+    }
+    const flags = ["--media", "embed", "--shard-size", "40MB", "--workers", "2"]
+    const { status, stderr } = await trajmill(["convert", folder, "--out", freshPrefix(), ...flags], { env })
+    expect([status, stderr]).toEqual([3, expect.stringContaining("access is denied")])
+    const aborted = relay.requests
+      .filter(({ method }) => method === "DELETE")
+      .map(({ url }) => new URL(url, relay.url).searchParams.get("uploadId"))
+    expect(uploads.size).toBeGreaterThan(1)
+    expect(aborted).toEqual(expect.arrayContaining([...uploads]))
+  })
+
+  it("verifies a dataset, and mends a damaged one", async () => {
+    const [folder, out] = [await snapshot("onesearch"), freshPrefix()]
+    await succeed(["convert", folder, "--out", out])
+    await succeed(["verify", out, "--full"])
+    const whole = await hashesOn(out)
+    const [changed, lost] = Object.keys(whole).filter((path) => path.startsWith("media/"))
+    const storage = await storageAt(out)
+    await writeAll(storage, changed, (await readAll(storage, changed)).reverse())
+    await storage.remove([lost])
+    const { status, stdout } = await trajmill(["verify", out, "--full"])
+    expect([status, stdout.includes(changed), stdout.includes(lost)]).toEqual([1, true, true])
+    await trajmill(["verify", out, "--full", "--repair"])
+    await succeed(["convert", folder, "--out", out])
+    expect(await hashesOn(out)).toEqual(whole)
+  })
+
+  it("refuses a missing bucket, and a prefix that holds other files", async () => {
+    const folder = await snapshot("vc-tooler")
+    const missing = await trajmill(["convert", folder, "--out", "s3://no-such-bucket/out"])
+    expect([missing.status, missing.stderr]).toEqual([
+      3,
+      expect.stringContaining("s3://no-such-bucket/out: the bucket does not exist"),
+    ])
+    const taken = await uploaded(folder)
+    expect((await trajmill(["convert", folder, "--out", taken])).status).toBe(2)
+    expect(await hashesOn(taken)).toEqual(hashesOf(folder))
+  })
+
+  it("runs the hosted workflow twice on runners that keep nothing, and the second fetches and uploads no data", async () => {
+    const [hub, s3] = [await startHub(), await watched()]
+    const { jobs } = parse(readFileSync(join(ROOT, "examples/workflows/hub-to-s3.yml"), "utf8"))
+    const scripts = jobs.convert.steps.map(({ run }) => run).filter((run) => /^trajmill /m.test(run))
+    const sources = await Promise.all(
+      ["onesearch", "openvistool"].map(async (name) => hub.publish(name, await snapshot(name)).source),
+    )
+    const OUT = freshPrefix()
+    const runOnce = async () => {
+      const cwd = scratch("runner")
+      mkdirSync(cwd)
+      const env = { ...hub.env, ...s3.env, HF_HOME: cwd, SOURCES: sources.join(" "), OUT }
+      const script = [`trajmill() { "${process.execPath}" "${CLI}" "$@"; }`, ...scripts].join("\n")
+      const { status, stderr } = await start("bash", ["-eo", "pipefail", "-c", script], { cwd, env }).done
+      expect(status, stderr).toBe(0)
+      return [hub.spent().fetched.length, inDataset(s3.spent().put).length]
+    }
+    expect(Math.min(...(await runOnce()))).toBeGreaterThan(100)
+    expect(await runOnce()).toEqual([0, 0])
+  })
+})
