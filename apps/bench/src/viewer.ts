@@ -35,7 +35,11 @@ async function countsOutput(scratch: string) {
 
 async function session(browser: Browser, dataset: string, timings: Timings, run: number) {
   const page = await browser.newPage()
-  const drawn = (selector: string) => page.waitForFunction(`document.querySelector(${JSON.stringify(selector)})`)
+  // Playwright's own waits poll too seldom for this.
+  const drawn = (selector: string) =>
+    page.evaluate(`new Promise(function look(done) {
+      requestAnimationFrame(() => (document.querySelector(${JSON.stringify(selector)}) ? done() : look(done)))
+    })`)
   const server = spawn(process.execPath, [CLI, "view", dataset, "--port", "0"], { stdio: ["ignore", "pipe", "ignore"] })
   const exited = once(server, "exit")
   try {
@@ -62,7 +66,6 @@ async function session(browser: Browser, dataset: string, timings: Timings, run:
         await page.evaluate(`history.pushState(null, "", ${href}); dispatchEvent(new PopStateEvent("popstate"))`)
         await drawn("[aria-busy=false] .turn")
       })
-      await page.waitForFunction("[...document.images].every((image) => image.complete || image.loading === 'lazy')")
       await page.goBack()
       await drawn(".columns")
     }

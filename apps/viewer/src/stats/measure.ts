@@ -1,5 +1,5 @@
 import { type Finding, SEVERITIES } from "@trajmill/model/finding"
-import { compareText, groupBy } from "@trajmill/pipeline/collections"
+import { compareText, groupBy, sumOf } from "@trajmill/pipeline/collections"
 import type { RowSummary } from "@trajmill/pipeline/dataset/summary"
 import type { Dataset } from "../data/dataset.ts"
 import { printSequence } from "../filter.ts"
@@ -39,10 +39,12 @@ export const findingCounts = (findings: ReadonlyArray<Finding>): Stats["findings
   }))
 
 function toolStats(rows: ReadonlyArray<RowSummary>): Pick<Stats, "tools" | "sequences"> {
-  const calling = rows.filter((row) => row.calls.length > 0)
-  const sequences = [...groupBy(calling, (row) => printSequence(row.calls))]
-    .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || compareText(a, b))
-    .map(([, group]) => ({ calls: (group[0] as RowSummary).calls, rows: group.length }))
+  // Most rows with the same calls share one list, which is quicker to tell apart than its text.
+  const lists = [...groupBy(rows, (row) => row.calls)].filter(([calls]) => calls.length > 0)
+  const sequences = [...groupBy(lists, ([calls]) => printSequence(calls))]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, alike]) => ({ calls: alike[0]?.[0] ?? [], rows: sumOf(alike, ([, own]) => own.length) }))
+    .sort((a, b) => b.rows - a.rows)
   const tools = new Map<string, { name: string; calls: number; rows: number }>()
   for (const { calls, rows } of sequences) {
     for (const [place, name] of calls.entries()) {
@@ -61,31 +63,34 @@ function toolStats(rows: ReadonlyArray<RowSummary>): Pick<Stats, "tools" | "sequ
 function mediaStats(dataset: Dataset, rows: ReadonlyArray<RowSummary>) {
   const { bytes, sides } = dataset.items
   const totals = { references: 0, referencedBytes: 0, distinct: 0, distinctBytes: 0 }
+  const seen = new Uint8Array(bytes.length)
+  const repeated: number[] = []
+  const imageSides: number[] = []
   for (const { items } of rows) {
     totals.references += items.length
-    for (const item of items) totals.referencedBytes += bytes[item] as number
-  }
-  const sources = [...dataset.itemsBySource(rows)].sort(([a], [b]) => compareText(a, b))
-  const pairs = new Map<string, { sources: [string, string]; items: number; bytes: number }>()
-  const imageSides: number[] = []
-  for (let item = 0; item < bytes.length; item++) {
-    const users = sources.filter((source) => source[1][item] === 1)
-    if (users.length === 0) continue
-    totals.distinct++
-    totals.distinctBytes += bytes[item] as number
-    if (sides[item]) imageSides.push(sides[item] as number)
-    for (let later = 1; later < users.length; later++) {
-      for (const [first] of users.slice(0, later)) {
-        const both: [string, string] = [first, users[later]?.[0] as string]
-        const pair = pairs.get(both.join("/")) ?? { sources: both, items: 0, bytes: 0 }
-        pairs.set(both.join("/"), pair)
-        pair.items++
-        pair.bytes += bytes[item] as number
-      }
+    for (const item of items) {
+      totals.referencedBytes += bytes[item] as number
+      if (seen[item] === 0) {
+        totals.distinct++
+        totals.distinctBytes += bytes[item] as number
+        if (sides[item]) imageSides.push(sides[item])
+      } else if (seen[item] === 1) repeated.push(item)
+      seen[item] = seen[item] ? 2 : 1
     }
   }
-  const media: MediaStats = { ...totals, overlap: [...pairs.values()].sort((a, b) => b.items - a.items) }
-  return { media, imageSizes: histogramOf(imageSides) }
+  const sources = [...dataset.itemsBySource(rows)].sort(([a], [b]) => compareText(a, b))
+  const pairs = sources.flatMap(([first, ofFirst], place) =>
+    sources.slice(place + 1).map(([second, ofSecond]) => {
+      const shared = repeated.filter((item) => ofFirst[item] && ofSecond[item])
+      return {
+        sources: [first, second] as const,
+        items: shared.length,
+        bytes: sumOf(shared, (item) => bytes[item] as number),
+      }
+    }),
+  )
+  const overlap = pairs.filter(({ items }) => items > 0).sort((a, b) => b.items - a.items)
+  return { media: { ...totals, overlap } satisfies MediaStats, imageSizes: histogramOf(imageSides) }
 }
 
 /** Of the whole dataset, or of some of its rows, to which no reject belongs. */

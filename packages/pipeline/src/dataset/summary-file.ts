@@ -4,58 +4,102 @@ import type { Row } from "../ingest/catalog.ts"
 import type { MediaTable } from "../ingest/media-table.ts"
 import { damaged } from "./indexes.ts"
 import type { StoredFile } from "./manifest.ts"
-import { type RowSummary, Summariser, type Summary } from "./summary.ts"
+import { type Items, type RowSummary, Summariser, type Summary } from "./summary.ts"
 
-// Each line is a block of rows, a list for each field: that parses several times as fast as an object for each row.
+// The viewer's first page waits for this file, so it is laid out to parse quickly. Each line is a block of rows in
+// ASCII, with a list for each field, and what many rows have in common stands once.
 
 const BLOCK_ROWS = 2048
 
-const isText = (value: unknown) => typeof value === "string"
-const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0
-const orNull = (test: (value: unknown) => boolean) => (value: unknown) => value === null || test(value)
-const listOf = (test: (value: unknown) => boolean) => (value: unknown) => Array.isArray(value) && value.every(test)
+type Profile = Omit<RowSummary, "id" | "tokens" | "preview" | "items">
 
-const FIELDS: Readonly<Record<keyof RowSummary, (value: unknown) => boolean>> = {
-  id: isText,
-  source: isText,
-  domain: isText,
-  modality: isText,
-  kind: isText,
-  split: orNull(isText),
-  turns: isCount,
-  calls: listOf(isText),
-  images: isCount,
-  tokens: isCount,
-  preview: isText,
-  cover: orNull(isCount),
-  items: listOf(isCount),
-}
-const NAMES = Object.keys(FIELDS) as Array<keyof RowSummary>
-
-interface Block extends Omit<Summary, "rows"> {
-  readonly rows: { readonly [Name in keyof RowSummary]: ReadonlyArray<RowSummary[Name]> }
+interface Block {
+  readonly profiles: ReadonlyArray<Profile>
+  /** `profile` has places in `profiles`. */
+  readonly rows: {
+    readonly id: ReadonlyArray<string>
+    readonly profile: ReadonlyArray<number>
+    readonly tokens: ReadonlyArray<number>
+    readonly preview: ReadonlyArray<string>
+    readonly items: ReadonlyArray<ReadonlyArray<number>>
+  }
+  /** Those that no earlier block has. */
+  readonly items: Items
 }
 
-/** `rows` are in the order of the shards. */
-export function* summaryBlocks(media: MediaTable, rows: ReadonlyArray<Row>) {
-  const summariser = new Summariser(media)
-  for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
-    const block = summariser.add(rows.slice(start, start + BLOCK_ROWS))
-    yield { ...block, rows: Object.fromEntries(NAMES.map((name) => [name, block.rows.map((row) => row[name])])) }
+const inAscii = (json: string) =>
+  json.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+
+function blockOf({ rows, items }: Summary): Block {
+  const places = new Map<string, number>()
+  const profiles: Profile[] = []
+  const profile = rows.map(({ id: _id, tokens: _tokens, preview: _preview, items: _items, ...common }) => {
+    const key = JSON.stringify(common)
+    if (!places.has(key)) places.set(key, profiles.push(common) - 1)
+    return places.get(key) as number
+  })
+  const column = <Name extends keyof RowSummary>(name: Name) => rows.map((row) => row[name])
+  return {
+    profiles,
+    rows: { id: column("id"), profile, tokens: column("tokens"), preview: column("preview"), items: column("items") },
+    items,
   }
 }
 
-function blockOf(line: string): Block | undefined {
+/** `rows` are in the order of the shards. */
+export function* summaryLines(media: MediaTable, rows: ReadonlyArray<Row>) {
+  const summariser = new Summariser(media)
+  for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
+    yield inAscii(JSON.stringify(blockOf(summariser.add(rows.slice(start, start + BLOCK_ROWS)))))
+  }
+}
+
+const isText = (value: unknown) => typeof value === "string"
+const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0
+
+const isProfile = ({ source, domain, modality, kind, split, turns, calls, images, cover }: Profile) =>
+  [source, domain, modality, kind, split ?? ""].every(isText) &&
+  calls.every(isText) &&
+  [turns, images, cover ?? 0].every(isCount)
+
+/** A dataset can come from anywhere. Effect's Schema would take longer to check a block than all else together. */
+function parseBlock(line: string): Block | undefined {
   try {
-    const { rows, items }: Block = JSON.parse(line)
+    const { profiles, rows, items }: Block = JSON.parse(line)
     const sound =
-      NAMES.every((name) => rows[name].length === rows.id.length && listOf(FIELDS[name])(rows[name])) &&
-      [items.bytes, items.sides].every(listOf(isCount))
-    return sound ? { rows, items } : undefined
+      profiles.every(isProfile) &&
+      [rows.profile, rows.tokens, rows.preview, rows.items].every((list) => list.length === rows.id.length) &&
+      [rows.id, rows.preview].every((list) => list.every(isText)) &&
+      [rows.profile, rows.tokens, items.bytes, items.sides, ...rows.items].every((list) => list.every(isCount)) &&
+      rows.profile.every((place) => place < profiles.length)
+    return sound ? { profiles, rows, items } : undefined
   } catch {
     return undefined
   }
 }
+
+const rowsOf = ({ profiles, rows }: Block) =>
+  rows.id.map((id, place) => {
+    const { source, domain, modality, kind, split, turns, calls, images, cover } = profiles[
+      rows.profile[place] as number
+    ] as Profile
+    const [tokens, preview, items] = [rows.tokens[place], rows.preview[place], rows.items[place]]
+    return {
+      id,
+      source,
+      domain,
+      modality,
+      kind,
+      split,
+      turns,
+      calls,
+      images,
+      tokens,
+      preview,
+      cover,
+      items,
+    } as RowSummary
+  })
 
 export async function readSummary(storage: Storage, file: StoredFile): Promise<Summary> {
   if (!(await storage.stat(file.path))) throw damaged(storage, file.path, "is missing")
@@ -65,23 +109,17 @@ export async function readSummary(storage: Storage, file: StoredFile): Promise<S
   }
   const blocks: Block[] = []
   for (let start = 0, end = content.indexOf("\n"); end !== -1; start = end + 1, end = content.indexOf("\n", start)) {
-    const block = blockOf(content.toString("utf8", start, end))
+    const block = parseBlock(content.toString("latin1", start, end))
     if (!block) throw damaged(storage, file.path, "is not a summary")
     blocks.push(block)
   }
-  const rowsOf = ({ rows }: Block) =>
-    rows.id.map((_, place) => {
-      const row: Record<string, unknown> = {}
-      for (const name of NAMES) row[name] = rows[name][place]
-      return row as unknown as RowSummary
-    })
   const joined = <A>(listOf: (block: Block) => ReadonlyArray<A>) => ([] as A[]).concat(...blocks.map(listOf))
   return {
     rows: joined(rowsOf),
     items: {
       bytes: joined(({ items }) => items.bytes),
       sides: joined(({ items }) => items.sides),
-      digests: blocks.map(({ items }) => items.digests).join(""),
+      digests: blocks.reduce((all, { items }) => all + items.digests, ""),
     },
   }
 }

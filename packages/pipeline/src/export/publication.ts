@@ -7,7 +7,7 @@ import { widestColumns } from "@trajmill/io/tables/inferred"
 import { type Finding, isError } from "@trajmill/model/finding"
 import { groupBy, sumOf } from "../collections.ts"
 import { FORMAT_VERSION, GENERATOR, type Manifest, type StoredFile } from "../dataset/manifest.ts"
-import { summaryBlocks } from "../dataset/summary-file.ts"
+import { summaryLines } from "../dataset/summary-file.ts"
 import { identityOf, keyOf } from "../digest.ts"
 import type { Row } from "../ingest/catalog.ts"
 import type { Ledger } from "../ingest/ledger.ts"
@@ -75,11 +75,11 @@ export async function preparePublication(storages: Storages, writing: Writing, w
     products.push(product)
     return recordOf(product)
   }
-  const stageIndex = (name: string, lines: Iterable<unknown>) =>
+  const stageIndex = (name: string, lines: Iterable<unknown>, print: (line: unknown) => string = JSON.stringify) =>
     stage(
       (sha256) => contentNamed(`index/${name}`, sha256, "jsonl"),
       async (sink) => {
-        for (const line of lines) await sink.write(`${JSON.stringify(line)}\n`)
+        for (const line of lines) await sink.write(`${print(line)}\n`)
       },
     )
   const attachmentsOf = async (source: NamedSource) => {
@@ -123,7 +123,7 @@ export async function preparePublication(storages: Storages, writing: Writing, w
     index: {
       rows: await stageIndex("rows", indexOfRows(media, rows)),
       media: await stageIndex("media", stored.index),
-      summary: await stageIndex("summary", summaryBlocks(media, inShardOrder(written))),
+      summary: await stageIndex("summary", summaryLines(media, inShardOrder(written)), String),
     },
     covers: [CARD, REJECTS, WARNINGS, ...Object.keys(companions)],
   }
