@@ -49,12 +49,21 @@ importers:
 
   apps/bench:
     dependencies:
+      '@trajmill/io':
+        specifier: workspace:*
+        version: link:../../packages/io
+      '@trajmill/pipeline':
+        specifier: workspace:*
+        version: link:../../packages/pipeline
       '@trajmill/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1
+      sharp:
+        specifier: 0.35.6
+        version: 0.35.6(@types/node@20.19.9)
 
   apps/cli:
     dependencies:

@@ -1,4 +1,4 @@
-import { HASH_BYTES } from "../units/pictures.ts"
+import { HASH_BYTES } from "@trajmill/io/media/look"
 
 /** Two hashes are near if no cell differs by more than this many grey levels. */
 export const TOLERANCE = 14

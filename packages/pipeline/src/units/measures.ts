@@ -1,6 +1,7 @@
 import { hash } from "node:crypto"
 import type { Conversation, MediaReference, Message } from "@trajmill/model/trajectory"
 import { callsOf } from "@trajmill/model/views"
+import { estimateTokens } from "./estimate-tokens.ts"
 
 /** What filters, lengths and statistics need to know of a conversation. */
 export interface Measures {
@@ -37,11 +38,8 @@ export function countText({ tools, messages }: Said, count: (text: string) => nu
   return tokens
 }
 
-const BYTES_PER_TOKEN = 3.6
-
-export const estimateTokens = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN)
-
-const LONGEST_QUESTION = 4000
+const LONGEST_QUESTION = 20_000
+const FEWEST_WORDS = 4
 // OneSearch numbers its media in a line before the question.
 const LEAD_IN = /^\s*(?:(?:image|video)_id:\s*\d+\s*)*question:/i
 
@@ -57,9 +55,9 @@ export function questionOf(messages: ReadonlyArray<Message>): string[] {
   return []
 }
 
-/** 48 bits of a hash of the question's words, or 0 if there are none. */
+/** 48 bits of a hash of the question's words, or 0 if they are too few to tell one question from another. */
 export const questionKeyOf = (words: ReadonlyArray<string>): number =>
-  words.length === 0 ? 0 : Number.parseInt(hash("sha256", words.join(" ")).slice(0, 12), 16)
+  words.length < FEWEST_WORDS ? 0 : Number.parseInt(hash("sha256", words.join(" ")).slice(0, 12), 16)
 
 function shownIn(messages: ReadonlyArray<Message>, media: ReadonlyArray<MediaReference>): string {
   const asked = new Set<number | null>()

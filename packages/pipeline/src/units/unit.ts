@@ -1,5 +1,6 @@
 import type { ExportSettings, Position, RowLabels } from "@trajmill/dialects/target"
 import type { Damage } from "@trajmill/io/errors"
+import type { Look } from "@trajmill/io/media/look"
 import type { MediaCheck } from "@trajmill/io/media/probe"
 import type { Slice } from "@trajmill/io/records/container"
 import type { WrittenFile } from "@trajmill/io/storage/writing"
@@ -11,13 +12,12 @@ import type { MediaLocation, Trajectory } from "@trajmill/model/trajectory"
 import type { DataFile } from "../plan/source-plan.ts"
 import type { RowPointer } from "./fragment.ts"
 import type { Measures } from "./measures.ts"
-import type { Look } from "./pictures.ts"
 
 // A unit is a description of work, and running it twice is harmless. Units and their results are plain JSON,
 // so they can go to a thread, to another machine, or into the cache.
 
 /** Raise one when the same unit would give another result, so that cached results are dropped. */
-export const STAGE_VERSIONS = { rows: 2, directory: 1, media: 1, shard: 2, pack: 1, texts: 1, pictures: 1 } as const
+export const STAGE_VERSIONS = { rows: 3, directory: 1, media: 1, shard: 2, pack: 1, texts: 1, pictures: 2 } as const
 
 /** A file in some storage. */
 export interface Address {
