@@ -14,6 +14,7 @@ import { describeMachine } from "./report.ts"
 
 const RUNS = 5
 const ROWS = 40
+const LOOK_MS = 2000
 const PAGE_SIZE = 50
 
 type Timings = Map<string, number[]>
@@ -56,6 +57,8 @@ async function session(browser: Browser, dataset: string, timings: Timings, run:
         searched: unknown
       }
 
+    // A person looks at the plots before anything else.
+    await pause(LOOK_MS)
     const { total } = await listOf("")
     for (let row = run; row < ROWS; row += RUNS) {
       const { rows } = await timed(timings, "A page of the list, from the server", () =>

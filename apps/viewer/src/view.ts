@@ -1,6 +1,7 @@
 import { open } from "node:fs/promises"
 import { fileURLToPath } from "node:url"
 import { TARGETS } from "@trajmill/dialects/targets"
+import { loadSharp } from "@trajmill/io/media/probe"
 import { temporaryCache } from "@trajmill/pipeline/caches"
 import { attempt } from "@trajmill/pipeline/errors"
 import { Progress, type ProgressReport, StorageAccess } from "@trajmill/pipeline/execution/executor"
@@ -30,7 +31,7 @@ export interface Surroundings {
 /** Up to this, local media is read without being asked: it takes seconds. */
 const LITTLE_MEDIA_BYTES = 2_000_000_000
 /** The first page has the machine to itself for this long. */
-const QUIET_START = "2 seconds"
+const QUIET_START = "1 second"
 
 const WORK_LABELS: Readonly<Record<string, string>> = { rows: "Reading rows", media: "Reading media" }
 
@@ -106,6 +107,10 @@ export const view = (options: ViewOptions, { runtime, assets, announce }: Surrou
     announce(yield* serve(shown, assets, options.port))
     const search = stored ?? (yield* showWithRaw)
     yield* Effect.sleep(QUIET_START)
+    // What the first row and the first thumbnail would otherwise wait for. A failure will show when it is met again.
+    yield* Effect.promise(() =>
+      Promise.allSettled([loadSharp(), ...(isLocal ? parts : []).map(({ reader }) => reader.content(0))]),
+    )
     if (isLocal) search.prepare()
     return yield* Effect.never
   }).pipe(Effect.scoped)

@@ -98,7 +98,7 @@ it("counts a label's other values as if it were not chosen", async () => {
 })
 
 it("searches all of a row's text, in any case and with no pattern language", async () => {
-  for (const q of ["über σοφια", "(A+B)*", '"angle": 90.0, "seed"']) {
+  for (const q of ["über σοφια", "(A+B)*", "</style>  über", '"angle": 90.0, "seed"']) {
     expect(await idsOf(raw, { q })).toEqual([`hostile/${HOSTILE_ID}`])
   }
   expect((await raw.api("rows", { q: "über" })).rows[0].preview).toMatch(/^….* Über ΣΟΦΙΑ/)

@@ -8,12 +8,14 @@ import type { ShownRow } from "../api.ts"
 
 export type RowContent = Omit<ShownRow, "summary" | "problems">
 
+export type Unchecked = { readonly [Field in "messages" | "targets"]?: unknown }
+
 /** Reads the rows of some sources, each by its place in their summary. */
 export interface RowReader {
   /** Reads no media. */
   content(place: number): Promise<RowContent>
-  /** Every row's content in order, without holding up `content`. */
-  scan(): AsyncIterable<Pick<RowContent, "messages" | "targets">>
+  /** Every row in order, without holding up `content`. Checking their shape would take most of the time. */
+  scan(): AsyncIterable<Unchecked>
   /** The row as an export gets it. Throws `Damage` if its media turns out to be bad. */
   whole(place: number): Promise<Trajectory>
   /** `positions` cost time, and only a dataset's own layout needs them. */

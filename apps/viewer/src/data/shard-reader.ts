@@ -1,8 +1,9 @@
 import { readCanonical } from "@trajmill/dialects/canonical/dialect"
 import type { Position } from "@trajmill/dialects/target"
+import { isObject } from "@trajmill/io/json/values"
 import { contentPath } from "@trajmill/io/media/types"
 import type { SourceRecord } from "@trajmill/io/records/container"
-import { recordsOf } from "@trajmill/io/records/containers"
+import { recordsWith } from "@trajmill/io/records/containers"
 import { type FileInfo, withSource } from "@trajmill/io/storage/storage"
 import { BadRow } from "@trajmill/model/finding"
 import type { Media, Trajectory } from "@trajmill/model/trajectory"
@@ -70,11 +71,10 @@ export class ShardReader implements RowReader {
   }
 
   async *scan() {
-    let place = 0
     for (const { path } of this.stored.manifest.shards) {
       const source = await this.stored.storage.open(path)
       try {
-        for await (const record of recordsOf(source)) yield this.decoded(record, path, place++).row
+        for await (const { value } of recordsWith(source, ["messages", "targets"])) yield isObject(value) ? value : {}
       } finally {
         await source.close()
       }

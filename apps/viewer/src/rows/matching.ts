@@ -76,5 +76,9 @@ export function matching(dataset: Dataset, query: URLSearchParams, found?: Test)
     return Object.fromEntries(entries)
   }
 
-  return { rows: chosen.length > 0 ? candidates.filter((row) => failures(row).length === 0) : candidates, facets }
+  let counted: RowList["facets"] | undefined
+  return {
+    rows: chosen.length > 0 ? candidates.filter((row) => failures(row).length === 0) : candidates,
+    facets: () => (counted ??= facets()),
+  }
 }

@@ -1,10 +1,11 @@
 import type { FileHandle } from "node:fs/promises"
 import { setTimeout as pause, setImmediate as yieldTurn } from "node:timers/promises"
+import { isObject } from "@trajmill/io/json/values"
 import type { RowSummary } from "@trajmill/pipeline/dataset/summary"
 import { LRUCache } from "lru-cache"
-import type { Dataset, ReadablePart, RowContent } from "../data/dataset.ts"
+import type { Dataset, ReadablePart, Unchecked } from "../data/dataset.ts"
 
-// The text of all rows is copied once to a temporary file, a line for each, and a search reads through that.
+// The text of all rows is copied once to a temporary file, and a search reads through that.
 // At disk-cache speed this needs no index, finds any substring, and holds no text in memory.
 
 const BLOCK_BYTES = 2 << 20
@@ -13,37 +14,47 @@ const TURN_MS = 8
 const PATIENCE_MS = 250
 const [BEFORE, AFTER] = [40, 160]
 
-const oneLine = (text: string) => text.replace(/\s{2,}|[^\S ]/g, " ")
+const ROW_END = "\0"
 
-function textOf({ messages, targets }: Pick<RowContent, "messages" | "targets">) {
-  const said = messages.flatMap(({ parts }) =>
-    parts.map((part) => ("text" in part ? part.text : "name" in part ? `${part.name} ${part.arguments}` : "")),
-  )
-  const judged = [targets?.answer, ...(targets?.facts ?? []), ...(targets?.frames ?? []).map((one) => one.description)]
-  return oneLine([...said, ...judged].join(" "))
+const oneLine = (text: string) => text.replace(/\s+/g, " ")
+
+const TEXT_KEYS = new Set(["text", "name", "arguments", "answer", "facts", "description"])
+
+function textOf({ messages, targets }: Unchecked) {
+  const pieces: string[] = []
+  const collect = (value: unknown, key: string) => {
+    if (typeof value === "string" && TEXT_KEYS.has(key)) pieces.push(value)
+    else if (Array.isArray(value)) for (const item of value) collect(item, key)
+    else if (isObject(value)) for (const name in value) collect(value[name], name)
+  }
+  collect([messages, targets], "")
+  return pieces.join(" ") + ROW_END
 }
 
-/** Matches UTF-8 that was read as Latin-1, in either case. Decoding the text would take longer than searching it. */
+/** Matches UTF-8 that was read as Latin-1, in either case and with any spacing. Decoding it would take longer. */
 function bytePattern(wanted: string) {
   const escaped = (text: string) => Buffer.from(text).toString("hex").replace(/../g, "\\x$&")
   const characters = [...wanted].map((one) => [...new Set([one, one.toLowerCase(), one.toUpperCase()])].map(escaped))
   const choice = (forms: string[]) =>
     forms.every((form) => form.length === 4) ? `[${forms.join("")}]` : `(?:${forms.join("|")})`
-  return new RegExp(characters.map(choice).join(""), "g")
+  return new RegExp(characters.map(choice).join("").replaceAll("[\\x20]", "[ \\t-\\r]+"), "g")
 }
 
 interface Block {
   readonly offset: number
   readonly length: number
   readonly ids: ReadonlyArray<string>
-  /** Where each row's line ends. */
+  /** Where each row ends. */
   readonly ends: ReadonlyArray<number>
 }
 
 interface Query {
   readonly pattern: RegExp
-  /** For each row that has the text, where its line starts and where the text first does. */
-  readonly hits: Map<string, readonly [line: number, match: number]>
+  /**
+   * For each row that has the text, where the row starts and where the text first does. Null if its id or its
+   * preview has it: those are in memory, and are found at once.
+   */
+  readonly hits: Map<string, readonly [line: number, match: number] | null>
   blocks: number
   rows: number
   running?: Promise<void>
@@ -55,6 +66,7 @@ export class Search {
   private copying: Promise<void> | undefined
   private failure: unknown
   private stopped = false
+  private givingWay = 0
 
   constructor(
     private readonly dataset: Dataset<ReadablePart>,
@@ -66,6 +78,12 @@ export class Search {
     this.copying ??= this.copy().catch((cause) => {
       this.failure = cause
     })
+  }
+
+  /** Holds the copying back while the user waits for something else. */
+  giveWayTo<A>(answer: Promise<A>): Promise<A> {
+    this.givingWay++
+    return answer.finally(() => this.givingWay--)
   }
 
   async close(): Promise<void> {
@@ -89,7 +107,7 @@ export class Search {
       let place = 0
       for await (const content of reader.scan()) {
         if (this.stopped) return
-        const line = Buffer.from(`${textOf(content)}\n`)
+        const line = Buffer.from(textOf(content))
         const end = (pending.ends.at(-1) ?? 0) + line.length
         pending.lines.push(line)
         pending.ids.push(summary.rows[place++]?.id ?? "")
@@ -97,6 +115,7 @@ export class Search {
         if (end >= BLOCK_BYTES) await flush()
         if (performance.now() - turnStart < TURN_MS) continue
         await yieldTurn()
+        while (this.givingWay > 0) await pause(TURN_MS)
         turnStart = performance.now()
       }
     }
@@ -117,21 +136,23 @@ export class Search {
       let row = 0
       for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
         while ((block.ends[row] as number) <= match.index) row++
-        hits.set(block.ids[row] as string, [block.offset + (block.ends[row - 1] ?? 0), block.offset + match.index])
+        const id = block.ids[row] as string
+        if (!hits.has(id)) hits.set(id, [block.offset + (block.ends[row - 1] ?? 0), block.offset + match.index])
         pattern.lastIndex = block.ends[row] as number
       }
       query.rows += block.ids.length
     }
   }
 
+  private queryFor(wanted: string): Query {
+    const inText = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i")
+    const listed = this.dataset.rows.filter((row) => inText.test(row.id) || inText.test(row.preview))
+    return { pattern: bytePattern(wanted), hits: new Map(listed.map(({ id }) => [id, null])), blocks: 0, rows: 0 }
+  }
+
   async find(typed: string) {
     const wanted = oneLine(typed).trim()
-    const query: Query = this.queries.get(wanted) ?? {
-      pattern: bytePattern(wanted),
-      hits: new Map(),
-      blocks: 0,
-      rows: 0,
-    }
+    const query = this.queries.get(wanted) ?? this.queryFor(wanted)
     this.queries.set(wanted, query)
     this.prepare()
     const patience = pause(PATIENCE_MS)
@@ -142,19 +163,20 @@ export class Search {
     await Promise.race([query.running, patience])
     if (this.failure) throw this.failure
 
-    // Ids and questions are in memory, so they are found at once.
-    const inText = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i")
     const total = this.dataset.rows.length
     return {
       searched: query.rows < total ? query.rows / total : null,
-      has: (row: RowSummary) => query.hits.has(row.id) || inText.test(row.id) || inText.test(row.preview),
+      count: query.hits.size,
+      has: (row: RowSummary) => query.hits.has(row.id),
       /** The text around the match. */
       previewOf: async (row: RowSummary) => {
         const [line, match] = query.hits.get(row.id) ?? []
-        if (line === undefined || match === undefined || inText.test(row.preview)) return row.preview
+        if (line === undefined || match === undefined) return row.preview
         const start = Math.max(line, match - BEFORE)
-        const [text = ""] = (await this.read(start, BEFORE + Buffer.byteLength(wanted) + AFTER)).toString().split("\n")
-        return `${start > line ? "…" : ""}${text.replace(/^\ufffd+|\ufffd+$/g, "")}`
+        const [text = ""] = (await this.read(start, BEFORE + Buffer.byteLength(wanted) + AFTER))
+          .toString()
+          .split(ROW_END)
+        return `${start > line ? "…" : ""}${oneLine(text).replace(/^\ufffd+|\ufffd+$/g, "")}`
       },
     }
   }

@@ -31,6 +31,8 @@ type Routes = { readonly [K in Exclude<keyof Api, "status">]: (query: URLSearchP
 export function answersOf(dataset: Dataset<ReadablePart>, search: Search, records: RecordFiles) {
   // A player asks for one video in many ranges.
   const held = new LRUCache<string, Buffer>({ maxSize: HELD_MEDIA_BYTES, sizeCalculation: (bytes) => bytes.length + 1 })
+  // Turning pages and stepping from row to row ask for one filter again and again.
+  const matches = new LRUCache<string, ReturnType<typeof matching>>({ max: 8 })
   let wholeStats: Stats | undefined
 
   function rowNamed(query: URLSearchParams) {
@@ -47,7 +49,7 @@ export function answersOf(dataset: Dataset<ReadablePart>, search: Search, record
     const slot = Number(query.get("slot") || Number.NaN)
     if (row.items[slot] === undefined) throw new Refusal(404, "The row has no such media item.")
     const key = `${row.items[slot]}`
-    const bytes = held.get(key) ?? (await part.reader.bytes(place, slot))
+    const bytes = held.get(key) ?? (await search.giveWayTo(part.reader.bytes(place, slot)))
     held.set(key, bytes)
     return bytes
   }
@@ -58,7 +60,10 @@ export function answersOf(dataset: Dataset<ReadablePart>, search: Search, record
       throw new Refusal(400, `A search can have at most ${LONGEST_SEARCH} characters.`)
     }
     const found = wanted ? await search.find(wanted) : undefined
-    return { found, searched: found?.searched ?? null, ...matching(dataset, query, found?.has) }
+    const key = JSON.stringify([conditionsOf(query), found?.count])
+    const matched = matches.get(key) ?? matching(dataset, query, found?.has)
+    matches.set(key, matched)
+    return { found, searched: found?.searched ?? null, ...matched }
   }
 
   function listed(row: RowSummary, preview = row.preview): ListedRow {
@@ -91,7 +96,7 @@ export function answersOf(dataset: Dataset<ReadablePart>, search: Search, record
     async row(query) {
       const { row, part, place } = rowNamed(query)
       const problems = dataset.warningsOf(row).map(({ code, message }) => ({ code, message }))
-      return { ...(await part.reader.content(place)), summary: listed(row), problems }
+      return { ...(await search.giveWayTo(part.reader.content(place))), summary: listed(row), problems }
     },
     async facts(query) {
       const bytes = await media(query)
@@ -102,7 +107,7 @@ export function answersOf(dataset: Dataset<ReadablePart>, search: Search, record
       const { row, part, place } = rowNamed(query)
       const target = TARGETS.find(({ name }) => name === query.get("to"))
       if (!target) throw new Refusal(400, `There is no target named ${quote(query.get("to") ?? "")}.`)
-      return exported(part.reader, place, row.split, target, query.has("per-step"))
+      return search.giveWayTo(exported(part.reader, place, row.split, target, query.has("per-step")))
     },
     async findings(query) {
       const [severity, code] = [query.get("severity") ?? "error", query.get("code")]

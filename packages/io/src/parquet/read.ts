@@ -45,11 +45,13 @@ async function* readGroup(
   footer: FileMetaData,
   group: RowGroup,
   skipped = 0,
+  only?: ReadonlyArray<string>,
 ): AsyncGenerator<RecordBatch> {
-  const fields = parquetSchema(footer).children
-  const cursors = group.columns.map(({ meta_data: column }) => {
+  const isWanted = (name = "") => only?.includes(name) ?? true
+  const fields = parquetSchema(footer).children.filter(({ element }) => isWanted(element.name))
+  const cursors = group.columns.flatMap(({ meta_data: column }) => {
     if (!column) throw new Error("a column has no metadata")
-    return new ColumnCursor(source, footer.schema, column)
+    return isWanted(column.path_in_schema[0]) ? [new ColumnCursor(source, footer.schema, column)] : []
   })
   const flat = new Set(cursors.filter((cursor) => cursor.flat).map((cursor) => cursor.column.path_in_schema.join(".")))
   const total = Number(group.num_rows)
@@ -131,14 +133,14 @@ export const parquet: Container = {
       throw unreadable(source.name, "Parquet", cause)
     }
   },
-  async *readFrom(source, skipped) {
+  async *readFrom(source, skipped, only) {
     const footer = footers.get(source) ?? (await readFooter(source))
     footers.set(source, footer)
     try {
       let ahead = skipped
       for (const group of footer.row_groups) {
         const rows = Number(group.num_rows)
-        if (ahead < rows) yield* readGroup(joinRanges(source, rangesOf(group)), footer, group, ahead)
+        if (ahead < rows) yield* readGroup(joinRanges(source, rangesOf(group)), footer, group, ahead, only)
         ahead = Math.max(0, ahead - rows)
       }
     } catch (cause) {

@@ -35,8 +35,8 @@ export interface Container {
   /** Cut by the file's content alone. */
   slices(source: ByteSource): Promise<Slice[]>
   read(source: ByteSource, slice: Slice): AsyncIterable<RecordBatch>
-  /** The records after the first `skipped`, if the file lets most of those go unread. */
-  readFrom?(source: ByteSource, skipped: number): AsyncIterable<RecordBatch>
+  /** The records after the first `skipped`, if the file lets most of those go unread; with `only` some columns. */
+  readFrom?(source: ByteSource, skipped: number, only?: ReadonlyArray<string>): AsyncIterable<RecordBatch>
   /** The declared columns, if the file has any. */
   columns?(source: ByteSource): Promise<Columns>
 }

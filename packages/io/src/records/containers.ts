@@ -53,3 +53,11 @@ export async function* recordsOf(source: ByteSource, name?: ContainerName): Asyn
     linesBefore += lines
   }
 }
+
+/** Every record of a file, for a reader of only some of its columns. The others may be absent. */
+export async function* recordsWith(source: ByteSource, columns: ReadonlyArray<string>): AsyncGenerator<SourceRecord> {
+  const name = await sniffContainer(source)
+  const batches = (await loadContainer(name)).readFrom?.(source, 0, columns)
+  if (!batches) return yield* recordsOf(source, name)
+  for await (const { records } of batches) yield* records
+}
