@@ -8,6 +8,14 @@ overrides:
   vitest>vite: ^6
   hyparquet-writer>hyparquet: 1.35.0
 
+patchedDependencies:
+  flatbuffers@25.9.23:
+    hash: 5ce67245995aa4a1a6a7c9532772adf3935e4c996262a6b81393ef2607efe54a
+    path: patches/flatbuffers@25.9.23.patch
+  hyparquet@1.35.0:
+    hash: 647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83
+    path: patches/hyparquet@1.35.0.patch
+
 importers:
 
   .:
@@ -103,7 +111,7 @@ importers:
         version: link:../../packages/temporal
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0
+        version: 1.35.0(patch_hash=647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83)
       hyparquet-writer:
         specifier: 0.17.0
         version: 0.17.0
@@ -219,7 +227,7 @@ importers:
         version: 3.22.6
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0
+        version: 1.35.0(patch_hash=647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83)
       hyparquet-compressors:
         specifier: 1.1.2
         version: 1.1.2
@@ -342,7 +350,7 @@ importers:
         version: 3.3.0
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0
+        version: 1.35.0(patch_hash=647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83)
 
 packages:
 
@@ -4536,7 +4544,7 @@ snapshots:
   apache-arrow@21.2.0:
     dependencies:
       '@types/node': 25.9.13
-      flatbuffers: 25.9.23
+      flatbuffers: 25.9.23(patch_hash=5ce67245995aa4a1a6a7c9532772adf3935e4c996262a6b81393ef2607efe54a)
       json-with-bigint: 3.5.14
       tslib: 2.9.1
 
@@ -4796,7 +4804,7 @@ snapshots:
 
   find-my-way-ts@0.1.6: {}
 
-  flatbuffers@25.9.23: {}
+  flatbuffers@25.9.23(patch_hash=5ce67245995aa4a1a6a7c9532772adf3935e4c996262a6b81393ef2607efe54a): {}
 
   fs-monkey@1.1.0: {}
 
@@ -4824,9 +4832,9 @@ snapshots:
 
   hyparquet-writer@0.17.0:
     dependencies:
-      hyparquet: 1.35.0
+      hyparquet: 1.35.0(patch_hash=647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83)
 
-  hyparquet@1.35.0: {}
+  hyparquet@1.35.0(patch_hash=647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83): {}
 
   hyperdyperid@1.2.0: {}
 

@@ -8,14 +8,16 @@ export const fileError = (file: string, problem: string): FileError =>
 
 export const reasonOf = (cause: unknown): string => (cause instanceof Error ? cause.message : String(cause))
 
+/** A parser's reason not to read a file that may well be whole. The message is a predicate, with a remedy. */
+export class Refusal extends Error {}
+
 /** Turns whatever a parser throws at damaged bytes into an error that names the file. */
-export const unreadable = (file: string, format: string, cause: unknown): FileError =>
-  cause instanceof FileError
-    ? cause
-    : fileError(
-        file,
-        `cannot be read as ${format} (${reasonOf(cause)}). It is cut short or damaged; download it again.`,
-      )
+export function unreadable(file: string, format: string, cause: unknown): FileError {
+  if (cause instanceof FileError) return cause
+  if (cause instanceof Refusal) return fileError(file, cause.message)
+  const reason = reasonOf(cause).replace(/\s+/g, " ").slice(0, 300)
+  return fileError(file, `cannot be read as ${format} (${reason}). It is cut short or damaged; download it again.`)
+}
 
 /** One record or media item is bad, and the rest of its file can still be read. */
 export class Damage extends Error {

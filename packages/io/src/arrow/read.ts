@@ -1,64 +1,79 @@
+import type { DataType, Field } from "apache-arrow"
 import { unreadable } from "../errors.ts"
-import { type Container, wholeFile } from "../records/container.ts"
-import { typedRecord } from "../records/typed.ts"
-import { chunksOf } from "../storage/reading.ts"
+import { LIMITS } from "../limits.ts"
+import { type Container, type RecordBatch, wholeFile } from "../records/container.ts"
+import { requireDistinct, typedRecord } from "../records/typed.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import type { Columns, ColumnType } from "../tables/columns.ts"
+import { BatchReader, buffersOf, type ValueAt } from "./batch.ts"
 import { arrow } from "./library.ts"
+import { openIpc } from "./messages.ts"
 
 const BATCH_ROWS = 64
-const FILE_MAGIC = "ARROW1\0\0"
-const END_OF_STREAM = Buffer.from([255, 255, 255, 255, 0, 0, 0, 0])
+const BATCH_VALUES = 1 << 18
 
-/** The file format is a stream between a magic number and a footer, so both are read as streams. */
-async function openStream(source: ByteSource) {
-  const isFile = (await source.read(0, 8)).toString("latin1") === FILE_MAGIC
-  // The reader takes a stream that stops between two batches for a whole one.
-  const tail = await source.read(source.size - 8, 8)
-  if (isFile ? !tail.includes("ARROW1") : !tail.equals(END_OF_STREAM)) throw new Error("it has no end marker")
-  return (await arrow.RecordBatchReader.from(chunksOf(source, isFile ? 8 : 0))).open()
+/** What has no column type of its own, such as a map or a time, is `json`. */
+function typeOf(type: DataType): ColumnType {
+  const is = arrow.DataType
+  if (is.isDictionary(type)) return typeOf(type.dictionary)
+  if (is.isUtf8(type) || is.isLargeUtf8(type) || is.isUtf8View(type) || is.isNull(type)) return "string"
+  if (is.isBinary(type) || is.isLargeBinary(type) || is.isBinaryView(type)) return "binary"
+  if (is.isInt(type) && (type.isSigned || type.bitWidth < 64)) return "int64"
+  if (is.isFloat(type)) return "float64"
+  if (is.isBool(type)) return "bool"
+  if (is.isList(type) || is.isLargeList(type) || is.isFixedSizeList(type)) return { list: typeOf(type.valueType) }
+  return is.isStruct(type) ? { struct: columnsOf(type.children) } : "json"
 }
 
-function plain(value: unknown): unknown {
-  if (value instanceof arrow.Vector) return Array.from(value, plain)
-  if (!(value instanceof arrow.StructRow || value instanceof arrow.MapRow)) return value
-  return Object.fromEntries(Array.from(value as Iterable<[string, unknown]>, ([key, member]) => [key, plain(member)]))
+function columnsOf(fields: ReadonlyArray<Field>): Columns {
+  requireDistinct(fields.map(({ name }) => name))
+  return Object.fromEntries(fields.map((field) => [field.name, typeOf(field.type)]))
 }
 
-function typeOf(type: arrow.DataType): ColumnType {
-  const { DataType } = arrow
-  if (DataType.isUtf8(type) || DataType.isLargeUtf8(type)) return "string"
-  if (DataType.isBinary(type) || DataType.isLargeBinary(type)) return "binary"
-  if (DataType.isInt(type) && (type.isSigned || type.bitWidth < 64)) return "int64"
-  if (DataType.isFloat(type)) return "float64"
-  if (DataType.isBool(type)) return "bool"
-  if (DataType.isList(type)) return { list: typeOf(type.valueType) }
-  return DataType.isStruct(type) ? { struct: columnsOf(type.children) } : "json"
+async function* batchesOf(source: ByteSource): AsyncGenerator<RecordBatch> {
+  const { schema, messages } = await openIpc(source)
+  if (Object.keys(columnsOf(schema.fields)).length === 0) return
+  const dictionaries = new Map<number, ValueAt>()
+  const sizes = new Map<number, number>()
+  const allowance = { values: 0 }
+  for await (const { message, body } of messages) {
+    if (message.isDictionaryBatch()) {
+      const { id, data, isDelta } = message.header()
+      const reader = new BatchReader(data, await buffersOf(data, body), dictionaries, allowance)
+      const added = reader.column(schema.dictionaries.get(id) as DataType)
+      const [earlier = added, before = 0] = isDelta ? [dictionaries.get(id), sizes.get(id)] : []
+      dictionaries.set(id, (index) => (index < before ? earlier(index) : added(index - before)))
+      sizes.set(id, before + data.length)
+      continue
+    }
+    if (!message.isRecordBatch()) throw new Error("a message is neither a batch nor a dictionary")
+    const header = message.header()
+    if (header.length !== header.nodes[0]?.length) throw new Error("its row counts disagree")
+    const rowAt = new BatchReader(header, await buffersOf(header, body), dictionaries, allowance).struct(schema.fields)
+    for (let row = 0; row < header.length; ) {
+      const records = []
+      for (let values = 0; row < header.length && records.length < BATCH_ROWS && values < BATCH_VALUES; row++) {
+        allowance.values = LIMITS.recordValues
+        records.push(typedRecord(() => rowAt(row)))
+        values += LIMITS.recordValues - allowance.values
+      }
+      yield { records, lines: 0 }
+    }
+  }
 }
-
-const columnsOf = (fields: ReadonlyArray<arrow.Field>): Columns =>
-  Object.fromEntries(fields.map((field) => [field.name, typeOf(field.type)]))
 
 export const arrowIpc: Container = {
   slices: wholeFile,
   async *read(source) {
     try {
-      for await (const batch of await openStream(source)) {
-        for (let start = 0; start < batch.numRows; start += BATCH_ROWS) {
-          const rows = batch.slice(start, start + BATCH_ROWS)
-          yield { records: Array.from(rows, (row) => typedRecord(plain(row))), lines: 0 }
-        }
-      }
+      yield* batchesOf(source)
     } catch (cause) {
       throw unreadable(source.name, "Arrow", cause)
     }
   },
   async columns(source) {
     try {
-      const reader = await openStream(source)
-      const columns = columnsOf(reader.schema.fields)
-      await reader.cancel()
-      return columns
+      return columnsOf((await openIpc(source)).schema.fields)
     } catch (cause) {
       throw unreadable(source.name, "Arrow", cause)
     }

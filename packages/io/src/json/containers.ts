@@ -17,9 +17,13 @@ export const jsonLines: Container = {
     }
     return slices
   },
-  read(source, { start, end }) {
+  async *read(source, { start, end }) {
     const from = Math.max(0, start - 1)
-    return splitLines(chunksPast(source, from, end), end - from, start > 0)
+    try {
+      yield* splitLines(chunksPast(source, from, end), end - from, start > 0)
+    } catch (cause) {
+      throw unreadable(source.name, "JSONL", cause)
+    }
   },
 }
 

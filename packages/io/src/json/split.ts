@@ -1,45 +1,8 @@
-import { isUtf8 } from "node:buffer"
-import { Damage } from "../errors.ts"
-import { LIMITS } from "../limits.ts"
 import type { RecordBatch, SourceRecord } from "../records/container.ts"
+import { Pieces, recordOf, recordsInLine } from "./record.ts"
 import { closes, opens } from "./text.ts"
-import { notUnicode, parseJson } from "./values.ts"
 
 const NEWLINE = 0x0a
-const BROKEN_BYTES = 1 << 20
-
-/** A record that spans chunks. Past the limit it is counted and not kept. */
-class Pieces {
-  private pieces: Buffer[] = []
-  length = 0
-
-  add(piece: Buffer) {
-    this.length += piece.length
-    if (this.length > LIMITS.recordBytes) this.pieces = []
-    else if (piece.length > 0) this.pieces.push(piece)
-  }
-
-  /** Undefined for white space. */
-  take(): SourceRecord | undefined {
-    const { pieces, length } = this
-    this.pieces = []
-    this.length = 0
-    try {
-      if (length > LIMITS.recordBytes) {
-        throw new Damage("limit-exceeded", `The record has ${length} bytes; the limit is ${LIMITS.recordBytes}.`)
-      }
-      const bytes = pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces)
-      if (!isUtf8(bytes)) throw notUnicode()
-      // `trim` takes a byte order mark too, which joined files have in the middle.
-      const text = bytes.toString().trim()
-      return text === "" ? undefined : { value: parseJson(text), text }
-    } catch (cause) {
-      if (!(cause instanceof Damage)) throw cause
-      const start = Buffer.concat(pieces, Math.min(length, BROKEN_BYTES))
-      return { value: undefined, damage: cause, broken: pieces.length > 0 ? start.toString() : undefined }
-    }
-  }
-}
 
 /**
  * The lines that begin within the first `limit` bytes. With `midFile`, the first byte is the one before the slice,
@@ -54,10 +17,9 @@ export async function* splitLines(
   let skipping = midFile
   let passed = 0
   let line = 0
-  const endLine = (records: SourceRecord[]) => {
-    const record = pending.take()
+  const endLine = (records: SourceRecord[], endsFile = false) => {
     line++
-    if (record) records.push({ ...record, line })
+    for (const record of recordsInLine(pending.take(), endsFile)) records.push({ ...record, line })
   }
   for await (const chunk of chunks) {
     const records: SourceRecord[] = []
@@ -80,24 +42,41 @@ export async function* splitLines(
   }
   if (pending.length === 0) return
   const records: SourceRecord[] = []
-  endLine(records)
+  endLine(records, true)
   yield { records, lines: 1 }
 }
 
-/** The elements of a top-level array, or top-level objects one after another. Throws if the text ends inside one. */
+/** Whether a record has run on into the next, which starts its line with the same indent. */
+function runsOn(text: string) {
+  const [start = "", indent] = /^\s*?([ \t]*)\{/.exec(text.slice(0, 200)) ?? []
+  return text.includes(`\n${indent}{`, start.length)
+}
+
+/** The elements of a top-level array, or top-level objects one after another. Throws if their bounds are lost. */
 export async function* splitValues(chunks: AsyncIterable<Buffer>): AsyncGenerator<RecordBatch> {
   const pending = new Pieces()
   let inArray = false
   let inString = false
   let escaped = false
   let depth = 0
+  let line = 1
+  let begun = 0
+  let begunOn = 1
+  const unclosed = () =>
+    new Error(`a bracket or a quote is never closed, in or after record ${begun}, which begins on line ${begunOn}`)
+  const take = (records: SourceRecord[]) => {
+    const record = recordOf(pending.take())
+    // One reject must not stand for many rows.
+    if (record?.damage?.code === "json-invalid" && runsOn(record.broken ?? "")) throw unclosed()
+    if (record) records.push(record)
+    return records
+  }
   for await (const chunk of chunks) {
     const records: SourceRecord[] = []
     let from = 0
     const endValue = (end: number, next: number) => {
       pending.add(chunk.subarray(from, end))
-      const record = pending.take()
-      if (record) records.push(record)
+      take(records)
       from = next
     }
     for (let at = 0; at < chunk.length; at++) {
@@ -106,16 +85,19 @@ export async function* splitValues(chunks: AsyncIterable<Buffer>): AsyncGenerato
         inString = escaped || byte !== 0x22
         escaped = !escaped && byte === 0x5c
       } else if (byte === 0x22) inString = true
+      else if (byte === NEWLINE) line++
       else if (depth === 0 && (byte === 0x2c || byte === (inArray ? 0x5d : 0x5b))) {
         if (byte !== 0x2c) inArray = !inArray
         endValue(at, at + 1)
-      } else if (opens(byte)) depth++
-      else if (closes(byte) && depth > 0 && --depth === 0) endValue(at + 1, at + 1)
+      } else if (opens(byte)) {
+        if (depth++ > 0) continue
+        begun++
+        begunOn = line
+      } else if (closes(byte) && depth > 0 && --depth === 0) endValue(at + 1, at + 1)
     }
     pending.add(chunk.subarray(from))
     yield { records, lines: 0 }
   }
-  if (inArray || inString || depth > 0) throw new Error("a bracket or a quote is never closed")
-  const last = pending.take()
-  if (last) yield { records: [last], lines: 0 }
+  if (inArray || inString || depth > 0) throw unclosed()
+  yield { records: take([]), lines: 0 }
 }

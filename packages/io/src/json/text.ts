@@ -17,6 +17,9 @@ export const closes = (code: number) => code === 0x7d || code === 0x5d
 export const tooDeep = () =>
   new Damage("limit-exceeded", `JSON is nested more than ${LIMITS.jsonDepth} deep, which is the limit.`)
 
+export const tooManyValues = () =>
+  new Damage("limit-exceeded", `The record holds more than ${LIMITS.recordValues} values, which is the limit.`)
+
 export function skipSpace(text: string, from: number): number {
   let at = from
   while (isSpace(text.charCodeAt(at))) at++
@@ -35,6 +38,7 @@ function stringEnd(text: string, start: number): number {
 /** Where the value that begins at `start` ends, or -1 if it never does. It follows brackets and checks nothing else. */
 export function valueEnd(text: string, start: number): number {
   let depth = 0
+  let commas = 0
   for (let at = start; at < text.length; ) {
     const code = text.charCodeAt(at)
     if (code === QUOTE) {
@@ -44,6 +48,7 @@ export function valueEnd(text: string, start: number): number {
     }
     if (depth === 0 && (code === 0x2c || closes(code) || isSpace(code))) return at
     at++
+    if (code === 0x2c && ++commas >= LIMITS.recordValues) throw tooManyValues()
     if (opens(code) && ++depth > LIMITS.jsonDepth) throw tooDeep()
     if (closes(code) && --depth === 0) return at
   }

@@ -11,14 +11,35 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 export const notUnicode = () =>
   new Damage("text-not-unicode", "Some text is not valid UTF-8, or holds half of a surrogate pair. Save it as UTF-8.")
 
-/** Throws `Damage` for a value that is too deep, or whose text UTF-8 cannot hold. */
-export function inspectValue(value: unknown, depth = 0): void {
+export const tooLong = () =>
+  new Damage("limit-exceeded", `The record has more than ${LIMITS.recordBytes} bytes of text, which is the limit.`)
+
+/** The length of a value's text. Throws `Damage` if it is too deep or too long, or if UTF-8 cannot hold it. */
+export function inspectValue(value: unknown, depth = 0): number {
   if (typeof value === "string") {
     if (!value.isWellFormed()) throw notUnicode()
-  } else if (Array.isArray(value) || isObject(value)) {
-    if (depth >= LIMITS.jsonDepth) throw tooDeep()
-    for (const child of Array.isArray(value) ? value : Object.values(value)) inspectValue(child, depth + 1)
+    return value.length
   }
+  if (!(Array.isArray(value) || isObject(value))) return 0
+  if (depth >= LIMITS.jsonDepth) throw tooDeep()
+  let length = 0
+  for (const child of Array.isArray(value) ? value : Object.values(value)) {
+    length += inspectValue(child, depth + 1)
+    if (length > LIMITS.recordBytes) throw tooLong()
+  }
+  return length
+}
+
+// What Python writes in place of JSON.
+const PYTHONISMS: ReadonlyArray<readonly [RegExp, string]> = [
+  [/^\[?\{'/, "It looks like Python's str() of a value; write it with json.dumps."],
+  [/[:,[] ?(NaN|-?Infinity)\s*[,}\]]/, "JSON has no NaN or Infinity; write null in their place."],
+]
+
+function invalidJson(text: string, cause: unknown) {
+  const hint = PYTHONISMS.find(([sign]) => sign.test(text))?.[1]
+  const reason = reasonOf(cause).toWellFormed().replace(/\s+/g, " ")
+  return new Damage("json-invalid", `Not valid JSON: ${reason}.${hint ? ` ${hint}` : ""}`)
 }
 
 /** Throws `Damage` for anything but valid JSON within the limits. */
@@ -28,7 +49,7 @@ export function parseJson(text: string): unknown {
   try {
     value = JSON.parse(text)
   } catch (cause) {
-    throw new Damage("json-invalid", `Not valid JSON: ${reasonOf(cause).toWellFormed()}.`)
+    throw invalidJson(text, cause)
   }
   inspectValue(value)
   return value

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib"
-import { corrupt, type Shape, tagAt, truncated } from "./shape.ts"
+import { corrupt, riffChunks, type Shape, tagAt, truncated } from "./shape.ts"
 
 // A header alone says nothing of a file that was cut in half, so each of these goes on to the file's end.
 // A read past the end throws a RangeError, which the caller reports as truncation.
@@ -7,20 +7,23 @@ import { corrupt, type Shape, tagAt, truncated } from "./shape.ts"
 const IHDR = 0x49484452
 const IDAT = 0x49444154
 const IEND = 0x49454e44
+const EXIF = 0x65584966
 
 export function walkPng(bytes: Buffer): Shape {
   if (bytes.readUInt32BE(12) !== IHDR) throw corrupt("the PNG has no header chunk")
   let hasPixels = false
+  let rotated = false
   for (let at = 8; ; ) {
     const type = bytes.readUInt32BE(at + 4)
     const end = at + 8 + bytes.readUInt32BE(at)
     if (bytes.readUInt32BE(end) !== crc32(bytes.subarray(at + 4, end))) throw corrupt("a PNG chunk fails its CRC")
     if (type === IEND) break
     hasPixels ||= type === IDAT
+    if (type === EXIF) rotated = isRotated(bytes.subarray(at + 8, end))
     at = end + 4
   }
   if (!hasPixels) throw corrupt("the PNG has no pixels")
-  return { width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) }
+  return { width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20), rotated }
 }
 
 const START_OF_SCAN = 0xda
@@ -40,7 +43,7 @@ export function walkJpeg(bytes: Buffer): Shape {
     if (marker <= 1 || (marker >= 0xd0 && marker <= 0xd8)) continue
     const end = at + bytes.readUInt16BE(at)
     if (startsFrame(marker)) size = { height: bytes.readUInt16BE(at + 3), width: bytes.readUInt16BE(at + 5) }
-    if (marker === 0xe1 && tagAt(bytes, at + 2) === "Exif") rotated ||= isRotated(bytes.subarray(at + 8, end))
+    if (marker === 0xe1 && tagAt(bytes, at + 2) === "Exif") rotated ||= isRotated(bytes.subarray(at + 2, end))
     at = end
   }
   if (!size) throw corrupt("the JPEG has no frame header")
@@ -51,14 +54,17 @@ export function walkJpeg(bytes: Buffer): Shape {
 
 const ORIENTATION_TAG = 0x0112
 
-function isRotated(exif: Buffer): boolean {
+function isRotated(chunk: Buffer): boolean {
+  const exif = chunk.subarray(tagAt(chunk, 0) === "Exif" ? 6 : 0)
   const view = new DataView(exif.buffer, exif.byteOffset, exif.length)
   const littleEndian = exif[0] === 0x49
   try {
     const directory = view.getUint32(4, littleEndian)
     for (let entry = 0; entry < view.getUint16(directory, littleEndian); entry++) {
       const at = directory + 2 + entry * 12
-      if (view.getUint16(at, littleEndian) === ORIENTATION_TAG) return view.getUint16(at + 8, littleEndian) > 1
+      if (view.getUint16(at, littleEndian) !== ORIENTATION_TAG) continue
+      const orientation = view.getUint16(at + 8, littleEndian)
+      return orientation > 1 && orientation <= 8
     }
   } catch {
     // Broken EXIF does no harm to the picture.
@@ -69,21 +75,29 @@ function isRotated(exif: Buffer): boolean {
 export function walkGif(bytes: Buffer): Shape {
   const paletteBytes = (flags: number) => (flags & 0x80 ? 3 << ((flags & 7) + 1) : 0)
   let at = 13 + paletteBytes(bytes.readUInt8(10))
+  let hasPixels = false
   for (let block = bytes.readUInt8(at); block !== 0x3b; block = bytes.readUInt8(at)) {
+    hasPixels ||= block === 0x2c
     if (block === 0x2c) at += 11 + paletteBytes(bytes.readUInt8(at + 9))
     else if (block === 0x21) at += 2
     else throw corrupt("the GIF has an unknown block")
     while (bytes.readUInt8(at) !== 0) at += bytes.readUInt8(at) + 1
     at++
   }
+  if (!hasPixels) throw corrupt("the GIF has no pixels")
   return { width: bytes.readUInt16LE(6), height: bytes.readUInt16LE(8) }
 }
 
 export function walkWebp(bytes: Buffer): Shape {
-  if (bytes.readUInt32LE(4) + 8 > bytes.length) throw truncated()
+  const chunks = riffChunks(bytes)
+  const exif = chunks.find(({ type }) => type === "EXIF")
   switch (tagAt(bytes, 12)) {
     case "VP8X":
-      return { width: bytes.readUIntLE(24, 3) + 1, height: bytes.readUIntLE(27, 3) + 1 }
+      return {
+        width: bytes.readUIntLE(24, 3) + 1,
+        height: bytes.readUIntLE(27, 3) + 1,
+        rotated: exif !== undefined && isRotated(exif.body),
+      }
     case "VP8L": {
       const bits = bytes.readUInt32LE(21)
       return { width: (bits & 0x3fff) + 1, height: ((bits >>> 14) & 0x3fff) + 1 }

@@ -2,9 +2,10 @@ import { Damage, reasonOf } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
 import { impostorOf } from "../records/impostors.ts"
 import { walkBmp, walkGif, walkJpeg, walkPng, walkWebp } from "./images.ts"
+import { walkMatroska } from "./matroska.ts"
 import { corrupt, type Shape, tagAt, truncated } from "./shape.ts"
 import type { Mime } from "./types.ts"
-import { walkAvi, walkMatroska, walkMp4 } from "./videos.ts"
+import { walkAvi, walkMp4 } from "./videos.ts"
 
 export type MediaCheck = "structure" | "decode"
 
@@ -23,8 +24,8 @@ const FORMATS: ReadonlyArray<MediaFormat> = [
   { mime: "image/gif", signature: /^GIF8[79]a/, walk: walkGif, decodable: true },
   { mime: "image/webp", signature: /^RIFF.{4}WEBP/s, walk: walkWebp, decodable: true },
   { mime: "image/bmp", signature: /^BM.{12}[(48@l|]\0\0\0/s, walk: walkBmp },
-  { mime: "image/tiff", signature: /^(II\*\0|MM\0\*)/, decodable: true },
-  { mime: "image/avif", signature: /^.{4}ftypavi[fs]/s, decodable: true },
+  { mime: "image/tiff", signature: /^(II[*+]\0|MM\0[*+])/, decodable: true },
+  { mime: "image/avif", signature: /^.{4}ftyp(avi[fs]|m[is]f1(.{4})*avi[fs])/s, decodable: true },
   { mime: "video/quicktime", signature: /^.{4}(ftypqt|moov|mdat|wide)/s, walk: walkMp4 },
   { mime: "video/mp4", signature: /^.{4}ftyp(?!hei|hev|mif1|msf1)/s, walk: walkMp4 },
   { mime: "video/x-msvideo", signature: /^RIFF.{4}AVI /s, walk: walkAvi },
@@ -47,12 +48,22 @@ export async function probeMedia(bytes: Buffer, check: MediaCheck): Promise<Shap
 
 const tooManyPixels = () => new Damage("limit-exceeded", `has more than ${LIMITS.pixels} pixels, which is the limit`)
 
+const OTHER_FORMATS: ReadonlyArray<readonly [RegExp, string]> = [
+  [/^.{4}ftyp/s, "is a HEIC photo, which trainers do not load. Save it as JPEG"],
+  [/^(\xff\n|\0\0\0\fJXL )/, "is a JPEG XL image, which is not read. Save it as PNG or JPEG"],
+  [/^(\0\0\0\fjP {2}|\xffO\xffQ)/, "is a JPEG 2000 image, which is not read. Save it as PNG or JPEG"],
+  [/^\s*(<\?xml[^>]*>\s*)?<(!DOCTYPE )?svg/, "is an SVG drawing, which trainers do not load. Render it as PNG"],
+  [/^%PDF/, "is a PDF, which trainers do not load. Render its pages as PNG"],
+  [/^(FLV|OggS|0&\xb2u|G.{187}G)/s, "is a video in a container that is not read. Remux it as MP4"],
+]
+
 function unknownFormat(bytes: Buffer) {
-  if (bytes.length < 12) return new Damage("media-truncated", `is truncated: it has ${bytes.length} bytes`)
+  if (bytes.length < 18) return new Damage("media-truncated", `is truncated: it has ${bytes.length} bytes`)
+  const head = tagAt(bytes, 0, 200)
   const problem =
-    tagAt(bytes, 4) === "ftyp"
-      ? "is a HEIC photo, which trainers do not load. Save it as JPEG."
-      : (impostorOf(bytes) ?? "is not an image or a video of a known format.")
+    OTHER_FORMATS.find(([signature]) => signature.test(head))?.[1] ??
+    impostorOf(bytes) ??
+    "is not an image or a video of a known format"
   return new Damage("media-unsupported", problem.replace(/\.$/, ""))
 }
 

@@ -15,3 +15,21 @@ export const corrupt = (detail: string) => new Damage("media-corrupt", `is corru
 
 export const tagAt = (bytes: Buffer, offset: number, length = 4): string =>
   bytes.toString("latin1", offset, offset + length)
+
+export const zeroed = () =>
+  new Damage("media-truncated", "is truncated: it has zeros in place of its end, as an unfinished download does")
+
+/** The top-level chunks of a WebP or an AVI. */
+export function riffChunks(bytes: Buffer): { readonly type: string; readonly body: Buffer }[] {
+  const end = bytes.readUInt32LE(4) + 8
+  if (end > bytes.length) throw truncated()
+  const chunks = []
+  for (let at = 12; at + 8 <= end; ) {
+    if (bytes.readUInt32LE(at) === 0) throw zeroed()
+    const size = bytes.readUInt32LE(at + 4)
+    if (at + 8 + size > end) throw corrupt("a chunk is longer than the file")
+    chunks.push({ type: tagAt(bytes, at), body: bytes.subarray(at + 8, at + 8 + size) })
+    at += 8 + size + (size & 1)
+  }
+  return chunks
+}

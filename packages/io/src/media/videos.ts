@@ -1,4 +1,4 @@
-import { corrupt, type Shape, tagAt, truncated } from "./shape.ts"
+import { corrupt, riffChunks, type Shape, tagAt, truncated, zeroed } from "./shape.ts"
 
 interface Box {
   readonly type: string
@@ -8,12 +8,15 @@ interface Box {
 function boxesIn(bytes: Buffer): Box[] {
   const boxes: Box[] = []
   for (let at = 0; at + 8 <= bytes.length; ) {
+    const type = tagAt(bytes, at + 4)
+    // Phones and editors append data of their own, which is no box.
+    if (!/^[ -~\xa9]{4}$/.test(type)) break
     const stated = bytes.readUInt32BE(at)
     const header = stated === 1 ? 16 : 8
     const size = stated === 1 ? Number(bytes.readBigUInt64BE(at + 8)) : stated || bytes.length - at
     if (size < header) throw corrupt("an MP4 box has an impossible size")
     if (at + size > bytes.length) throw truncated()
-    boxes.push({ type: tagAt(bytes, at + 4), body: bytes.subarray(at + header, at + size) })
+    boxes.push({ type, body: bytes.subarray(at + header, at + size) })
     at += size
   }
   return boxes
@@ -74,6 +77,26 @@ function addFragments(timing: Timing, file: Buffer, trackId: number) {
   }
 }
 
+// No frame of these codecs starts with zeros.
+const COMPRESSED = /^(avc[13]|hvc1|hev1|av01|vp0[89]|mp4v)$/
+const ZEROS = Buffer.alloc(8)
+
+/** With the index at the front, a file whose end never came still has every box. */
+function requireLastFrame(file: Buffer, samples: Buffer, codec: string) {
+  const [sizes, runs, narrow, wide] = ["stsz", "stsc", "stco", "co64"].map((type) => findAll(samples, type)[0])
+  const chunks = (narrow ?? wide)?.readUInt32BE(4)
+  if (!(sizes && runs && chunks)) return
+  const count = sizes.readUInt32BE(8)
+  const inChunk = runs.readUInt32BE(runs.readUInt32BE(4) * 12)
+  if (inChunk > Math.min(count, file.length)) throw corrupt("the MP4's tables of frames disagree")
+  const sizeOf = (sample: number) => sizes.readUInt32BE(4) || sizes.readUInt32BE(12 + sample * 4)
+  let at = narrow?.readUInt32BE(4 + chunks * 4) ?? Number(wide?.readBigUInt64BE(chunks * 8))
+  for (let sample = count - inChunk; sample < count - 1; sample++) at += sizeOf(sample)
+  const frame = file.subarray(at, at + sizeOf(count - 1))
+  if (frame.length < sizeOf(count - 1)) throw truncated()
+  if (COMPRESSED.test(codec) && ZEROS.equals(frame.subarray(0, ZEROS.length))) throw zeroed()
+}
+
 export function walkMp4(bytes: Buffer): Shape {
   // A download that stops between two boxes leaves the rest well formed.
   const types = boxesIn(bytes).map((box) => box.type)
@@ -89,6 +112,7 @@ export function walkMp4(bytes: Buffer): Shape {
   addFragments(timing, bytes, afterTimes(find(track, "tkhd")))
   if (timing.frames === 0 || timing.frames > bytes.length) throw corrupt("the MP4 lists no frames that it could hold")
   const description = find(samples, "stsd")
+  requireLastFrame(bytes, samples, tagAt(description, 12))
   return {
     width: description.readUInt16BE(40),
     height: description.readUInt16BE(42),
@@ -98,8 +122,7 @@ export function walkMp4(bytes: Buffer): Shape {
 }
 
 export function walkAvi(bytes: Buffer): Shape {
-  if (bytes.readUInt32LE(4) + 8 > bytes.length) throw truncated()
-  if (tagAt(bytes, 24) !== "avih") throw corrupt("the AVI has no header")
+  if (tagAt(riffChunks(bytes)[0]?.body ?? bytes, 4) !== "avih") throw corrupt("the AVI has no header")
   const microseconds = bytes.readUInt32LE(32)
   return {
     width: bytes.readUInt32LE(64),
@@ -107,21 +130,4 @@ export function walkAvi(bytes: Buffer): Shape {
     frames: bytes.readUInt32LE(48),
     fps: microseconds > 0 ? Math.round(1e9 / microseconds) / 1000 : undefined,
   }
-}
-
-/** Checks the lengths of the header and the segment. Matroska states no frame count. */
-export function walkMatroska(bytes: Buffer): Shape {
-  let at = 0
-  for (let element = 0; element < 2; element++) {
-    const first = bytes.readUInt8(at + 4)
-    if (first === 0) throw corrupt("a Matroska element has an impossible size")
-    const width = Math.clz32(first) - 23
-    let size = first & (0xff >> width)
-    for (let byte = 1; byte < width; byte++) size = size * 256 + bytes.readUInt8(at + 4 + byte)
-    // All ones means "unknown", as a live recording writes it.
-    if (size >= 2 ** (7 * width) - 1) break
-    at += 4 + width + size
-    if (at > bytes.length) throw truncated()
-  }
-  return {}
 }

@@ -1,28 +1,34 @@
-import { isUtf8 } from "node:buffer"
 import { crc32 } from "node:zlib"
-import type { ColumnMetaData, DecodedArray, SchemaElement } from "hyparquet"
+import type { ColumnMetaData, DecodedArray, PageHeader, SchemaElement } from "hyparquet"
 import { parquetHeader, readPage } from "hyparquet/src/column.js"
-import { convert, DEFAULT_PARSERS } from "hyparquet/src/convert.js"
+import { convert } from "hyparquet/src/convert.js"
 import { getMaxDefinitionLevel, getSchemaPath, isFlatColumn } from "hyparquet/src/schema.js"
-import { fileError } from "../errors.ts"
-import { asBuffer } from "../json/values.ts"
+import { Refusal } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
 import { ReadAhead, worthwhileRead } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import { decompressorFor } from "./codecs.ts"
+import { readingOf } from "./values.ts"
 
 const HEADER_BYTES = 1 << 12
 const LARGEST_HEADER_BYTES = 1 << 24
 const READ_AHEAD_BYTES = 1 << 16
 
-// Half a surrogate pair fails the check of its row, where U+FFFD would pass as text.
-const textOf = (bytes: Uint8Array) => (isUtf8(bytes) ? asBuffer(bytes).toString() : "\ud800")
-export const PARSERS = { ...DEFAULT_PARSERS, stringFromBytes: textOf, jsonFromBytes: textOf }
-
 const readerOf = (bytes: Uint8Array) => ({
   view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
   offset: 0,
 })
+
+/** hyparquet takes a header's numbers on trust, and loops for ever on one that is absent. */
+function isSound(header: PageHeader) {
+  const { data_page_header: v1, data_page_header_v2: v2, dictionary_page_header: dictionary } = header
+  return [
+    header.compressed_page_size,
+    header.uncompressed_page_size,
+    ...[v1, v2, dictionary].flatMap((part) => (part ? [part.num_values] : [])),
+    ...(v2 ? [v2.num_nulls, v2.definition_levels_byte_length, v2.repetition_levels_byte_length] : []),
+  ].every((number) => Number.isInteger(number) && number >= 0)
+}
 
 type Page = ReturnType<typeof readPage>
 
@@ -30,6 +36,7 @@ type Page = ReturnType<typeof readPage>
 export class ColumnCursor {
   readonly flat: boolean
   private readonly decoder
+  private readonly finish
   private readonly defined: number
   private readonly bytes: ReadAhead
   private readonly end: number
@@ -42,20 +49,24 @@ export class ColumnCursor {
   private value = 0
 
   constructor(
-    private readonly source: ByteSource,
+    source: ByteSource,
     schema: SchemaElement[],
     readonly column: ColumnMetaData,
   ) {
     const schemaPath = getSchemaPath(schema, column.path_in_schema)
-    const element = schemaPath.at(-1)?.element as SchemaElement
+    const { element, parsers, finish } = readingOf(schemaPath.at(-1)?.element as SchemaElement)
+    this.finish = finish
     const { type, codec, path_in_schema: pathInSchema } = column
     // Without `utf8: false`, binary would be decoded as text.
-    this.decoder = { type, codec, pathInSchema, element, schemaPath, parsers: PARSERS, utf8: false, compressors: {} }
+    this.decoder = { type, codec, pathInSchema, element, schemaPath, parsers, utf8: false, compressors: {} }
     this.flat = isFlatColumn(schemaPath)
     this.defined = getMaxDefinitionLevel(schemaPath)
     this.offset = Number(column.dictionary_page_offset || column.data_page_offset)
     this.end = this.offset + Number(column.total_compressed_size)
     this.valuesLeft = Number(column.num_values)
+    if (this.valuesLeft > 0 && !(this.offset > 0 && this.end <= source.size)) {
+      throw new Error(`${this.name} lies outside the file`)
+    }
     this.bytes = new ReadAhead(source, worthwhileRead(source, READ_AHEAD_BYTES), this.end)
   }
 
@@ -65,11 +76,16 @@ export class ColumnCursor {
     const definitions: number[] = []
     const repetitions: number[] = []
     let started = 0
+    let inRow = 0
     while (this.level < this.levels || (await this.turnPage())) {
       const { data, definitionLevels, repetitionLevels } = this.page as Page
       const repetition = repetitionLevels?.[this.level] ?? 0
       if (repetition === 0 && started === rows) break
       if (repetition === 0) started++
+      inRow = repetition === 0 ? 1 : inRow + 1
+      if (inRow > LIMITS.recordValues) {
+        throw new Refusal(`has a row with more than ${LIMITS.recordValues} values in ${this.name}, which is the limit.`)
+      }
       const definition = definitionLevels?.[this.level] ?? this.defined
       this.level++
       definitions.push(definition)
@@ -77,7 +93,7 @@ export class ColumnCursor {
       if (definition !== this.defined) continue
       const value = data?.[this.value++]
       if (value === undefined) throw new Error(`a value of ${this.name} is missing`)
-      values.push(value)
+      values.push(this.finish && value !== null ? this.finish(value) : value)
     }
     if (started < rows) throw new Error(`${this.name} has too few rows`)
     return {
@@ -104,7 +120,7 @@ export class ColumnCursor {
   }
 
   private get name() {
-    return `column ${this.column.path_in_schema.join(".")}`
+    return `column ${JSON.stringify(this.column.path_in_schema.join("."))}`
   }
 
   private async turnPage(): Promise<boolean> {
@@ -113,15 +129,17 @@ export class ColumnCursor {
     this.decoder.compressors = await decompressorFor(this.column.codec)
     while (this.valuesLeft > 0 && this.offset < this.end) {
       const header = await this.readHeader()
+      if (!isSound(header)) break
       const data = header.data_page_header ?? header.data_page_header_v2
       const count = (data ?? header.dictionary_page_header)?.num_values ?? 0
       const size = Math.max(header.compressed_page_size, header.uncompressed_page_size)
-      if (!(header.compressed_page_size >= 0 && this.offset + header.compressed_page_size <= this.end)) break
-      if (data && count > this.valuesLeft) break
+      if (this.offset + header.compressed_page_size > this.end) break
+      // A value of a dictionary takes at least a bit.
+      if (count > (data ? this.valuesLeft : size * 8)) break
       if (size > LIMITS.parquetPageBytes || count > LIMITS.parquetPageValues) {
         const limit = `the limit is ${LIMITS.parquetPageBytes} bytes and ${LIMITS.parquetPageValues} values`
-        const page = `${this.name} has a page of ${size} bytes and ${count} values`
-        throw fileError(this.source.name, `${page}; ${limit}. Write the file again with smaller row groups.`)
+        const page = `has a page of ${size} bytes and ${count} values in ${this.name}`
+        throw new Refusal(`${page}; ${limit}. Write the file again with smaller row groups.`)
       }
       const body = await this.bytes.read(this.offset, header.compressed_page_size)
       this.offset += body.length

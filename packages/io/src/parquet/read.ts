@@ -1,18 +1,21 @@
 import { type FileMetaData, parquetMetadata, parquetSchema, type RowGroup, type SchemaTree } from "hyparquet"
 import { assembleColumn } from "hyparquet/src/assemble.js"
-import { isListLike, isMapLike } from "hyparquet/src/schema.js"
-import { unreadable } from "../errors.ts"
+import { getPhysicalColumns, isListLike, isMapLike } from "hyparquet/src/schema.js"
+import { Refusal, unreadable } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
 import type { Container, RecordBatch, Slice } from "../records/container.ts"
-import { typedRecord } from "../records/typed.ts"
+import { requireDistinct, typedRecord } from "../records/typed.ts"
 import { joinRanges, worthwhileRead } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import type { Columns, ColumnType } from "../tables/columns.ts"
-import { ColumnCursor, PARSERS } from "./column-cursor.ts"
+import { ColumnCursor } from "./column-cursor.ts"
+import { parsersFor } from "./values.ts"
 
 const SLICE_BYTES = 16 << 20
 const BATCH_BYTES = 1 << 20
 const BATCH_ROWS = 64
+const BATCH_VALUES = 1 << 18
+const PARSERS = parsersFor(true)
 
 async function readFooter(source: ByteSource): Promise<FileMetaData> {
   try {
@@ -20,11 +23,19 @@ async function readFooter(source: ByteSource): Promise<FileMetaData> {
     let tail = await source.read(source.size - guess, guess)
     if (tail.toString("latin1", guess - 4) !== "PAR1" || source.size < 12) throw new Error("it has no footer")
     const length = tail.readUInt32LE(guess - 8) + 8
-    if (length > Math.min(source.size, LIMITS.parquetFooterBytes)) throw new Error("its footer is too long")
+    if (length > source.size) throw new Error("its footer is longer than the file")
+    if (length > LIMITS.footerBytes) {
+      const limit = `the limit is ${LIMITS.footerBytes}`
+      throw new Refusal(`has a footer of ${length} bytes; ${limit}. Write it again as several files.`)
+    }
     if (length > guess) tail = await source.read(source.size - length, length)
     const footer = parquetMetadata(new Uint8Array(tail.subarray(tail.length - length)).buffer, { geoparquet: false })
     const rows = footer.row_groups.reduce((sum, group) => sum + group.num_rows, 0n)
     if (rows !== footer.num_rows) throw new Error("its row counts disagree")
+    const leaves = getPhysicalColumns(parquetSchema(footer))
+    requireDistinct(leaves)
+    const whole = (group: RowGroup) => group.num_rows >= 0n && group.columns.length === leaves.length
+    if (!footer.row_groups.every(whole)) throw new Error("a row group does not fit its schema")
     return footer
   } catch (cause) {
     throw unreadable(source.name, "Parquet", cause)
@@ -55,7 +66,9 @@ async function* readGroup(
   })
   const flat = new Set(cursors.filter((cursor) => cursor.flat).map((cursor) => cursor.column.path_in_schema.join(".")))
   const total = Number(group.num_rows)
-  const step = Math.max(1, Math.min(BATCH_ROWS, Math.floor((BATCH_BYTES * total) / Number(group.total_byte_size || 1))))
+  const values = cursors.reduce((sum, { column }) => sum + Number(column.num_values), 0)
+  const batches = Math.max(Number(group.total_byte_size) / BATCH_BYTES, values / BATCH_VALUES)
+  const step = Math.max(1, Math.min(BATCH_ROWS, Math.floor(total / batches) || 1))
   for (const cursor of skipped > 0 ? cursors : []) await cursor.skip(skipped)
   for (let done = skipped; done < total; done += step) {
     const count = Math.min(step, total - done)
@@ -69,7 +82,7 @@ async function* readGroup(
       ] as const
     })
     const rows = Array.from({ length: count }, (_, row) => columns.map(([name, values]) => [name, values[row]]))
-    yield { records: rows.map((row) => typedRecord(Object.fromEntries(row))), lines: 0 }
+    yield { records: rows.map((row) => typedRecord(() => Object.fromEntries(row))), lines: 0 }
   }
   if (total > 0 && !cursors.every((cursor) => cursor.exhausted)) throw new Error("a column has too many rows")
 }
@@ -82,6 +95,8 @@ const NUMBERS: Readonly<Record<string, ColumnType>> = {
   DOUBLE: "float64",
 }
 
+const TEXTS = ["STRING", "UTF8", "ENUM", "JSON", "NULL"]
+
 /** What has no column type of its own, such as a map or a time, is `json`. */
 function typeOf(node: SchemaTree): ColumnType {
   const { type, converted_type: converted, logical_type: logical } = node.element
@@ -92,7 +107,7 @@ function typeOf(node: SchemaTree): ColumnType {
   if (isMapLike(node)) return "json"
   if (node.children.length > 0) return { struct: columnsOf(node) }
   const meaning = logical?.type ?? converted
-  if (meaning === "STRING" || meaning === "UTF8" || meaning === "JSON" || meaning === "NULL") return "string"
+  if (TEXTS.includes(meaning ?? "")) return "string"
   if (converted === "UINT_64" || (meaning !== undefined && !meaning.includes("INT"))) return "json"
   return type === "BYTE_ARRAY" ? "binary" : (NUMBERS[type ?? ""] ?? "json")
 }

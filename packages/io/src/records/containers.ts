@@ -1,5 +1,5 @@
 import { constants, gunzipSync } from "node:zlib"
-import { unreadable } from "../errors.ts"
+import { Refusal, unreadable } from "../errors.ts"
 import { jsonLines, jsonValues, packedJsonLines, packedJsonValues } from "../json/containers.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import type { Container, SourceRecord } from "./container.ts"
@@ -20,15 +20,24 @@ export const loadContainer = (name: ContainerName): Promise<Container> => CONTAI
 
 const HEAD_BYTES = 4096
 
+const isGzip = (head: Buffer) => head[0] === 0x1f && head[1] === 0x8b
+
+function typedKindOf(head: Buffer) {
+  const start = head.toString("latin1", 0, 8)
+  if (start.startsWith("PAR1")) return "parquet"
+  return start.startsWith("ARROW1") || start.startsWith("\xff\xff\xff\xff") ? "arrow" : undefined
+}
+
 /** Tells a file's kind from its first bytes. */
 export async function sniffContainer(source: ByteSource): Promise<ContainerName> {
   const head = await source.read(0, Math.min(source.size, HEAD_BYTES))
-  const start = head.toString("latin1", 0, 8)
-  if (start.startsWith("PAR1")) return "parquet"
-  if (start.startsWith("ARROW1") || start.startsWith("\xff\xff\xff\xff")) return "arrow"
-  if (!start.startsWith("\x1f\x8b")) return sniffJson(source.name, head)
+  if (!isGzip(head)) return typedKindOf(head) ?? sniffJson(source.name, head)
   try {
-    return `${sniffJson(source.name, gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH }))}.gz`
+    const unpacked = gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH })
+    if (typedKindOf(unpacked) || isGzip(unpacked)) {
+      throw new Refusal("is gzipped, and what it holds is not JSON. Unpack it first; only JSON is read gzipped.")
+    }
+    return `${sniffJson(source.name, unpacked)}.gz`
   } catch (cause) {
     throw unreadable(source.name, "gzip", cause)
   }
@@ -37,7 +46,7 @@ export async function sniffContainer(source: ByteSource): Promise<ContainerName>
 function sniffJson(name: string, head: Buffer): "json" | "jsonl" {
   refuseImpostor(name, head)
   // An array, or objects that an editor or `jq` has spread over several lines.
-  return /^\s*(\[|\{[ \t]*[\r\n]|[^\n]*\}\r+\{)/.test(head.toString()) ? "json" : "jsonl"
+  return /^(\[|\{[ \t]*[\r\n]|[^\n]*\}\r+\{)/.test(head.toString().trimStart()) ? "json" : "jsonl"
 }
 
 /** Every record of a file, in order. */

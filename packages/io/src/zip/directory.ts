@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer"
 import yauzl from "yauzl"
-import { unreadable } from "../errors.ts"
-import { refuseImpostor } from "../records/impostors.ts"
+import { fileError, reasonOf, unreadable } from "../errors.ts"
+import { IMPOSTOR_BYTES, refuseImpostor } from "../records/impostors.ts"
 import { ReadAhead, worthwhileRead } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 
@@ -57,8 +57,11 @@ export async function* entriesOf(source: ByteSource): AsyncGenerator<ZipEntry> {
       }
     }
   } catch (cause) {
-    const head = await source.read(0, Math.min(source.size, 64))
+    const head = await source.read(0, Math.min(source.size, IMPOSTOR_BYTES))
     if (head.toString("latin1", 0, 2) !== "PK") refuseImpostor(source.name, head)
+    if (reasonOf(cause).includes("multi-disk")) {
+      throw fileError(source.name, "is one part of a split archive. Join the parts with `zip -s 0`, or extract them.")
+    }
     throw unreadable(source.name, "a ZIP archive", cause)
   }
 }

@@ -11,6 +11,8 @@ const HEADER_BYTES = 30
 const EXTRA_FIELD_ALLOWANCE = 256
 const STORED = 0
 const DEFLATED = 8
+// Windows chooses Deflate64 for large archives.
+const METHODS: Readonly<Record<number, string>> = { 9: "Deflate64", 12: "bzip2", 14: "LZMA", 93: "zstd", 95: "xz" }
 // Small enough to stay in the processor's cache between the read, the checks, the hash and the write.
 const RUN_BYTES = 1 << 18
 
@@ -63,10 +65,10 @@ const misplaced = () => new Damage("media-corrupt", "is not where its archive's 
 
 function refuseUnreadable({ method, size, storedSize }: ZipEntry) {
   if (Math.max(size, storedSize) > LIMITS.mediaBytes) {
-    throw new Damage("limit-exceeded", `has ${size} bytes; the limit is ${LIMITS.mediaBytes}`)
+    throw new Damage("limit-exceeded", `has ${Math.max(size, storedSize)} bytes; the limit is ${LIMITS.mediaBytes}`)
   }
   if (method === STORED || method === DEFLATED) return
-  const how = method === ENCRYPTED ? "is encrypted" : `is compressed with ZIP method ${method}`
+  const how = method === ENCRYPTED ? "is encrypted" : `is compressed with ${METHODS[method] ?? `ZIP method ${method}`}`
   throw new Damage("media-unsupported", `${how}; extract the archive, or zip it again stored or deflated`)
 }
 

@@ -1,0 +1,71 @@
+import type { Message, Schema } from "apache-arrow"
+import { Refusal } from "../errors.ts"
+import { LIMITS } from "../limits.ts"
+import { ReadAhead, worthwhileRead } from "../storage/reading.ts"
+import type { ByteSource } from "../storage/storage.ts"
+import { arrow, Footer } from "./library.ts"
+
+const MAGIC = "ARROW1"
+const CONTINUATION = -1
+const END_OF_STREAM = Buffer.from([255, 255, 255, 255, 0, 0, 0, 0])
+const READ_AHEAD_BYTES = 1 << 16
+
+export interface Framed {
+  readonly message: Message
+  readonly body: Buffer
+}
+
+export function refuseLargeBatch(bytes: number): void {
+  if (bytes <= LIMITS.arrowBatchBytes) return
+  const limit = `the limit is ${LIMITS.arrowBatchBytes}`
+  throw new Refusal(`has a record batch of ${bytes} bytes; ${limit}. Write it again with smaller batches.`)
+}
+
+function requireMetadata(length: number, room: number) {
+  if (!(length > 0 && length <= room)) throw new Error("its metadata has an impossible length")
+  if (length <= LIMITS.footerBytes) return
+  throw new Refusal(`has ${length} bytes of metadata; the limit is ${LIMITS.footerBytes}. Write it as several files.`)
+}
+
+/** The schema of a file or a stream, and its dictionaries and batches in the order in which they apply. */
+export async function openIpc(source: ByteSource): Promise<{ schema: Schema; messages: AsyncIterable<Framed> }> {
+  const { size } = source
+  const bytes = new ReadAhead(source, worthwhileRead(source, READ_AHEAD_BYTES))
+  async function messageAt(offset: number) {
+    const prefix = await bytes.read(offset, 8)
+    if (prefix.readInt32LE(0) !== CONTINUATION) throw new Error(`no message begins at byte ${offset}`)
+    const length = prefix.readInt32LE(4)
+    requireMetadata(length, size - offset - 8)
+    const message = arrow.Message.decode(await bytes.read(offset + 8, length))
+    const start = offset + 8 + length
+    const end = start + message.bodyLength
+    if (!(end >= start && end <= size)) throw new Error("a batch is longer than the file")
+    refuseLargeBatch(message.bodyLength)
+    return { message, body: await bytes.read(start, message.bodyLength), end }
+  }
+
+  const tail = await source.read(Math.max(0, size - 10), Math.min(size, 10))
+  if ((await source.read(0, Math.min(size, 6))).toString("latin1") === MAGIC) {
+    if (size < 18 || tail.toString("latin1", 4) !== MAGIC) throw new Error("it has no footer")
+    const length = tail.readInt32LE(0)
+    requireMetadata(length, size - 18)
+    const footer = Footer.decode(await source.read(size - 10 - length, length))
+    const listed = async function* () {
+      for (const { offset } of [...footer.dictionaryBatches(), ...footer.recordBatches()]) yield messageAt(offset)
+    }
+    return { schema: footer.schema, messages: listed() }
+  }
+
+  // A stream that stops between two batches would pass for a whole one.
+  if (!tail.subarray(-8).equals(END_OF_STREAM)) throw new Error("it has no end marker")
+  const { message, end } = await messageAt(0)
+  if (!message.isSchema()) throw new Error("it has no schema")
+  const following = async function* () {
+    for (let at = end; at < size - END_OF_STREAM.length; ) {
+      const framed = await messageAt(at)
+      yield framed
+      at = framed.end
+    }
+  }
+  return { schema: message.header(), messages: following() }
+}

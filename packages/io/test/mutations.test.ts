@@ -1,0 +1,106 @@
+import { gzipSync } from "node:zlib"
+import * as fc from "effect/FastCheck"
+import { expect, it } from "vitest"
+import { Damage, FileError } from "../src/errors.ts"
+import { elementTexts, memberTexts } from "../src/json/text.ts"
+import { printJson } from "../src/json/values.ts"
+import { probeMedia } from "../src/media/probe.ts"
+import { fixture, fixturesIn, recordsIn, unzipped, valuesIn } from "./support.ts"
+
+// For a longer search: MUTATIONS=5000 MUTATION_SEED=2 npx vitest run test/mutations.test.ts
+const SETTINGS = {
+  numRuns: Number(process.env.MUTATIONS ?? 100),
+  seed: Number(process.env.MUTATION_SEED ?? 1),
+  endOnFailure: true,
+}
+
+// Huge counts and lengths, as integers and as varints, are what make a parser spin or allocate.
+const EXTREMES = ["ffffff7f", "ffffffff0f", "feffffff0f", "feffffff07", "7fffffff", "00000010", "0000000000000000"]
+
+const patch = fc.oneof(
+  fc.uint8Array({ minLength: 1, maxLength: 1 }),
+  fc.uint8Array({ minLength: 2, maxLength: 24 }),
+  fc.constantFrom(
+    ...EXTREMES.map((hex) => Buffer.from(hex, "hex")),
+    ...[...'{}[]",\\\n\r'].map((sign) => Buffer.from(sign)),
+  ),
+)
+
+/** One to three changes, most of which leave every offset where it was. */
+function mutantsOf(original) {
+  const how = fc.constantFrom(...Array(12).fill("overwrite"), "insert", "delete", "cut")
+  const change = fc.tuple(fc.noBias(how), fc.noBias(fc.nat(original.length - 1)), patch)
+  return fc.array(change, { minLength: 1, maxLength: 3 }).map((changes) =>
+    changes.reduce((bytes, [kind, at, added]) => {
+      const rest = bytes.subarray(kind === "cut" ? bytes.length : kind === "insert" ? at : at + added.length)
+      return Buffer.concat([bytes.subarray(0, at), kind === "delete" ? Buffer.alloc(0) : added, rest])
+    }, original),
+  )
+}
+
+/** `read` may succeed, or throw `Expected`. Some mutants must be refused, or the test would show nothing. */
+async function survives(original, Expected, read) {
+  let refused = 0
+  const property = fc.asyncProperty(mutantsOf(original), async (bytes) => {
+    await read(bytes).catch((error) => {
+      if (!(error instanceof Expected)) throw error
+      refused++
+    })
+  })
+  await fc.assert(property, SETTINGS)
+  expect(refused).toBeGreaterThan(0)
+}
+
+async function readRecords(bytes) {
+  for (const { value, damage } of await recordsIn(bytes)) {
+    if (damage) expect(damage).toBeInstanceOf(Damage)
+    else JSON.parse(printJson(value))
+  }
+}
+
+it.each([...fixturesIn("tables"), "types/odd.parquet", "types/odd.arrow"])("%s gives rows or a named error", (name) =>
+  survives(fixture(name), FileError, readRecords),
+)
+
+const ROWS = [{ a: 'x"}\\', b: [1, { c: null }] }, { a: "图表" }, { a: [[]], b: 1e21 }]
+const LINES = ROWS.map((row) => `${JSON.stringify(row)}\n`).join("")
+
+it.each([
+  ["JSONL", Buffer.from(LINES)],
+  ["an array", Buffer.from(JSON.stringify(ROWS, null, 1))],
+  ["gzipped JSONL", gzipSync(LINES)],
+])("%s gives rows or a named error", (_, bytes) =>
+  survives(bytes, FileError, async (mutant) => {
+    await readRecords(mutant)
+    // JSONL is refused only for zeros, which these few mutants need not have.
+    await readRecords(Buffer.concat([mutant, Buffer.alloc(16)]))
+  }),
+)
+
+it.each(fixturesIn("media"))("%s gives facts or a finding", (name) =>
+  survives(fixture(name), Damage, async (bytes) => {
+    const { width = 1, height = 1, frames = 0, fps = 0 } = await probeMedia(bytes, "structure")
+    expect([width, height, frames].every(Number.isSafeInteger) && Number.isFinite(fps)).toBe(true)
+  }),
+)
+
+it.each(fixturesIn("archives"))("%s gives true entries, findings or a named error", (name) =>
+  survives(fixture(name), FileError, async (bytes) => {
+    for (const entry of Object.values(await unzipped(bytes))) {
+      if (typeof entry === "string") expect(["a".repeat(300), "b", ""]).toContain(entry)
+      else expect(entry).toBeInstanceOf(Damage)
+    }
+  }),
+)
+
+it("finds the values of any JSON where JSON.parse does", async () => {
+  const objects = fc.array(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 3 })), { minLength: 1, maxLength: 4 })
+  const property = fc.asyncProperty(objects, fc.nat(2), async (rows, indent) => {
+    const text = JSON.stringify(rows, null, indent)
+    const parsed = JSON.parse(text)
+    expect(await valuesIn(text)).toEqual(parsed)
+    const members = elementTexts(text).map((row) => [...memberTexts(row)].map(([key, json]) => [key, JSON.parse(json)]))
+    expect(members).toEqual(parsed.map(Object.entries))
+  })
+  await fc.assert(property, SETTINGS)
+})
