@@ -10,7 +10,9 @@ export const placeAsRead =
 
 /** A file's name without its folder and extensions. */
 export const stemOf = (file: string): string =>
-  file.slice(file.lastIndexOf("/") + 1).replace(/(?<=.)(\.(jsonl?|ndjson|parquet|pq|arrow))?(\.gz)?$/i, "")
+  file
+    .slice(file.lastIndexOf("/") + 1)
+    .replace(/(?<=.)(\.(jsonl?|ndjson|parquet|pq|arrows?|feather|ipc))?(\.gz|\.gzip)?$/i, "")
 
 export const layoutUsage = (title: string) => () =>
   `The files have the published layout of ${title}, so tools written for that dataset read them as they are.`

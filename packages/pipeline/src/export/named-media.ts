@@ -16,7 +16,18 @@ export interface NamedItem {
 
 // A media path must not take the place of the dataset's own files.
 const TAKEN =
-  /^(\.trajmill|index|media_zips|evgr_gt)(\/|$)|^(data|metadata)$|^([^/]+|(data|metadata)\/[^/]+)\.(jsonl?|parquet|md)$/i
+  /^(\.trajmill|\.git|index|media_zips|evgr_gt)(\/|$)|^(data|metadata|media)$|^([^/]+|(data|metadata)\/[^/]+)\.(jsonl?|parquet|md)(\/|$)/i
+
+const LONGEST_NAME_BYTES = 255
+const LONGEST_PATH_BYTES = 900
+// A colon, a device's name or a last dot would send a write elsewhere on Windows.
+const NOT_ON_WINDOWS = /[<>:"|?*]|(^|\/)(con|prn|aux|nul|com\d|lpt\d)(\.|\/|$)|[. ](\/|$)/i
+
+const isWritable = (path: string) =>
+  Buffer.byteLength(path) <= LONGEST_PATH_BYTES &&
+  path.split("/").every((name) => Buffer.byteLength(name) <= LONGEST_NAME_BYTES) &&
+  !/\p{Cc}/u.test(path) &&
+  !(process.platform === "win32" && NOT_ON_WINDOWS.test(path))
 
 /**
  * For a dataset's own layout: the paths of each row's media. A row is rejected if one of them would leave the
@@ -31,8 +42,9 @@ export async function nameMedia(storages: Storages, media: MediaTable, rows: Rea
     if (!isInsidePath(path) || /^[a-z]:/i.test(path)) return "is not a relative path inside the snapshot"
     if (TAKEN.test(path) || path === MANIFEST || isContentNamed(path))
       return "is a name that the dataset needs for itself"
-    // Some disks ignore case.
-    const folded = path.normalize().toLowerCase()
+    if (!isWritable(path)) return "is too long for a file's name, or has characters that one cannot hold"
+    // Some disks ignore case. Going by way of capitals also folds ς into σ.
+    const folded = path.normalize().toUpperCase().toLowerCase()
     const clashes = folders.has(folded) || foldersOf(folded).some((folder) => contents.has(folder))
     if (clashes || (contents.get(folded) ?? media.contentOf(slot)) !== media.contentOf(slot)) {
       return "would take the place of another item, at least where case is ignored"

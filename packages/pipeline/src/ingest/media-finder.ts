@@ -4,16 +4,20 @@ import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
 import { displayUri, type Storages } from "@trajmill/io/storage/storages"
 import { type Problem, quote } from "@trajmill/model/finding"
 import type { MediaLocation } from "@trajmill/model/trajectory"
+import { unlessUnreadable } from "../errors.ts"
 import { recognise } from "../plan/recognise.ts"
 import type { MediaSpace, NamedSource } from "../plan/source-plan.ts"
 import type { Results } from "../units/unit.ts"
 import type { MediaTable } from "./media-table.ts"
+import { nearMiss } from "./missing-media.ts"
 
 const UNTIDY = /\\|\/\/|(^|\/)\.\.?\//
 const ABSOLUTE = /^(\/|[a-z]:\/)/i
 const CELL = /^(\d+):(\d+)$/
 // An embedded item's size shows only when it is read.
 const USUAL_CELL_BYTES = 200_000
+// Looking about costs several listings, and what is wrong with the first few is wrong with all.
+const EXPLAINED_PATHS = 5
 
 /** A path with forward slashes, and without "./" and the like. */
 export const tidyPath = (path: string): string =>
@@ -28,6 +32,7 @@ export class MediaFinder {
   private readonly conflicts = new Map<number, string>()
   private readonly lookups = new Map<string, Lookup>()
   private readonly holders = new Map<string, number>()
+  private explained = 0
 
   constructor(
     private readonly storages: Storages,
@@ -94,11 +99,13 @@ export class MediaFinder {
     }
     const leaves = ABSOLUTE.test(path) || path.startsWith("../")
     if (found === undefined && !(leaves && this.space.roots.length === 1)) return this.missing(written, source)
-    const remedy = `--media-root ${source.name}=${found === undefined ? "PATH" : posix.dirname(found)}`
-    return {
-      code: "media-outside",
-      message: `${quote(written)} lies outside the snapshot. To allow it, add ${remedy}.`,
-    }
+    // Rejects are part of the dataset, so they name no folder of this machine that the row does not.
+    const allow = `To allow it, add --media-root ${source.name}=PATH, where PATH is a folder that holds the file.`
+    const problem =
+      found === undefined
+        ? `lies outside the snapshot, and there is no such file here. Make the path relative, and add --media-root ${source.name}=PATH if the media lies elsewhere.`
+        : `${leaves ? "lies" : "is a link to a place"} outside the snapshot. ${allow}`
+    return { code: "media-outside", message: `${quote(written)} ${problem}` }
   }
 
   /** The file in the first root that has it, or where it really is if that is in none. */
@@ -123,9 +130,19 @@ export class MediaFinder {
     return outside
   }
 
-  private missing(path: string, { name }: Owner): Problem {
+  private async missing(written: string, { name }: Owner): Promise<Problem> {
     const where = this.space.archives.length > 0 ? "no archive and no folder has it" : "there is no such file"
-    const remedy = `The snapshot looks incomplete: finish its download, or add --media-root ${name}=PATH if its media lies elsewhere.`
-    return { code: "media-missing", message: `${quote(path)} is missing: ${where}. ${remedy}` }
+    const incomplete = `The snapshot looks incomplete: finish its download, or add --media-root ${name}=PATH if its media lies elsewhere.`
+    const nearby = this.explained++ < EXPLAINED_PATHS ? await this.nearby(tidyPath(written), name) : undefined
+    return { code: "media-missing", message: `${quote(written)} is missing: ${where}. ${nearby ?? incomplete}` }
+  }
+
+  private async nearby(path: string, source: string) {
+    if (ABSOLUTE.test(path) || path.startsWith("../")) return undefined
+    for (const entry of this.space.archives.length > 0 ? this.slots.keys() : []) {
+      if (!entry.endsWith(`/${path}`)) continue
+      return `An archive has ${quote(entry)}: it was zipped from a folder too high. Zip it again, or extract it.`
+    }
+    return unlessUnreadable(() => nearMiss(this.storages, this.space.roots[0] as string, path, source))
   }
 }

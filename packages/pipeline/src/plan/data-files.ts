@@ -1,27 +1,37 @@
 import { fileError } from "@trajmill/io/errors"
+import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { type FileInfo, listFiles, type Storage } from "@trajmill/io/storage/storage"
 import { childUri, displayUri } from "@trajmill/io/storage/storages"
 import { compareText, groupBy } from "../collections.ts"
 
-const DATA = /\.(jsonl?|ndjson|parquet|pq|arrow)(\.(gz|zst|xz|bz2))?$/i
-const UNFINISHED = /\.(incomplete|part|partial|crdownload|download|aria2)$/i
+const PACKED = /\.(gz|gzip|zstd?|xz|bz2|lz4|zip|7z)$/i
+const DATA = /\.(jsonl?|ndjson|parquet|pq|arrows?|feather|ipc)$/i
+// Such as `chart.jsonl.1` from wget, or a table in a format that is not read.
+const NEARLY_DATA = /\.(jsonl?|ndjson|parquet|arrow)[^/]+$|\.(csv|tsv|xlsx|avro|orc)$/i
+const UNFINISHED = /\.(incomplete|part|partial|crdownload|download|aria2|filepart)$/i
 const CLUTTER =
   /(^|\/)(\.|~\$|__MACOSX\/|(manifest|dataset_infos?|dataset_dict|state|package|tsconfig)\.json$|(rejects|warnings)\.jsonl$)/
 const NUMBERED = /^(.*-)(\d+)(-of-)(\d+)/
 
 export const nameIn = (storage: Storage, path: string): string => displayUri(childUri(storage.uri, path))
 
-async function topFiles(storage: Storage) {
-  const names = (await storage.children("")).filter((name) => !name.endsWith("/"))
-  return Promise.all(names.map(async (path) => (await storage.stat(path)) ?? { path, size: 0, version: "" }))
-}
-
-/** A folder's data files: those below `data/`, or else those at its top. Throws if their names show a gap. */
-export async function dataFilesOf(storage: Storage): Promise<FileInfo[]> {
-  const wanted = (files: FileInfo[]) =>
-    files.filter(({ path }) => DATA.test(path.replace(UNFINISHED, "")) && !CLUTTER.test(path))
-  const below = wanted(await listFiles(storage, "data"))
-  const files = below.length > 0 ? below : wanted(await topFiles(storage))
+/**
+ * A folder's data files: those below `data/`, or else those at its top. `passed` are others that may hold rows.
+ * Throws if the names show a gap.
+ */
+export async function surveyFolder(storage: Storage): Promise<{ files: FileInfo[]; passed: string[] }> {
+  const isData = (path: string) => DATA.test(path.replace(UNFINISHED, "").replace(PACKED, "")) && !CLUTTER.test(path)
+  const inData = await listFiles(storage, "data")
+  const top = (await storage.children("")).filter((name) => !name.endsWith("/"))
+  const below = inData.filter(({ path }) => isData(path))
+  const files =
+    below.length > 0
+      ? below
+      : await mapAtOnce(
+          storage,
+          top.filter(isData),
+          async (path) => (await storage.stat(path)) ?? { path, size: 0, version: "" },
+        )
 
   const unfinished = files.find(({ path }) => UNFINISHED.test(path))
   if (unfinished) {
@@ -32,10 +42,15 @@ export async function dataFilesOf(storage: Storage): Promise<FileInfo[]> {
   }
   // `gzip -k` leaves the same rows twice.
   const paths = new Set(files.map(({ path }) => path))
-  const distinct = files.filter(({ path }) => !(path.endsWith(".gz") && paths.has(path.slice(0, -3))))
+  const distinct = files.filter(({ path }) => !(PACKED.test(path) && paths.has(path.replace(PACKED, ""))))
   requireWholeSeries(storage, distinct)
-  return distinct.sort((a, b) => compareText(a.path, b.path))
+  const passed = [...top, ...inData.map(({ path }) => path)].filter(
+    (path) => !paths.has(path) && (isData(path) || (NEARLY_DATA.test(path) && !CLUTTER.test(path))),
+  )
+  return { files: distinct.sort((a, b) => compareText(a.path, b.path)), passed }
 }
+
+export const dataFilesOf = async (storage: Storage): Promise<FileInfo[]> => (await surveyFolder(storage)).files
 
 /** Files named like `train-00003-of-00041` say how many of them there are. */
 function requireWholeSeries(storage: Storage, files: ReadonlyArray<FileInfo>) {

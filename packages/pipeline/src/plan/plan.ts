@@ -10,13 +10,15 @@ import { readManifest } from "../dataset/manifest.ts"
 import { usageError } from "../errors.ts"
 import type { IngestOptions } from "../options/options.ts"
 import { didYouMean } from "../options/values.ts"
-import { dataFilesOf, nameIn } from "./data-files.ts"
+import { nameIn, surveyFolder } from "./data-files.ts"
 import { type Memo, noMemo } from "./memos.ts"
 import { findOwner, planCanonical, requireFile } from "./own-output.ts"
 import { containerOf, type Recognised, recognise } from "./recognise.ts"
 import type { DataFile, SourcePlan } from "./source-plan.ts"
 
 export type RootsOf = (source: string) => Promise<string[]>
+
+const PASSED_OVER = "The file was left out, for its name or because data/ has files. To read it, name it as a source."
 
 /** Finds out what each SOURCE is, reading only the first records of its files. */
 export async function planSources(storages: Storages, options: IngestOptions, memo = noMemo): Promise<SourcePlan[]> {
@@ -37,6 +39,10 @@ export async function planSources(storages: Storages, options: IngestOptions, me
     throw usageError(
       `${flag} names ${quote(stray)}, but the sources are ${names.join(", ")}.${didYouMean(stray, names)}`,
     )
+  }
+  for (const root of [...mediaRoots.values()].flat()) {
+    if ((await (await storages.open(await storages.resolve(root))).children("")).length > 0) continue
+    throw fileError(root, "no such folder, or it is empty, so it cannot be a --media-root.")
   }
   return plans
 }
@@ -71,7 +77,9 @@ async function planSource(storages: Storages, typed: string, from: string | unde
     return planCanonical(storages, storage, manifest, found.name, path, rootsOf, memo)
   }
 
-  const files = path ? [await requireFile(storage, path)] : await dataFilesOf(storage)
+  const { files, passed } = path
+    ? { files: [await requireFile(storage, path)], passed: [] }
+    : await surveyFolder(storage)
   const recognised = await mapAtOnce(storage, files, (file) => recognise(storage, file, memo))
   const dialect = from
     ? dialectNamed(from)
@@ -87,14 +95,15 @@ async function planSource(storages: Storages, typed: string, from: string | unde
   const above = parentUri(storage.uri)
   const inLayout = dialect.dataset && above?.name === "data" && recognised.every((file) => !file.path.includes("/"))
   const root = inLayout ? await storages.open(above.uri) : storage
-  const placed = recognised.map((file) => (inLayout ? { ...file, path: `data/${file.path}` } : file))
+  const inRoot = (file: string) => (inLayout ? `data/${file}` : file)
+  const placed = recognised.map((file) => ({ ...file, path: inRoot(file.path) }))
   const sourceName = name ?? (dialect.dataset ? dialect.name : found.name)
   return planSnapshot(
     root,
     sourceName,
     dialect,
     placed,
-    { lone: path !== undefined, forced: from !== undefined },
+    { lone: path !== undefined, forced: from !== undefined, passed: manifest ? [] : passed.map(inRoot) },
     await rootsOf(sourceName),
     memo,
   )
@@ -105,19 +114,23 @@ async function planSnapshot(
   name: string,
   dialect: Dialect,
   found: ReadonlyArray<Recognised>,
-  { lone, forced }: { readonly lone: boolean; readonly forced: boolean },
+  { lone, forced, passed }: { readonly lone: boolean; readonly forced: boolean; readonly passed: string[] },
   mediaRoots: ReadonlyArray<string>,
   memo: Memo,
 ): Promise<SourcePlan> {
-  // Other files that no dialect knows are read all the same, so that their rows are counted as rejects.
-  const skipped = found.filter((file) => !lone && !forced && !file.dialect && /\.json$/i.test(file.path))
+  // A folder often has a JSON file of settings. Other files that no dialect knows are read, and their rows rejected.
+  const isSettings = (file: Recognised) => !file.dialect && !file.damaged && file.size > 0 && /\.json$/i.test(file.path)
+  const skipped = lone || forced ? [] : found.filter(isSettings)
   const kept = found.filter((file) => !skipped.includes(file))
-  const empty = kept.find((file) => file.size === 0)
-  if (empty)
+  // As a single reject, an error page in place of a file would pass the gate.
+  const rowless = kept.find((file) => file.rowless && !(forced && file.looksLike))
+  if (rowless) {
+    const problem = rowless.looksLike ? `holds no rows of a known dialect. ${rowless.looksLike}` : "is empty."
     throw fileError(
-      nameIn(storage, empty.path),
-      "is empty, as after a download that failed. Download it again, or remove it.",
+      nameIn(storage, rowless.path),
+      `${problem} If its download failed, download it again; or remove it.`,
     )
+  }
   const dataFile = ({ path, size, version }: FileInfo, container: DataFile["container"], own = dialect): DataFile => ({
     path,
     size,
@@ -148,6 +161,9 @@ async function planSnapshot(
             message: "The file holds no rows of a known dialect, so it was left out.",
           }) as const,
       ),
+      ...passed
+        .filter((file) => !survey.joined?.includes(file))
+        .map((file) => ({ code: "file-skipped", file, message: PASSED_OVER }) as const),
       ...(survey.warnings ?? []),
     ],
     sources: [

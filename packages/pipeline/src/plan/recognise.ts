@@ -1,9 +1,11 @@
 import type { Dialect } from "@trajmill/dialects/dialect"
 import { DIALECTS } from "@trajmill/dialects/dialects"
 import { isObject } from "@trajmill/io/json/values"
+import type { SourceRecord } from "@trajmill/io/records/container"
 import { type ContainerName, loadContainer, recordsOf, sniffContainer } from "@trajmill/io/records/containers"
 import { type FileInfo, type Storage, withSource } from "@trajmill/io/storage/storage"
 import type { Columns, ColumnType } from "@trajmill/io/tables/columns"
+import { quote } from "@trajmill/model/finding"
 import { identityOf, keyOf } from "../digest.ts"
 import { VERSION } from "../version.ts"
 import { type Memo, noMemo } from "./memos.ts"
@@ -18,6 +20,10 @@ export interface Recognised extends FileInfo {
   readonly dialect: Dialect | undefined
   /** What the file's first record is, for a message. Undefined if it has none. */
   readonly looksLike: string | undefined
+  /** The whole file was seen, and none of it is a row of any dialect. */
+  readonly rowless: boolean
+  /** Its first records are all unreadable, so nothing tells what it holds. */
+  readonly damaged: boolean
 }
 
 /** A value of the type's shape, so that a typed file is recognised without decoding a page. */
@@ -27,24 +33,37 @@ function blankOf(type: ColumnType): unknown {
   return Object.fromEntries(Object.entries(type.struct).map(([name, member]) => [name, blankOf(member)]))
 }
 
+function describeObject(value: Record<string, unknown>) {
+  const keys = `Its keys are ${Object.keys(value).slice(0, 12).map(quote).join(", ")}.`
+  const isRow = (inner: unknown) => isObject(inner) && DIALECTS.some((dialect) => dialect.recognises(inner))
+  const wrapper = Object.entries(value).find(([, inner]) => Array.isArray(inner) && isRow(inner[0]))?.[0]
+  if (wrapper !== undefined) return `${keys} Its rows lie under ${quote(wrapper)}; save that list alone.`
+  const byColumn = Object.values(value).every((column) => isObject(column) && "0" in column)
+  return byColumn ? `${keys} If pandas wrote it, pass orient="records".` : keys
+}
+
+const describeOther = ({ damage, broken, text }: SourceRecord) =>
+  `${damage?.message ?? "Its records are not objects."}${(broken ?? text) ? ` It begins ${quote(broken ?? text ?? "")}.` : ""}`
+
 const examine = (storage: Storage, file: FileInfo) =>
   withSource(storage, file.path, async (opened) => {
     // Only the first records are wanted, however dear a request is.
     const source = { ...opened, requestCost: Math.min(opened.requestCost, SAMPLE_REQUEST_COST) }
     const container = await sniffContainer(source)
     const columns = await (await loadContainer(container)).columns?.(source)
-    const sample = []
+    const sample: SourceRecord[] = []
     for await (const record of columns ? [{ value: blankOf({ struct: columns }) }] : recordsOf(source, container)) {
       if (sample.push(record) === SAMPLE_RECORDS) break
     }
     const values = sample.map(({ value }) => value).filter(isObject)
-    const [first] = sample
-    const keys = values[0] && `Its keys are ${Object.keys(values[0]).slice(0, 12).join(", ").slice(0, 300)}.`
+    const dialect = DIALECTS.find((known) => values.some((value) => known.recognises(value)))?.name
     return {
       container,
       columns,
-      dialect: DIALECTS.find((dialect) => values.some((value) => dialect.recognises(value)))?.name,
-      looksLike: keys ?? (first && (("damage" in first && first.damage?.message) || "Its records are not objects.")),
+      dialect,
+      looksLike: sample[0] && (values[0] ? describeObject(values[0]) : describeOther(sample[0])),
+      rowless: !columns && !dialect && sample.length < SAMPLE_RECORDS,
+      damaged: sample.length > 0 && sample.every(({ damage }) => damage),
     }
   })
 
@@ -53,8 +72,7 @@ export async function recognise(storage: Storage, file: FileInfo, memo = noMemo)
   const found = await memo(keyOf("recognise", VERSION, dialects, identityOf(storage.uri, file)), () =>
     examine(storage, file),
   )
-  const { container, columns, looksLike } = found
-  return { ...file, container, columns, looksLike, dialect: DIALECTS.find(({ name }) => name === found.dialect) }
+  return { ...file, ...found, dialect: DIALECTS.find(({ name }) => name === found.dialect) }
 }
 
 export const containerOf = (storage: Storage, file: FileInfo, memo: Memo): Promise<ContainerName> =>

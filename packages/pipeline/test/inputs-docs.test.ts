@@ -1,0 +1,31 @@
+import { readFileSync } from "node:fs"
+import { DIALECTS } from "@trajmill/dialects/dialects"
+import { LIMITS } from "@trajmill/io/limits"
+import { SEVERITIES } from "@trajmill/model/finding"
+import { expect, it } from "vitest"
+
+const page = (name) => readFileSync(new URL(`../../../docs/${name}.md`, import.meta.url), "utf8")
+
+/** The code that opens each row of the tables under the matching headings. */
+const codesUnder = (name, heading) =>
+  page(name)
+    .split(/^## /m)
+    .filter((section) => section.startsWith(heading))
+    .flatMap((section) => Array.from(section.matchAll(/^\| `([a-z-]+)` +\|/gm), ([, code]) => code))
+
+it.each([
+  ["error", "Errors"],
+  ["warning", "Warnings"],
+])("docs/findings.md lists each %s, and no other", (severity, heading) => {
+  const codes = Object.keys(SEVERITIES).filter((code) => SEVERITIES[code] === severity)
+  expect(codesUnder("findings", heading).sort()).toEqual(codes.sort())
+})
+
+it("docs/sources.md lists the dialects in the order in which they are tried", () => {
+  expect(codesUnder("sources", "Dialects")).toEqual(DIALECTS.map(({ name }) => name))
+})
+
+it("docs/limits.md states each limit", () => {
+  const stated = page("limits").match(/\d[\d,]*\d/g)
+  for (const limit of Object.values(LIMITS)) expect(stated).toContain(limit.toLocaleString("en-US"))
+})
