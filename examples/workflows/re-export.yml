@@ -1,0 +1,56 @@
+# A nightly re-export on your own runner, whose disk keeps the snapshots and the dataset between runs.
+# Copy this to .github/workflows/, and examples/re-export.yaml to trajmill.yaml.
+# Set the repository variable TRAJMILL_PACKAGE to what npm should install: a git URL with a commit, or a tarball.
+name: Re-export
+
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency: re-export
+
+env:
+  # Both lie outside the workspace, which a checkout cleans. The cache is inside the dataset.
+  DATASET: /srv/trajmill/dataset
+  LAST_REPORTED: /srv/trajmill/last-reported
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  export:
+    runs-on: [self-hosted, linux]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - name: Install
+        env:
+          PACKAGE: ${{ vars.TRAJMILL_PACKAGE }}
+        run: npm install -g --install-links "${PACKAGE:?set the variable TRAJMILL_PACKAGE}"
+      - name: Export
+        run: |
+          mkdir -p report
+          trajmill run --json > report/run.json
+      - name: Verify
+        run: trajmill verify "$DATASET" --sample 2% --repair --json > report/verify.json
+      - name: Compare with the last report
+        run: trajmill diff "$LAST_REPORTED" "$DATASET" --save --markdown | tee report/diff.md >> "$GITHUB_STEP_SUMMARY"
+      - name: Collect the rejects
+        if: always()
+        run: |
+          # A run that failed its gate leaves them in .trajmill.
+          for file in "$DATASET/rejects.jsonl" "$DATASET/.trajmill/rejects.jsonl"; do
+            if [ -f "$file" ]; then cp "$file" report/; fi
+          done
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: report
+          path: report

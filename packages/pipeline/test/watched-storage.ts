@@ -1,0 +1,58 @@
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { localProvider } from "@trajmill/io/storage/local"
+import { Storages } from "@trajmill/io/storage/storages"
+import * as Effect from "effect/Effect"
+import { afterAll } from "vitest"
+import { convert } from "../src/convert.ts"
+import { sha256 } from "../src/digest.ts"
+import { inline } from "../src/execution/inline.ts"
+
+const WRITES = ["putOnce", "replace", "move", "remove", "flush"]
+
+/** Local storage that calls `onWrite` before each step of a write, and `onRead` before each read. Either may throw or wait. */
+export function watchedStorages({ onWrite = () => {}, onRead = () => {} } = {}) {
+  const before =
+    (watch, act) =>
+    async (...words) => {
+      await watch(...words)
+      return act(...words)
+    }
+  const open = async (uri) => {
+    const storage = await localProvider.open(uri)
+    const watched = Object.create(storage)
+    for (const name of WRITES) watched[name] = before((path) => onWrite(name, path), storage[name].bind(storage))
+    // The real flush waits for the whole disk, and no test here cuts the power.
+    watched.flush = async () => onWrite("flush")
+    watched.create = async (path) => {
+      const sink = await storage.create(path)
+      return {
+        ...sink,
+        write: before(() => onWrite("write", path), sink.write),
+        finish: before(() => onWrite("finish", path), sink.finish),
+      }
+    }
+    watched.open = async (path) => {
+      const source = await storage.open(path)
+      return { ...source, read: before((_, length) => onRead(source.name, length), source.read) }
+    }
+    return watched
+  }
+  return new Storages([{ ...localProvider, open }])
+}
+
+/** Converts on this thread. Gives the report, or the foreseen error. */
+export const convertWith = (storages, options, lanes = 1) =>
+  Effect.runPromise(Effect.merge(Effect.provide(convert(options), inline(storages, lanes))))
+
+const top = realpathSync(mkdtempSync(join(tmpdir(), "trajmill-test-")))
+afterAll(() => rmSync(top, { recursive: true, force: true }))
+export const scratch = (name) => join(mkdtempSync(join(top, "t")), name)
+
+export const hashesOf = (folder) =>
+  Object.fromEntries(
+    readdirSync(folder, { recursive: true })
+      .filter((path) => !path.startsWith(".trajmill") && statSync(join(folder, path)).isFile())
+      .map((path) => [path, sha256(readFileSync(join(folder, path)))]),
+  )
