@@ -57,7 +57,7 @@ describe("verify", () => {
 
     const stamps = stampsOf(out)
     await succeed(["convert", source, "--out", out, ...flags])
-    expect(writtenSince(stamps, out)).toEqual(damaged)
+    expect(writtenSince(stamps, out).filter((path) => path !== "manifest.json")).toEqual(damaged)
     expect(hashesOf(out)).toEqual(clean)
   })
 

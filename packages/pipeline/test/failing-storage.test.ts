@@ -72,7 +72,9 @@ it("reads no media on a rerun, and none for a second export through the same cac
   await writeSnapshot("onesearch", source)
   const archiveReads = async (options) => {
     let reads = 0
-    const onRead = (file) => void (reads += Number(file.startsWith(source) && file.endsWith(".zip")))
+    const onRead = (file) => {
+      if (file.startsWith(source) && file.endsWith(".zip")) reads++
+    }
     const report = await convertWith(watchedStorages({ onRead }), { sources: [source], cacheDir, ...options })
     expect(report.rows.written).toBe(16)
     return reads

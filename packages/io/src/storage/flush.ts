@@ -1,20 +1,49 @@
-import { execFile } from "node:child_process"
+import { spawn } from "node:child_process"
 import { open } from "node:fs/promises"
+import type { Socket } from "node:net"
 import { dirname } from "node:path"
-import { promisify } from "node:util"
+import { createInterface } from "node:readline"
 
 const FLUSHES_AT_ONCE = 16
 
+// Folders arrive as lines, so they stay text. The shell ends with its input, and not on the user's Ctrl-C.
+const SYNC_EACH_LINE = `trap '' INT TERM; while IFS= read -r folder; do sync -f "$folder"; echo $?; done`
+
+/** Node has no `syncfs`. One small shell runs `sync -f` for it, since each fork of a large process stalls its threads. */
+function startSyncShell() {
+  const shell = spawn("sh", ["-c", SYNC_EACH_LINE], { stdio: ["pipe", "pipe", "ignore"] })
+  const answers = shell.stdout as Socket
+  const waiting: ((flushed: boolean) => void)[] = []
+  let alive = true
+  const ended = () => {
+    alive = false
+    for (const answer of waiting.splice(0)) answer(false)
+  }
+  createInterface(answers).on("close", ended).on("line", (status) => {
+    waiting.shift()?.(status === "0")
+    if (waiting.length === 0) answers.unref()
+  })
+  shell.on("error", ended).stdin.on("error", ended)
+  shell.unref()
+  return (folder: string) =>
+    new Promise<boolean>((answer) => {
+      if (!alive) return answer(false)
+      waiting.push(answer)
+      answers.ref()
+      shell.stdin.write(`${folder}\n`)
+    })
+}
+
+let syncShell: ReturnType<typeof startSyncShell> | undefined
+
 /**
- * Node has no `syncfs`, so on Linux this runs `sync -f`, which is much faster than a flush for each file.
- * Elsewhere, and where that program is missing or fails, each file is flushed, which also names what is wrong.
+ * On Linux this flushes the folder's whole file system, which is much faster than a flush for each file.
+ * Elsewhere, and where `sync` is missing or fails, each file is flushed, which also names what is wrong.
  */
 export async function flushFileSystem(folder: string, files: () => ReadonlyArray<string>): Promise<void> {
-  if (process.platform === "linux") {
-    try {
-      await promisify(execFile)("sync", ["-f", folder])
-      return
-    } catch {}
+  if (process.platform === "linux" && !folder.includes("\n")) {
+    syncShell ??= startSyncShell()
+    if (await syncShell(folder)) return
   }
   await flushEach(files())
 }

@@ -1,58 +1,68 @@
 import { Worker } from "node:worker_threads"
-import { PlatformWorker } from "@effect/platform/Worker"
-import * as NodeWorker from "@effect/platform-node/NodeWorker"
 import { fileError, reasonOf } from "@trajmill/io/errors"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Mailbox from "effect/Mailbox"
-import * as Pool from "effect/Pool"
+import * as Queue from "effect/Queue"
 import type { RunError } from "../errors.ts"
 import type { ResultOf, Unit } from "../units/unit.ts"
 import { Executor } from "./executor.ts"
 import { fromReply, type Reply } from "./replies.ts"
 
-const startThread = (script: URL) =>
-  Effect.gen(function* () {
+/** Runs one unit at a time. A thread that died, or whose unit was interrupted, is replaced for the next. */
+class Lane {
+  private thread: Worker | undefined
+  private listener: ((outcome: Effect.Effect<Reply, RunError>) => void) | undefined
+
+  constructor(private readonly script: URL) {
+    this.start()
+  }
+
+  private start() {
     // The parent's own flags, such as --input-type or a loader, are not for this program.
-    const thread = new Worker(script, { execArgv: [] })
-    const replies = yield* Mailbox.make<Reply, RunError>()
-    const spawned = Effect.flatMap(PlatformWorker, (platform) => platform.spawn<Unit, Reply>(thread.threadId))
-    const port = yield* Effect.orDie(
-      Effect.provide(
-        spawned,
-        NodeWorker.layerPlatform(() => thread),
-      ),
-    )
-    yield* port
-      .run((message) => (message[0] === 1 ? replies.offer(message[1]) : Effect.void))
-      .pipe(
-        Effect.catchAll(({ cause }) => replies.fail(fileError("A worker thread", `stopped (${reasonOf(cause)}).`))),
-        Effect.interruptible,
-        Effect.forkScoped,
-      )
-    // Work in hand is dropped, not awaited: whatever it leaves, the next run can take up.
-    yield* Effect.addFinalizer(() => Effect.promise(() => thread.terminate()))
-    return <U extends Unit>(unit: U) =>
-      Effect.orDie(port.send(unit)).pipe(
-        Effect.zipRight(Effect.catchTag(replies.take, "NoSuchElementException", Effect.die)),
-        Effect.flatMap(fromReply<ResultOf<U>>),
-      )
+    const thread = new Worker(this.script, { execArgv: [] })
+    const stopped = (reason: string) => {
+      if (this.thread !== thread) return
+      this.thread = undefined
+      this.listener?.(Effect.fail(fileError("A worker thread", `stopped (${reason}).`)))
+    }
+    thread.on("message", (reply: Reply) => this.thread === thread && this.listener?.(Effect.succeed(reply)))
+    thread.on("error", (cause) => stopped(reasonOf(cause)))
+    thread.on("exit", (status) => stopped(`status ${status}`))
+    this.thread = thread
+    return thread
+  }
+
+  run(unit: Unit): Effect.Effect<Reply, RunError> {
+    return Effect.async<Reply, RunError>((resume) => {
+      this.listener = resume
+      ;(this.thread ?? this.start()).postMessage(unit)
+      return this.stop
+    })
+  }
+
+  /** Work in hand is dropped, not awaited: whatever it leaves, the next run can take up. */
+  readonly stop = Effect.promise(async () => {
+    const { thread } = this
+    this.thread = undefined
+    await thread?.terminate()
   })
+}
 
 /** A pool of threads that each run `script`, the bundle of worker.ts. */
 export const threads = (script: URL, count: number): Layer.Layer<Executor> =>
   Layer.scoped(
     Executor,
     Effect.gen(function* () {
-      const pool = yield* Pool.make({ acquire: startThread(script), size: count })
-      // The pool starts its threads in the background, and never stops one that starts as it closes.
-      yield* Effect.scoped(Effect.replicateEffect(pool.get, count))
+      const idle = yield* Queue.unbounded<Lane>()
+      const turns = yield* Effect.makeSemaphore(count)
+      const lane = Effect.acquireRelease(Effect.sync(() => new Lane(script)), ({ stop }) => stop)
+      yield* Queue.offerAll(idle, yield* Effect.replicateEffect(lane, count))
       return {
         lanes: count,
-        run: (unit) =>
-          Effect.scoped(
-            // A thread whose unit was interrupted would give that unit's reply to the next, and one that failed may be dead.
-            Effect.flatMap(pool.get, (run) => Effect.onError(run(unit), () => pool.invalidate(run))),
+        run: <U extends Unit>(unit: U) =>
+          Effect.acquireUseRelease(Queue.take(idle), (free) => free.run(unit), (free) => Queue.offer(idle, free)).pipe(
+            turns.withPermits(1),
+            Effect.flatMap(fromReply<ResultOf<U>>),
           ),
       }
     }),
