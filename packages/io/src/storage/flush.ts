@@ -19,10 +19,12 @@ function startSyncShell() {
     alive = false
     for (const answer of waiting.splice(0)) answer(false)
   }
-  createInterface(answers).on("close", ended).on("line", (status) => {
-    waiting.shift()?.(status === "0")
-    if (waiting.length === 0) answers.unref()
-  })
+  createInterface(answers)
+    .on("close", ended)
+    .on("line", (status) => {
+      waiting.shift()?.(status === "0")
+      if (waiting.length === 0) answers.unref()
+    })
   shell.on("error", ended).stdin.on("error", ended)
   shell.unref()
   return (folder: string) =>

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto"
 import * as fs from "node:fs"
+import { homedir } from "node:os"
 import * as path from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
 import { FileError, fileError, reasonOf } from "../errors.ts"
@@ -10,8 +11,11 @@ import type { ByteSink, ByteSource, FileInfo, Storage, StorageProvider } from ".
 
 export const localProvider: StorageProvider = {
   handles: (address) => address.startsWith("file://") || !/^[a-z][a-z0-9+.-]+:\/\//i.test(address),
+  // No shell expands the "~" of a recipe's path, or of NAME=~/path.
   resolve: async (address) =>
-    pathToFileURL(path.resolve(address.startsWith("file://") ? fileURLToPath(address) : address)).href,
+    pathToFileURL(
+      path.resolve(address.startsWith("file://") ? fileURLToPath(address) : address.replace(/^~(?=\/)/, homedir)),
+    ).href,
   open: async (uri) => new LocalStorage(uri),
 }
 
@@ -63,19 +67,34 @@ function inFolderOf<A>(file: string, act: () => A): A {
 const statOf = (file: string) => ifPresent(file, () => fs.statSync(file, { throwIfNoEntry: false }))
 const isInside = (folder: string, file: string) => file.startsWith(path.join(folder, path.sep))
 
+const PLAIN_PATH = /^(?:\.?[\w-][\w.-]*\/)*[\w-][\w.-]*$/
+
+function ownFoldersOf(root: string) {
+  // In the Hub's cache, each file of `<repository>/snapshots/<commit>` is a link into `<repository>/blobs`,
+  // and from there may lead on to the `blobs` that all repositories share.
+  const repository = /^(.*)[\\/]snapshots[\\/][0-9a-f]{40}(?:[\\/]|$)/.exec(root)?.[1]
+  return repository === undefined ? [root] : [root, path.join(repository, "blobs"), path.join(repository, "../blobs")]
+}
+
 class LocalStorage implements Storage {
   readonly requestsAtOnce = 1
   private readonly root: string
   private readonly writer = randomUUID()
-  private readonly realFolders = new Map<string, string>()
+  private readonly prefix: string
+  private readonly escapingFolders = new Map<string, string | undefined>()
+  private ownFolders: string[] | undefined
+  /** What `stat` last saw to be no link, since `escapes` is asked next. */
+  private lastSeenFile: string | undefined
   private temporaries = 0
 
   constructor(readonly uri: string) {
     this.root = path.resolve(fileURLToPath(uri))
+    this.prefix = path.join(this.root, path.sep)
   }
 
   private at(relative: string) {
-    return path.join(this.root, relative)
+    // `path.join` costs as much as the system call that follows it.
+    return PLAIN_PATH.test(relative) ? this.prefix + relative : path.join(this.root, relative)
   }
 
   async stat(relative: string) {
@@ -83,29 +102,30 @@ class LocalStorage implements Storage {
   }
 
   private infoOf(relative: string): FileInfo | undefined {
-    const stats = statOf(this.at(relative))
+    const file = this.at(relative)
+    const own = ifPresent(file, () => fs.lstatSync(file, { throwIfNoEntry: false }))
+    const stats = own?.isSymbolicLink() ? statOf(file) : own
+    this.lastSeenFile = own?.isFile() ? relative : undefined
     return stats?.isFile() ? { path: relative, size: stats.size, version: String(stats.mtimeMs) } : undefined
   }
 
   async escapes(relative: string) {
     const file = this.at(relative)
-    const real = naming(file, () =>
-      fs.lstatSync(file).isSymbolicLink()
-        ? fs.realpathSync.native(file)
-        : path.join(this.realFolder(path.dirname(file)), path.basename(file)),
-    )
-    const root = this.realFolder(this.root)
-    // In the Hub's cache, each file of `<repository>/snapshots/<commit>` is a link into `<repository>/blobs`,
-    // and from there may lead on to the `blobs` that all repositories share.
-    const repository = /^(.*)[\\/]snapshots[\\/][0-9a-f]{40}(?:[\\/]|$)/.exec(root)?.[1]
-    const blobs = repository === undefined ? [] : [path.join(repository, "blobs"), path.join(repository, "../blobs")]
-    return [root, ...blobs].some((folder) => isInside(folder, real)) ? undefined : real
+    const outside = (real: string) => (this.holds(real) ? undefined : real)
+    return naming(file, () => {
+      if (relative !== this.lastSeenFile && fs.lstatSync(file).isSymbolicLink())
+        return outside(fs.realpathSync.native(file))
+      const folder = path.dirname(file)
+      if (!this.escapingFolders.has(folder))
+        this.escapingFolders.set(folder, outside(fs.realpathSync.native(folder) + path.sep))
+      const real = this.escapingFolders.get(folder)
+      return real && path.join(real, path.basename(file))
+    })
   }
 
-  private realFolder(folder: string) {
-    const real = this.realFolders.get(folder) ?? fs.realpathSync.native(folder)
-    this.realFolders.set(folder, real)
-    return real
+  private holds(real: string) {
+    this.ownFolders ??= ownFoldersOf(fs.realpathSync.native(this.root))
+    return this.ownFolders.some((folder) => isInside(folder, real))
   }
 
   private entries(folder: string) {

@@ -55,15 +55,19 @@ export const threads = (script: URL, count: number): Layer.Layer<Executor> =>
     Effect.gen(function* () {
       const idle = yield* Queue.unbounded<Lane>()
       const turns = yield* Effect.makeSemaphore(count)
-      const lane = Effect.acquireRelease(Effect.sync(() => new Lane(script)), ({ stop }) => stop)
+      const lane = Effect.acquireRelease(
+        Effect.sync(() => new Lane(script)),
+        ({ stop }) => stop,
+      )
       yield* Queue.offerAll(idle, yield* Effect.replicateEffect(lane, count))
       return {
         lanes: count,
         run: <U extends Unit>(unit: U) =>
-          Effect.acquireUseRelease(Queue.take(idle), (free) => free.run(unit), (free) => Queue.offer(idle, free)).pipe(
-            turns.withPermits(1),
-            Effect.flatMap(fromReply<ResultOf<U>>),
-          ),
+          Effect.acquireUseRelease(
+            Queue.take(idle),
+            (free) => free.run(unit),
+            (free) => Queue.offer(idle, free),
+          ).pipe(turns.withPermits(1), Effect.flatMap(fromReply<ResultOf<U>>)),
       }
     }),
   )

@@ -66,7 +66,7 @@ export class Admission {
       } else {
         const slots = await this.slotsOf(plan, place, read.key.media, problems)
         const positions = remembered?.positions ?? [{ file: place.file, row: read.row }, ...this.sharedIn(read.alsoAt)]
-        if (!problems.some(isError)) this.keep(plan, { ...place, id, positions, slots, fragment }, read.key)
+        if (!problems.some(isError)) this.keep(plan, place, { id, positions, slots, fragment }, read.key)
       }
     }
     if (problems.length === 0) return
@@ -95,9 +95,24 @@ export class Admission {
     return remembered ? (this.firstOrdinals.get(plan) as number) + remembered.rank : this.ordinals++
   }
 
-  private keep(plan: SourcePlan, known: Place & Pick<Row, "id" | "positions" | "slots" | "fragment">, key: RowKey) {
-    const { media: _, ...kept } = key
-    const row: Row = Object.assign(known, kept, {
+  // Each field is named: a row that is put together with spreads takes several times the memory.
+  private keep(
+    plan: SourcePlan,
+    place: Place,
+    known: Pick<Row, "id" | "positions" | "slots" | "fragment">,
+    key: RowKey,
+  ) {
+    const row: Row = {
+      id: known.id,
+      positions: known.positions,
+      slots: known.slots,
+      fragment: known.fragment,
+      source: place.source,
+      ordinal: place.ordinal,
+      file: place.file,
+      row: place.row,
+      line: place.line,
+      split: (plan.manifest && plan.files.find(({ path }) => path === place.file)?.split) ?? null,
       kind: this.shared(key.kind),
       domain: this.shared(key.domain),
       modality: this.shared(key.modality),
@@ -106,8 +121,17 @@ export class Admission {
       calls: this.sharedCalls(key.calls),
       kinds: this.shared(key.kinds),
       shown: this.shared(key.shown),
-      split: (plan.manifest && plan.files.find(({ path }) => path === known.file)?.split) ?? null,
-    })
+      videos: key.videos,
+      videoFps: key.videoFps,
+      offset: key.offset,
+      length: key.length,
+      weight: key.weight,
+      digests: key.digests,
+      preview: key.preview,
+      turns: key.turns,
+      textTokens: key.textTokens,
+      question: key.question,
+    }
     this.ids.set(row.id, row)
     this.rows.push(row)
   }
