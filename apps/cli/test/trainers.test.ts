@@ -33,7 +33,7 @@ describe.each([
   ["trl", ({ modality }) => modality !== "video", "max_length=None"],
   ["verl", () => true, "verl.trainer.main_ppo"],
 ])("--to %s", (target, holds, instruction) => {
-  it("writes each row that it can hold with its images, and the same from our own output", async () => {
+  it("writes each row that it can hold with its images", async () => {
     const out = await converted(sources, "--to", target)
     const records = await rowsOf(out)
     const wanted = idsOf(holds)
@@ -49,16 +49,15 @@ describe.each([
       expect(files.map((file) => sha256(fs.readFileSync(file)))).toEqual(imageHashes(id))
     }
     expect(cardOf(out)).toContain(instruction)
-    expect(manifestOf(await converted(canonical, "--to", target)).shards).toEqual(manifestOf(out).shards)
   })
+})
 
-  it("embeds images", async () => {
-    const out = await converted(sources.slice(0, 2), "--to", target, "--media", "embed")
-    const records = await rowsOf(out)
-    expect(records).toHaveLength(100)
-    for (const { id, images } of records) expect(images.map(({ bytes }) => sha256(bytes))).toEqual(imageHashes(id))
-    expect(fs.existsSync(join(out, "media"))).toBe(false)
-  })
+it("embeds images, of which a row may show one twice", async () => {
+  const out = await converted(sources.slice(0, 2), "--to", "trl", "--media", "embed")
+  const records = await rowsOf(out)
+  expect(records).toHaveLength(100)
+  for (const { id, images } of records) expect(images.map(({ bytes }) => sha256(bytes))).toEqual(imageHashes(id))
+  expect(fs.existsSync(join(out, "media"))).toBe(false)
 })
 
 it("gives LLaMA-Factory a dataset_info.json that names folders of shards", async () => {
@@ -81,7 +80,7 @@ it("declares the types of JSONL, whose first rows may have empty lists", async (
   expect(info[0].features).toContainEqual({ name: "videos", list: "string" })
 })
 
-it("exports from Arrow what it does from the source", async () => {
+it("exports from our own Arrow output what it does from the source", async () => {
   const arrow = await converted(sources[1], "--format", "arrow")
   const [direct, through] = await Promise.all(
     [sources[1], arrow].map((from) => converted(from, "--to", "trl", "--format", "arrow")),

@@ -32,5 +32,5 @@ export const harms = (...checks: ReadonlyArray<readonly [unknown, string, string
 export const layoutHarms = ({ dialect }: Trajectory): Harm[] =>
   harms(
     [dialect === "vc-tooler", "layout-unreadable", "The turns are a record of parallel lists, not a list of turns."],
-    [dialect === "onesearch", "layout-unreadable", "The task has no list of turns, and its media is in ZIP files."],
+    [dialect === "onesearch", "layout-unreadable", "The task is a question and an answer, not a list of turns."],
   )
