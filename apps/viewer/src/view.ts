@@ -1,5 +1,6 @@
 import { open } from "node:fs/promises"
 import { fileURLToPath } from "node:url"
+import type { Target } from "@trajmill/dialects/target"
 import { TARGETS } from "@trajmill/dialects/targets"
 import { loadSharp } from "@trajmill/io/media/probe"
 import { temporaryCache } from "@trajmill/pipeline/caches"
@@ -33,6 +34,9 @@ const LITTLE_MEDIA_BYTES = 2_000_000_000
 /** The first page has the machine to itself for this long. */
 const QUIET_START = "1 second"
 
+const isForTrainer = ({ name, layout }: Target) => name !== "canonical" && !layout
+const TRAINERS_FIRST = TARGETS.toSorted((a, b) => Number(isForTrainer(b)) - Number(isForTrainer(a)))
+
 const WORK_LABELS: Readonly<Record<string, string>> = { rows: "Reading rows", media: "Reading media" }
 
 /** A lone shard has no place in its dataset's summary, and is read as any other file is. */
@@ -64,7 +68,7 @@ export const view = (options: ViewOptions, { runtime, assets, announce }: Surrou
         work: { label: "Reading rows", share: null },
         counts: null,
         mediaRead: false,
-        targets: TARGETS.map((target) => target.name),
+        targets: TRAINERS_FIRST.map((target) => target.name),
       },
     }
     const report = ({ step, done, total }: ProgressReport) => {

@@ -116,6 +116,7 @@ function Facet({ label, shares }: { label: Label; shares: ReadonlyArray<Share> }
 
 export const Facets = ({ facets }: { facets: RowList["facets"] | undefined }) => (
   <aside className="facets" aria-label="Filters">
+    {facets?.source.length === 0 && <p className="note">No rows to narrow down.</p>}
     {LABELS.map((label) => !!facets?.[label].length && <Facet key={label} label={label} shares={facets[label]} />)}
   </aside>
 )

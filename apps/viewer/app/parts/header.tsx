@@ -1,5 +1,5 @@
 import { Keyboard, Moon, Sun } from "lucide-react"
-import { Fragment, useLayoutEffect, useState } from "react"
+import { Fragment, useLayoutEffect, useState, useSyncExternalStore } from "react"
 import type { Status } from "../../src/api.ts"
 import * as format from "../../src/format.ts"
 import { hrefOf, useKeys, useLocation } from "../location.ts"
@@ -16,9 +16,17 @@ const SHORTCUTS = [
   [["?"], "Show these keys"],
 ] as const
 
+const SYSTEM_DARK = matchMedia("(prefers-color-scheme: dark)")
+
+function followSystem(notify: () => void) {
+  SYSTEM_DARK.addEventListener("change", notify)
+  return () => SYSTEM_DARK.removeEventListener("change", notify)
+}
+
 function ThemeButton() {
+  const systemDark = useSyncExternalStore(followSystem, () => SYSTEM_DARK.matches)
   const [chosen, choose] = useState(() => localStorage.getItem("theme"))
-  const dark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches
+  const dark = chosen ? chosen === "dark" : systemDark
   useLayoutEffect(() => {
     if (!chosen) return
     document.documentElement.dataset.theme = chosen

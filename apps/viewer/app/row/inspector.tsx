@@ -55,7 +55,7 @@ export function Inspector({ row, slot, marks, onClose }: Inspected & { row: Show
   return (
     <Dialog title={`Media item ${slot + 1} of ${row.media.length}`} className="inspector" onClose={onClose}>
       <div className="stage">
-        <MarkedImage slot={slot} marks={marks} />
+        <MarkedImage slot={slot} marks={marks} least={[720, 440]} />
       </div>
       <div className="stack side">
         <dl className="pairs">

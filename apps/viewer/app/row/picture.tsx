@@ -43,17 +43,20 @@ export function Unreadable({ slot }: { slot: number }) {
   )
 }
 
-export function MarkedImage({ slot, marks }: Inspected) {
+/** An image smaller than `least` both ways is enlarged to fit it. */
+export function MarkedImage({ slot, marks, least = [64, 64] }: Inspected & { least?: Size }) {
   const { row } = use(RowContext)
   const [natural, setNatural] = useState<Size | "broken">()
   const item = row.media[slot]
   if (natural === "broken") return <Unreadable slot={slot} />
+  const zoom = natural ? Math.min(least[0] / natural[0], least[1] / natural[1]) : 1
   const size = marks && (marks.scale === "pixels" ? natural : ([marks.scale, marks.scale] as const))
   return (
     <span className="marked">
       <img
         src={mediaUrl(row.summary.id, slot, "picture")}
         alt={item?.path ?? `Media item ${slot + 1}`}
+        width={natural && zoom > 1 ? natural[0] * zoom : undefined}
         loading="lazy"
         onLoad={({ currentTarget: image }) => setNatural([image.naturalWidth, image.naturalHeight])}
         onError={() => setNatural("broken")}

@@ -40,7 +40,7 @@ function Export({ exported: { flags, records, changes, unconverted, absent } }: 
       </div>
       <aside className="stack" aria-label="Changes">
         <h2>Options</h2>
-        <code>{flags}</code>
+        <code className="prose">{flags.replaceAll(" --", " \n--")}</code>
         <h2>What the export changes</h2>
         <Remarks remarks={changes} tone="accent" />
         {changes.length === 0 && <p className="note">Nothing but the form.</p>}
