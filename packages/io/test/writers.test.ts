@@ -85,3 +85,26 @@ it("notices a flipped bit in a Parquet page that has a checksum", async () => {
   bytes[bytes.indexOf(Buffer.from([255, 0, 3, 255, 0, 3]))] ^= 1
   await expect(valuesIn(bytes)).rejects.toThrow(/column "image.bytes" fails its CRC/)
 })
+
+describe("a stated size past its limit is refused before it is read", () => {
+  it("a Parquet page", async () => {
+    const bytes = fixture("tables/pyarrow-zstd-v1.parquet")
+    // The Thrift header of a dictionary page that inflates to 2^30 bytes.
+    bytes.write("1504" + "158080808008" + "1502" + "4c1502150000" + "00", 4, "hex")
+    await expect(valuesIn(bytes)).rejects.toThrow(/page of 1073741824 bytes.*limit is 1000000000/)
+  })
+
+  it("a Parquet footer", async () => {
+    const size = 300_000_000
+    const tail = Buffer.from("0000001050415231", "hex")
+    const read = async (_, length) => Buffer.concat([Buffer.alloc(length - tail.length), tail])
+    const parquet = await loadContainer("parquet")
+    await expect(parquet.slices({ ...sourceOf(""), size, read })).rejects.toThrow(/footer of.*limit is 200000000/)
+  })
+
+  it("an Arrow batch", async () => {
+    const bytes = fixture("tables/feather-zstd.arrow")
+    bytes.writeBigInt64LE(3_000_000_000n, bytes.indexOf("28b52ffd", 0, "hex") - 8)
+    await expect(valuesIn(bytes)).rejects.toThrow(/record batch of 3000000\d+ bytes; the limit is 2000000000/)
+  })
+})

@@ -1,8 +1,9 @@
 import * as fs from "node:fs"
 import { basename, dirname, join } from "node:path"
 import { gzipSync } from "node:zlib"
+import { smallArchive } from "@trajmill/testkit/files/zip"
 import { describe, expect, it } from "vitest"
-import { asLines, chat, edit, fresh, linesOf, put, run, snapshot } from "./inputs-support.ts"
+import { asLines, chat, edit, fresh, linesOf, picture, put, run, snapshot } from "./inputs-support.ts"
 
 const CHART = "data/chart.jsonl"
 const FIRST = "data/train-00000-of-00002.parquet"
@@ -126,6 +127,28 @@ it("rejects the tasks that a file cut between two lines has lost", async () => {
   put(join(root, "data/video.jsonl"), asLines(tasks.slice(0, -1)))
   const { rejects } = await run(root)
   expect(rejects.map(({ code, id }) => [code, id])).toEqual([["task-unpaired", `onesearch/${tasks.at(-1).id}`]])
+})
+
+describe("archives that were made again", () => {
+  async function withArchive(nameOf, keepOriginal) {
+    const root = await snapshot("onesearch")
+    const [{ id, images }] = linesOf(join(root, "data/single_image.jsonl"))
+    if (!keepOriginal) removed("media_zips/single_image")(root)
+    const archive = smallArchive(join(root, "media_zips/again.zip"), "deflated")
+    archive.add(nameOf(images[0]), picture())
+    await archive.close()
+    return { id: `onesearch/${id}`, ...(await run(root)) }
+  }
+
+  it("rejects a path that has other bytes in two of them", async () => {
+    const { id, rejects } = await withArchive((path) => path, true)
+    expect(rejects).toMatchObject([{ code: "media-conflict", id, message: expect.stringContaining("again.zip") }])
+  })
+
+  it("says that one was zipped from a folder too high", async () => {
+    const { id, rejects } = await withArchive((path) => `Downloads/${path}`, false)
+    expect(rejects[0]).toMatchObject({ code: "media-missing", id, message: expect.stringContaining("too high") })
+  })
 })
 
 describe("a user's own folder", () => {

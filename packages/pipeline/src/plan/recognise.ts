@@ -22,7 +22,7 @@ export interface Recognised extends FileInfo {
   readonly looksLike: string | undefined
   /** The whole file was seen, and none of it is a row of any dialect. */
   readonly rowless: boolean
-  /** Its first records are all unreadable, so nothing tells what it holds. */
+  /** Its first records are unreadable or mere scraps, so nothing tells what it holds. */
   readonly damaged: boolean
 }
 
@@ -63,7 +63,7 @@ const examine = (storage: Storage, file: FileInfo) =>
       dialect,
       looksLike: sample[0] && (values[0] ? describeObject(values[0]) : describeOther(sample[0])),
       rowless: !columns && !dialect && sample.length < SAMPLE_RECORDS,
-      damaged: sample.length > 0 && sample.every(({ damage }) => damage),
+      damaged: values.length === 0 && sample.some(({ damage }) => damage),
     }
   })
 
