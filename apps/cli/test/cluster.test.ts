@@ -63,8 +63,10 @@ function installedCopy() {
 
 it("gives the command that installs the SDK where it is absent", async () => {
   const cli = join(installedCopy(), "dist/cli.js")
+  const idle = await listen(() => {})
+  onTestFinished(() => idle.close())
   for (const words of [["worker"], ["convert", "source", "--out", scratch()]]) {
-    const { status, stderr } = await start(process.execPath, [cli, ...words, "--cluster", "127.0.0.1:1"]).done
+    const { status, stderr } = await start(process.execPath, [cli, ...words, "--cluster", new URL(idle.url).host]).done
     expect([status, stderr]).toEqual([
       3,
       expect.stringMatching(/npm install --omit=dev --prefix '.*trajmill'\\''s\/packages\/temporal'\n$/),
@@ -84,6 +86,13 @@ it("names an address that is malformed, or where no server is", async () => {
       expect.stringMatching(/cluster at 127.0.0.1:\d+: it cannot be reached/),
     ])
   }
+})
+
+it("plans a dry run without the cluster", async () => {
+  const gone = await listen(() => {})
+  await gone.close()
+  const flags = ["--out", scratch(), "--dry-run", "--cluster", new URL(gone.url).host]
+  expect((await succeed(["convert", await snapshot("vc-tooler"), ...flags])).steps[0].units).toBeGreaterThan(0)
 })
 
 describe.skipIf(!address)("a cluster", () => {

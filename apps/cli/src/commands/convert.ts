@@ -18,8 +18,9 @@ export const SOURCE_HELP = "a snapshot folder, a data file or a trajmill dataset
 
 export const DRY_RUN_HELP = "print the work to do and the work that is cached, and write nothing"
 
+// A dry run keeps its work in a temporary folder, which a cluster's workers cannot see.
 export const planned = (options: IngestOptions, requests: ReadonlyArray<ExportRequest>) =>
-  Effect.map(Effect.provide(dryRun(options, requests), runtimeFor(options)), (plan) => ({
+  Effect.map(Effect.provide(dryRun(options, requests), runtimeFor(options.cluster ? {} : options)), (plan) => ({
     text: planSummary(plan.steps, plan.failures),
     json: plan,
     failed: !plan.ok,
