@@ -13,7 +13,7 @@ patchedDependencies:
     hash: 5ce67245995aa4a1a6a7c9532772adf3935e4c996262a6b81393ef2607efe54a
     path: patches/flatbuffers@25.9.23.patch
   hyparquet@1.35.0:
-    hash: 647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83
+    hash: a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff
     path: patches/hyparquet@1.35.0.patch
 
 importers:
@@ -111,7 +111,7 @@ importers:
         version: link:../../packages/temporal
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0(patch_hash=647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83)
+        version: 1.35.0(patch_hash=a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff)
       hyparquet-writer:
         specifier: 0.17.0
         version: 0.17.0
@@ -227,7 +227,7 @@ importers:
         version: 3.22.6
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0(patch_hash=647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83)
+        version: 1.35.0(patch_hash=a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff)
       hyparquet-compressors:
         specifier: 1.1.2
         version: 1.1.2
@@ -350,7 +350,7 @@ importers:
         version: 3.3.0
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0(patch_hash=647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83)
+        version: 1.35.0(patch_hash=a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff)
 
 packages:
 
@@ -4832,9 +4832,9 @@ snapshots:
 
   hyparquet-writer@0.17.0:
     dependencies:
-      hyparquet: 1.35.0(patch_hash=647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83)
+      hyparquet: 1.35.0(patch_hash=a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff)
 
-  hyparquet@1.35.0(patch_hash=647e865b5cbafeaf70a81e51adbf473f62c1b6af83841933d77ab6d2430e2c83): {}
+  hyparquet@1.35.0(patch_hash=a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff): {}
 
   hyperdyperid@1.2.0: {}
 

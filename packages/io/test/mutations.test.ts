@@ -1,6 +1,7 @@
+import { setImmediate } from "node:timers/promises"
 import { gzipSync } from "node:zlib"
 import * as fc from "effect/FastCheck"
-import { expect, it } from "vitest"
+import { afterEach, expect, it } from "vitest"
 import { Damage, FileError } from "../src/errors.ts"
 import { elementTexts, memberTexts } from "../src/json/text.ts"
 import { printJson } from "../src/json/values.ts"
@@ -13,6 +14,9 @@ const SETTINGS = {
   seed: Number(process.env.MUTATION_SEED ?? 1),
   endOnFailure: true,
 }
+
+// These tests never wait for I/O, and the runner gives up on a worker that does not answer.
+afterEach(() => setImmediate())
 
 // Huge counts and lengths, as integers and as varints, are what make a parser spin or allocate.
 const EXTREMES = ["ffffff7f", "ffffffff0f", "feffffff0f", "feffffff07", "7fffffff", "00000010", "0000000000000000"]
