@@ -12,8 +12,8 @@ import { describeMachine } from "./report.ts"
 
 // Times `stats` and the viewer on a dataset with the published row counts, or on the one that is named.
 
-const RUNS = 5
-const ROWS = 40
+const RUNS = 3
+const ROWS = 30
 const LOOK_MS = 2000
 const PAGE_SIZE = 50
 

@@ -36,7 +36,7 @@ type Page = ReturnType<typeof readPage>
 export class ColumnCursor {
   readonly flat: boolean
   private readonly decoder
-  private readonly finish
+  private finish
   private readonly defined: number
   private readonly bytes: ReadAhead
   private readonly end: number
@@ -106,6 +106,7 @@ export class ColumnCursor {
 
   /** Passes over rows, and holds none of their values. */
   async skip(rows: number): Promise<void> {
+    if (!this.finish && !this.page) this.deferText()
     let started = 0
     while (this.level < this.levels || (await this.turnPage())) {
       const { definitionLevels, repetitionLevels } = this.page as Page
@@ -113,6 +114,17 @@ export class ColumnCursor {
       if ((definitionLevels?.[this.level] ?? this.defined) === this.defined) this.value++
       this.level++
     }
+  }
+
+  /** Decodes text only as it is taken. Decoding what is skipped would be most of the work. */
+  private deferText() {
+    const { parsers } = this.decoder
+    const decode = (value: unknown) => parsers.stringFromBytes(value as Uint8Array)
+    const stringFromBytes = (bytes: Uint8Array) => {
+      this.finish = decode
+      return bytes as never
+    }
+    this.decoder.parsers = { ...parsers, stringFromBytes }
   }
 
   get exhausted() {

@@ -70,8 +70,9 @@ async function* readGroup(
   const batches = Math.max(Number(group.total_byte_size) / BATCH_BYTES, values / BATCH_VALUES)
   const step = Math.max(1, Math.min(BATCH_ROWS, Math.floor(total / batches) || 1))
   for (const cursor of skipped > 0 ? cursors : []) await cursor.skip(skipped)
-  for (let done = skipped; done < total; done += step) {
-    const count = Math.min(step, total - done)
+  for (let done = skipped, count = 0; done < total; done += count) {
+    // After a jump, one row may be all that is wanted.
+    count = Math.min(step, total - done, skipped > 0 ? done - skipped + 1 : step)
     const leaves = new Map<string, Awaited<ReturnType<ColumnCursor["take"]>>>()
     for (const cursor of cursors) leaves.set(cursor.column.path_in_schema.join("."), await cursor.take(count))
     const columns = fields.map((field) => {
