@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8"
 import { VERSION } from "@trajmill/pipeline/version"
 import { Command, CommanderError } from "commander"
 import { addConvert } from "./commands/convert.ts"
@@ -15,6 +16,8 @@ import { printable } from "./terminal/text.ts"
 const COMMANDS = [addConvert, addValidate, addRun, addVerify, addDiff, addStats, addView, addWorker, addDemo]
 
 export async function runProgram(argv: ReadonlyArray<string>): Promise<void> {
+  // On a large machine V8 lets each thread's heap grow to four times what it holds before it collects.
+  setFlagsFromString("--heap-growing-percent=30")
   // A reader such as `head` may leave early, and the run's outcome stands.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error: NodeJS.ErrnoException) => {

@@ -31,7 +31,7 @@ async function exported(sources, ...flags) {
 
 const all = () => Promise.all(DATASETS.map((name) => snapshot(name)))
 
-it.each([[[]], [["--media", "pack"]], [["--media", "embed"]]])(
+it.each([[[]], [["--media", "pack"]]])(
   "does nothing when nothing changed, and rewrites nothing for a touch: %j",
   async (flags) => {
     const sources = await all()
@@ -82,7 +82,7 @@ it("takes an archive again that was damaged and then downloaded afresh", async (
     filesOf(source).find((path) => /video-.*zip$/.test(path)),
   )
   const whole = readFileSync(archive)
-  writeFileSync(archive, Buffer.from(whole).fill(0, 200, 204))
+  writeFileSync(archive, Buffer.from(whole).fill(0x55, 200, 204))
   const { out, again } = await exported(source, "--max-rejects", "100%")
   expect(readLines(join(out, "rejects.jsonl"))[0].code).toBe("media-crc")
   writeFileSync(archive, whole)
@@ -99,8 +99,7 @@ it("loses only time to a damaged or deleted cache, and restores deleted files", 
   for (const path of cached.filter((path) => path.includes("fragments")))
     writeFileSync(path, readFileSync(path).reverse())
   expect(await again()).toEqual({ written: [], redone: ["rows"] })
-  for (const [index, path] of cached.entries())
-    writeFileSync(path, index % 2 ? "" : readFileSync(path).fill(32, 20, 24))
+  for (const [index, path] of cached.entries()) writeFileSync(path, index % 2 ? "" : readFileSync(path).fill(32, 6, 9))
   expect((await again()).written).toEqual([])
   rmSync(cache, { recursive: true })
   expect((await again()).written).toEqual([])

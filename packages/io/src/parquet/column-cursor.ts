@@ -127,6 +127,18 @@ export class ColumnCursor {
     this.decoder.parsers = { ...parsers, stringFromBytes }
   }
 
+  /** The largest of the next few pages, by their headers. The cursor is of no further use. */
+  async largestPage(pages: number): Promise<number> {
+    let largest = 0
+    for (let page = 0; page < pages && this.offset < this.end; page++) {
+      const header = await this.readHeader()
+      if (!isSound(header)) break
+      largest = Math.max(largest, header.compressed_page_size, header.uncompressed_page_size)
+      this.offset += header.compressed_page_size
+    }
+    return largest
+  }
+
   get exhausted() {
     return this.level === this.levels && this.valuesLeft === 0
   }

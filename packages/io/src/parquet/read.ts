@@ -15,6 +15,9 @@ const SLICE_BYTES = 16 << 20
 const BATCH_BYTES = 1 << 20
 const BATCH_ROWS = 64
 const BATCH_VALUES = 1 << 18
+const OVERSIZED_PAGE_BYTES = 128 << 20
+// A writer cuts all of a column's pages by one rule, so the first few speak for the rest.
+const SAMPLED_PAGES = 3
 const PARSERS = parsersFor(true)
 
 async function readFooter(source: ByteSource): Promise<FileMetaData> {
@@ -50,6 +53,19 @@ const rangesOf = (group: RowGroup) =>
     const start = Number(column?.dictionary_page_offset || column?.data_page_offset)
     return { start, end: start + Number(column?.total_compressed_size) }
   })
+
+async function hasOversizedPage(source: ByteSource, { schema }: FileMetaData, group: RowGroup) {
+  for (const { meta_data: column } of group.columns) {
+    if (!column || column.total_uncompressed_size <= OVERSIZED_PAGE_BYTES) continue
+    try {
+      if ((await new ColumnCursor(source, schema, column).largestPage(SAMPLED_PAGES)) > OVERSIZED_PAGE_BYTES)
+        return true
+    } catch (cause) {
+      throw unreadable(source.name, "Parquet", cause)
+    }
+  }
+  return false
+}
 
 async function* readGroup(
   source: ByteSource,
@@ -123,14 +139,21 @@ const footers = new WeakMap<ByteSource, FileMetaData>()
 export const parquet: Container = {
   async slices(source) {
     const slices: Required<Slice>[] = []
-    for (const [index, group] of (await readFooter(source)).row_groups.entries()) {
+    const footer = await readFooter(source)
+    for (const [index, group] of footer.row_groups.entries()) {
       const joins = (slices.at(-1)?.bytes ?? SLICE_BYTES) < SLICE_BYTES
-      const { start, bytes, records } = (joins && slices.pop()) || { start: index, bytes: 0, records: 0 }
+      const { start, bytes, records, oversized } = (joins && slices.pop()) || {
+        start: index,
+        bytes: 0,
+        records: 0,
+        oversized: false,
+      }
       slices.push({
         start,
         end: index + 1,
         bytes: bytes + storedBytes(group),
         records: records + Number(group.num_rows),
+        oversized: oversized || (await hasOversizedPage(source, footer, group)),
       })
     }
     return slices

@@ -28,6 +28,8 @@ export interface Slice {
   readonly bytes: number
   /** Known beforehand only in a typed file. */
   readonly records?: number
+  /** It has a piece, such as a Parquet page, that must be held whole and is too large to hold beside another. */
+  readonly oversized?: boolean
 }
 
 /** A kind of file that holds records. */

@@ -4,7 +4,7 @@ import { availableParallelism, totalmem } from "node:os"
 const MAIN_THREAD_BYTES = 300_000_000
 const WORKER_BYTES = 200_000_000
 // More than this many threads only queue for the disk.
-const MOST_WORKERS = 16
+export const MOST_WORKERS = 16
 
 export interface Capacity {
   readonly cores: number

@@ -18,7 +18,7 @@ export interface Finished {
   readonly key: string
   readonly bytes: number
   readonly receipt: Buffer
-  /** Read only where files must be flushed one by one. */
+  /** All in one storage. Past the first, they are read only where files must be flushed one by one. */
   readonly wrote: Iterable<Address>
 }
 
@@ -29,6 +29,10 @@ export interface Flusher {
   readonly settle: Effect.Effect<void, RunError>
   /** Fails `work` as soon as a flush fails. */
   watch<A, E>(work: Effect.Effect<A, E>): Effect.Effect<A, E | RunError>
+}
+
+function* filesFrom(first: IteratorResult<Address>, rest: Iterator<Address>) {
+  for (let next = first; !next.done; next = rest.next()) yield next.value.file
 }
 
 /** Keeps the order of content, flush and receipt, in the background and by batch. */
@@ -43,11 +47,18 @@ export const makeFlusher = (cache: Cache, durable: boolean, lanes: number) =>
     const pending: Finished[] = []
 
     const flush = async (batch: ReadonlyArray<Finished>) => {
-      const files = new Map<string, string[]>()
-      for (const { uri, file } of durable ? batch.flatMap(({ wrote }) => [...wrote]) : []) {
-        if (!files.get(uri)?.push(file)) files.set(uri, [file])
+      const files = new Map<string, Iterable<string>[]>()
+      for (const { wrote } of durable ? batch : []) {
+        const addresses = wrote[Symbol.iterator]()
+        const first = addresses.next()
+        if (!first.done)
+          files.set(first.value.uri, [...(files.get(first.value.uri) ?? []), filesFrom(first, addresses)])
       }
-      await Promise.all(Array.from(files, async ([uri, paths]) => (await storages.open(uri)).flush(() => paths)))
+      await Promise.all(
+        Array.from(files, async ([uri, paths]) =>
+          (await storages.open(uri)).flush(() => paths.flatMap((some) => [...some])),
+        ),
+      )
       await forEachAtOnce(cache.storage, batch, ({ key, receipt }) => cache.remember(key, receipt))
     }
 

@@ -5,6 +5,7 @@ import { attempt, type RunError } from "../errors.ts"
 import type { StepCount } from "../report.ts"
 import type { Address, ResultOf, Unit } from "../units/unit.ts"
 import { Cache } from "./cache.ts"
+import { MOST_WORKERS } from "./capacity.ts"
 import { Executor, Notice, Progress } from "./executor.ts"
 import { type Flusher, makeFlusher } from "./flusher.ts"
 import { describeRequests, type Requests } from "./requests.ts"
@@ -15,6 +16,8 @@ export interface Job<U extends Unit = Unit> {
   /** About how many it reads. */
   readonly bytes: number
   readonly requests?: Requests
+  /** It needs so much memory that another such unit must not run beside it. */
+  readonly oversized?: boolean
   /** Called only if the unit has to run. */
   unit(): U | Promise<U>
   /** A receipt counts only while what it names exists. */
@@ -55,6 +58,8 @@ export const makeJobs = (cache: Cache, durable: boolean, workspace = cache) =>
     const lanes = yield* Effect.makeSemaphore(executor.lanes + 1)
     const recalls = yield* Effect.makeSemaphore(RECALLS_AT_ONCE)
     const notice = yield* Notice
+    // More lanes than one machine has by default are a cluster.
+    const largeLanes = yield* Effect.makeSemaphore(Math.ceil(executor.lanes / MOST_WORKERS))
     const counts: StepCount[] = []
 
     const recall = async (job: Job) => {
@@ -78,7 +83,7 @@ export const makeJobs = (cache: Cache, durable: boolean, workspace = cache) =>
         const receipt = Cache.receiptOf({ result, seal: job.seal?.(result) })
         yield* flusher.submit({ key: job.key, bytes: job.bytes, receipt, wrote: job.wrote(result) })
         return { result }
-      }).pipe(lanes.withPermits(1))
+      }).pipe(lanes.withPermits(1), largeLanes.withPermits(job.oversized ? 1 : 0))
 
     const pass = (step: string, jobs: ReadonlyArray<Job>, uncached: typeof execute | undefined) =>
       Effect.gen(function* () {

@@ -25,7 +25,10 @@ class Lane {
       this.thread = undefined
       this.listener?.(Effect.fail(fileError("A worker thread", `stopped (${reason}).`)))
     }
-    thread.on("message", (reply: Reply) => this.thread === thread && this.listener?.(Effect.succeed(reply)))
+    thread.on(
+      "message",
+      (reply: string) => this.thread === thread && this.listener?.(Effect.succeed(JSON.parse(reply))),
+    )
     thread.on("error", (cause) => stopped(reasonOf(cause)))
     thread.on("exit", (status) => stopped(`status ${status}`))
     this.thread = thread
@@ -35,7 +38,8 @@ class Lane {
   run(unit: Unit): Effect.Effect<Reply, RunError> {
     return Effect.async<Reply, RunError>((resume) => {
       this.listener = resume
-      ;(this.thread ?? this.start()).postMessage(unit)
+      // JSON is several times faster than a structured clone of many small objects.
+      ;(this.thread ?? this.start()).postMessage(JSON.stringify(unit))
       return this.stop
     })
   }

@@ -9,6 +9,8 @@ import { toReply } from "./replies.ts"
 
 const storages = new Storages()
 
-parentPort?.on("message", (unit: Unit) => {
-  Effect.runCallback(runUnit(storages, unit), { onExit: (exit) => parentPort?.postMessage(toReply(exit)) })
+parentPort?.on("message", (unit: string) => {
+  Effect.runCallback(runUnit(storages, JSON.parse(unit) as Unit), {
+    onExit: (exit) => parentPort?.postMessage(JSON.stringify(toReply(exit))),
+  })
 })

@@ -3,16 +3,19 @@ import type { Probed } from "../units/unit.ts"
 import { NumberTable } from "./number-table.ts"
 
 const HASH_BYTES = 32
+const HASH_WORDS = 8
 const [MIME, BYTES, WIDTH, HEIGHT, FRAMES, FPS, ROTATED] = [0, 1, 2, 3, 4, 5, 6]
 const UNKNOWN = -1
 
 /** Each distinct media content of a run, numbered from 0. Strings and a Map would take three times the memory. */
 export class Contents {
   private hashes = Buffer.alloc(HASH_BYTES << 10)
+  private words = new Int32Array(this.hashes.buffer)
   /** Open addressing: a content's number plus one, at the place that its hash gives. */
   private places = new Int32Array(1 << 11)
   private readonly facts = new NumberTable(7)
   private readonly sought = Buffer.alloc(HASH_BYTES)
+  private readonly soughtWords = new Int32Array(this.sought.buffer)
 
   get count(): number {
     return this.facts.length
@@ -20,8 +23,8 @@ export class Contents {
 
   /** The number of a hash in hex, or -1. */
   find(sha256: string): number {
-    this.sought.fill(0).write(sha256, "hex")
-    return (this.places[this.placeOf(this.sought, 0)] as number) - 1
+    this.sought.fill(0, this.sought.write(sha256, "hex"))
+    return (this.places[this.placeOf(this.soughtWords, 0)] as number) - 1
   }
 
   /** The number of a hash, whose facts may come later. */
@@ -30,7 +33,7 @@ export class Contents {
     if (known >= 0) return known
     if (this.count * HASH_BYTES === this.hashes.length) this.grow()
     this.hashes.set(this.sought, this.count * HASH_BYTES)
-    this.places[this.placeOf(this.sought, 0)] = this.count + 1
+    this.places[this.placeOf(this.soughtWords, 0)] = this.count + 1
     return this.facts.add([UNKNOWN])
   }
 
@@ -42,22 +45,24 @@ export class Contents {
     return content
   }
 
-  private placeOf(hashes: Buffer, at: number) {
+  private placeOf(words: Int32Array, at: number) {
     const mask = this.places.length - 1
-    const start = hashes.readInt32LE(at)
-    for (let place = start & mask; ; place = (place + 1) & mask) {
-      const held = ((this.places[place] as number) - 1) * HASH_BYTES
-      if (held < 0) return place
-      if (this.hashes.readInt32LE(held) !== start) continue
-      if (hashes.compare(this.hashes, held, held + HASH_BYTES, at, at + HASH_BYTES) === 0) return place
+    for (let place = (words[at] as number) & mask; ; place = (place + 1) & mask) {
+      const held = ((this.places[place] as number) - 1) * HASH_WORDS
+      let equal = 0
+      while (held >= 0 && equal < HASH_WORDS && this.words[held + equal] === words[at + equal]) equal++
+      if (held < 0 || equal === HASH_WORDS) return place
     }
   }
 
   private grow() {
-    this.hashes = Buffer.concat([this.hashes], this.hashes.length * 2)
+    const { hashes } = this
+    this.hashes = Buffer.alloc(hashes.length * 2)
+    this.hashes.set(hashes)
+    this.words = new Int32Array(this.hashes.buffer)
     this.places = new Int32Array(this.places.length * 2)
     for (let content = 0; content < this.count; content++) {
-      this.places[this.placeOf(this.hashes, content * HASH_BYTES)] = content + 1
+      this.places[this.placeOf(this.words, content * HASH_WORDS)] = content + 1
     }
   }
 

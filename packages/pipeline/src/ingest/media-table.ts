@@ -43,8 +43,15 @@ export class MediaTable {
 
   /** `numbers` has a directory unit's five numbers for the entry, from `at`. */
   addEntry(holder: number, name: string, numbers: ReadonlyArray<number>, at: number): number {
-    const [offset, storedSize, size = 0, crc, method] = numbers.slice(at, at + 5)
-    return this.add(holder, name, size, offset, storedSize, crc, method)
+    return this.add(
+      holder,
+      name,
+      numbers[at + 2] as number,
+      numbers[at],
+      numbers[at + 1],
+      numbers[at + 3],
+      numbers[at + 4],
+    )
   }
 
   addFile(holder: number, { path, size, version }: FileInfo): number {

@@ -10,7 +10,7 @@ export class NumberTable {
 
   add(values: ArrayLike<number>): number {
     if ((this.length & BLOCK_MASK) === 0) this.blocks.push(new Float64Array(this.fields << BLOCK_BITS))
-    this.blocks.at(-1)?.set(values, (this.length & BLOCK_MASK) * this.fields)
+    for (let field = 0; field < values.length; field++) this.set(this.length, field, values[field] as number)
     return this.length++
   }
 

@@ -70,6 +70,7 @@ function rowsJob(
   return {
     key,
     bytes: slice?.bytes ?? sumOf(inputs, (file) => file.size),
+    oversized: slice?.oversized,
     unit() {
       fragment = jobs.workspace.addressOf("fragments", key)
       return { type: "rows", uri: plan.uri, files, joined, slice, check, stash, fragment }

@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { FileError, fileError } from "@trajmill/io/errors"
 import { writeSnapshot } from "@trajmill/testkit/snapshots"
 import { expect, it } from "vitest"
+import { STAGE_VERSIONS } from "../src/units/unit.ts"
 import { convertWith, hashesOf, scratch, watchedStorages } from "./watched-storage.ts"
 
 /** Two versions of a tiny source, which differ in a row and share most images. */
@@ -84,4 +85,17 @@ it("reads no media on a rerun, and none for a second export through the same cac
   expect(await archiveReads({ out })).toBe(0)
   for (const media of ["files", "embed", "pack", "reference"])
     expect(await archiveReads({ out: scratch(media), media })).toBe(0)
+})
+
+it.each([
+  ["rows", "rows"],
+  ["media", "media"],
+  ["shard", "write"],
+])("redoes its work when the version of the %s stage rises", async (stage, step) => {
+  const [source] = await twoSources()
+  const options = { sources: [source], out: scratch("out") }
+  await convertWith(watchedStorages(), options)
+  STAGE_VERSIONS[stage]++
+  const { work } = await convertWith(watchedStorages(), options).finally(() => STAGE_VERSIONS[stage]--)
+  expect(work.find((count) => count.step === step)).toMatchObject({ units: 1, cached: 0 })
 })
