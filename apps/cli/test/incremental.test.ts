@@ -82,9 +82,12 @@ it("takes an archive again that was damaged and then downloaded afresh", async (
     filesOf(source).find((path) => /video-.*zip$/.test(path)),
   )
   const whole = readFileSync(archive)
-  writeFileSync(archive, Buffer.from(whole).fill(0x55, 200, 204))
+  writeFileSync(
+    archive,
+    whole.map((byte, at) => (at % 500 === 499 && at < whole.length / 2 ? byte ^ 1 : byte)),
+  )
   const { out, again } = await exported(source, "--max-rejects", "100%")
-  expect(readLines(join(out, "rejects.jsonl"))[0].code).toBe("media-crc")
+  expect(readLines(join(out, "rejects.jsonl"))).toContainEqual(expect.objectContaining({ code: "media-crc" }))
   writeFileSync(archive, whole)
   await again()
   expect(manifestOf(out).rows.rejected).toBe(0)

@@ -4,7 +4,7 @@ import type { TableFormat, TableRecord, TableWriter } from "./format.ts"
 
 // What Parquet and Arrow share: records are gathered, and written a group at a time.
 
-const GROUP_BYTES = 16_000_000
+const GROUP_BYTES = 8_000_000
 // A value's length or number, and its levels or validity.
 const VALUE_BYTES = 9
 const FOOTER_BYTES_PER_LEAF = 400

@@ -2,6 +2,7 @@ import type { Storages } from "@trajmill/io/storage/storages"
 import { isError, type Problem, quote } from "@trajmill/model/finding"
 import type { IndexedRow } from "../dataset/indexes.ts"
 import type { DataFile, MediaSpace, NamedSource, SourcePlan } from "../plan/source-plan.ts"
+import { splitPaths } from "../units/path-runs.ts"
 import { type Address, isProbed, type MediaKey, type ReadRow, type RowKey } from "../units/unit.ts"
 import { type Catalog, findingsAt, type Place, type PlacedFinding, type Row } from "./catalog.ts"
 import { MediaFinder } from "./media-finder.ts"
@@ -64,7 +65,7 @@ export class Admission {
       } else if (read.source !== undefined && !named) {
         problems.push({ code: "row-shape", message: `The manifest lists no source ${quote(read.source)}.` })
       } else {
-        const slots = await this.slotsOf(plan, place, read.key.media, problems)
+        const slots = await this.slotsOf(plan, place, splitPaths(read.key.media), problems)
         const positions = remembered?.positions ?? [{ file: place.file, row: read.row }, ...this.sharedIn(read.alsoAt)]
         if (!problems.some(isError)) this.keep(plan, place, { id, positions, slots, fragment }, read.key)
       }

@@ -14,6 +14,7 @@ import type { DataFile } from "../plan/source-plan.ts"
 import { FragmentWriter } from "./fragment.ts"
 import { inspect } from "./inspect.ts"
 import { measuresOf } from "./measures.ts"
+import { joinPaths } from "./path-runs.ts"
 import { previewOf } from "./preview.ts"
 import { openContents, openSink, pulled } from "./resources.ts"
 import { decode, type Verdict, validate } from "./stages.ts"
@@ -99,7 +100,7 @@ async function keyOf(
     ...measuresOf(draft),
     preview: previewOf(draft.messages),
     ...(await fragment.add(draft)),
-    media,
+    media: joinPaths(media),
     kinds: kindsOf(draft),
     videos: videoFormOf(draft.media),
     videoFps,

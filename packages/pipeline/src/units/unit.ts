@@ -12,6 +12,7 @@ import type { MediaLocation, Trajectory } from "@trajmill/model/trajectory"
 import type { DataFile } from "../plan/source-plan.ts"
 import type { RowPointer } from "./fragment.ts"
 import type { Measures } from "./measures.ts"
+import type { JoinedKeys } from "./path-runs.ts"
 
 // A unit is a description of work, and running it twice is harmless. Units and their results are plain JSON,
 // so they can go to a thread, to another machine, or into the cache.
@@ -61,7 +62,7 @@ export interface RowKey extends Measures, Pick<Trajectory, "kind" | "domain" | "
   readonly weight: number
   /** Short hashes of the messages, the tools, the targets and all else, joined. */
   readonly digests: string
-  readonly media: ReadonlyArray<MediaKey>
+  readonly media: JoinedKeys
   /** A letter for each media item: i image, v video file, f frame of a video file, t such a frame that is a target. */
   readonly kinds: string
   readonly preview: string
