@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import type { Row } from "../ingest/catalog.ts"
 import type { MediaTable } from "../ingest/media-table.ts"
 import { mediaJobs } from "../ingest/read-media.ts"
+import { DIGEST_LENGTH } from "../units/fragment.ts"
 import { drawOf } from "./chance.ts"
 import { ContentGroups } from "./content-groups.ts"
 import { Pictures } from "./pictures.ts"
@@ -89,7 +90,8 @@ export const holdOut = (selecting: Selecting, rows: ReadonlyArray<Row>) =>
     const nameOfGroup = (row: Row) => {
       const [first] = distinctive(media, row)
       if (first !== undefined) return contents.hashOf(lowest[groups.rootOf(first)] as number)
-      return row.modality === "text" && row.question !== 0 ? `question ${row.question}` : `row ${row.id}`
+      if (row.modality !== "text") return `row ${row.id}`
+      return row.question !== 0 ? `question ${row.question}` : `messages ${row.digests.slice(0, DIGEST_LENGTH)}`
     }
     return rows.map((row): Row => {
       const draw = drawOf("holdout", holdoutSeed, nameOfGroup(row))
