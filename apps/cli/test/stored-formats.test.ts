@@ -1,0 +1,42 @@
+import { cpSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { fileURLToPath } from "node:url"
+import { expect, it } from "vitest"
+import { converted, hashesOf, manifestOf, readLines, rowsOf, scratch, succeed, trajmill, writeFile } from "./helpers.ts"
+
+// Each fixture was written by the release that brought its format version, and is never written again.
+const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url))
+
+const byId = (rows) => rows.toSorted((a, b) => (a.id < b.id ? -1 : 1))
+
+it.each(["format-1/files", "format-1/pack", "format-1/embed"])("opens %s whole", async (name) => {
+  expect(await succeed(["verify", fixture(name), "--full"])).toMatchObject({ ok: true })
+  const again = await converted(fixture(name), "--format", "jsonl")
+  expect(byId(await rowsOf(again))).toMatchObject(byId(readLines(fixture("format-1/rows.jsonl"))))
+  expect(hashesOf(join(again, "media"))).toEqual(hashesOf(fixture("format-1/files/media")))
+  expect((await succeed(["diff", fixture(name), again])).rows).toMatchObject({ added: [], removed: [], changed: [] })
+  expect((await succeed(["stats", fixture(name)])).rows).toBe(manifestOf(again).rows.written)
+})
+
+it("writes a layout back from format 1, with its attachment", async () => {
+  const restored = await converted(fixture("format-1/files"), "--to", "openvistool")
+  expect(JSON.parse(readFileSync(join(restored, "metadata/tools.json"), "utf8"))).not.toEqual({})
+  const expected = readLines(fixture("format-1/rows.jsonl")).filter(({ source }) => source === "openvistool")
+  expect(byId(await rowsOf(await converted(restored, "--format", "jsonl")))).toMatchObject(byId(expected))
+})
+
+it("refuses a newer format by name, as a source and as an output", async () => {
+  const newer = scratch()
+  cpSync(fixture("format-1/pack"), newer, { recursive: true })
+  writeFile(join(newer, "manifest.json"), JSON.stringify({ ...manifestOf(newer), formatVersion: 99 }))
+  for (const words of [
+    ["verify", newer],
+    ["convert", newer, "--out", scratch()],
+    ["convert", fixture("format-1/files"), "--out", newer],
+  ]) {
+    expect(await trajmill(words)).toMatchObject({
+      status: 3,
+      stderr: expect.stringContaining("newer format version 99"),
+    })
+  }
+})
