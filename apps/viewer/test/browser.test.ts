@@ -141,7 +141,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     expect(await marked.count()).toBe(targets.frames.length)
 
     const video = page.locator("video")
-    await page.getByRole("button", { name: /^Frame 3/ }).click()
+    await page.getByRole("button", { name: "Go to 3" }).click()
     await soon(() => video.evaluate((player) => !player.seeking && player.readyState > 1 && player.currentTime)).toBe(
       3.5,
     )

@@ -6,7 +6,7 @@ import * as format from "../../src/format.ts"
 import { schemasOf } from "../../src/rows/marks.ts"
 import { hrefOf, navigate, rowHref, useKeys, useLocation } from "../location.ts"
 import { Stepper } from "../parts/pager.tsx"
-import { Labels, mediaOf } from "../parts/row-link.tsx"
+import { Labels, mediaOf, useTokensName } from "../parts/row-link.tsx"
 import { Answer, Notice } from "../parts/states.tsx"
 import { client, request, useApi } from "../requests.ts"
 import { Conversation } from "../row/conversation.tsx"
@@ -32,7 +32,7 @@ function Row({ row }: { row: ShownRow }) {
     counted(summary.turns, "turn"),
     counted(summary.calls.length, "call"),
     mediaOf(summary),
-    `≈ ${format.count(summary.tokens)} tokens`,
+    `≈ ${format.count(summary.tokens)} ${useTokensName()}`,
     `licence ${row.licence ?? "unknown"}`,
   ]
   return (

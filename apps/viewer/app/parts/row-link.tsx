@@ -3,7 +3,7 @@ import { ImageOff, Play, Type } from "lucide-react"
 import { useState } from "react"
 import type { ListedRow } from "../../src/api.ts"
 import * as format from "../../src/format.ts"
-import { mediaUrl } from "../requests.ts"
+import { mediaUrl, useStatus } from "../requests.ts"
 import { Found } from "./text.tsx"
 
 export function Thumbnail({ id, slot, alt = "" }: { id: string; slot: number; alt?: string }) {
@@ -14,6 +14,9 @@ export function Thumbnail({ id, slot, alt = "" }: { id: string; slot: number; al
 
 export const mediaOf = ({ images, modality }: ListedRow) =>
   modality !== "video" ? counted(images, "image") : images > 0 ? `video, ${counted(images, "image")}` : "video"
+
+/** Until media has been read, its tokens are not counted. */
+export const useTokensName = () => (useStatus().data?.mediaRead ? "tokens" : "text tokens")
 
 export function Labels({ row }: { row: ListedRow }) {
   return (
@@ -33,6 +36,7 @@ export function Labels({ row }: { row: ListedRow }) {
 const SHOWN_CALLS = 6
 
 export function RowLink({ row, href }: { row: ListedRow; href: string }) {
+  const tokens = useTokensName()
   const Blank = row.modality === "video" ? Play : Type
   return (
     <a className="row-link" href={href} data-id={row.id}>
@@ -63,7 +67,9 @@ export function RowLink({ row, href }: { row: ListedRow; href: string }) {
       <span className="figures note">
         <span>{counted(row.turns, "turn")}</span>
         <span>{mediaOf(row)}</span>
-        <span>≈ {format.compact(row.tokens)} tokens</span>
+        <span>
+          ≈ {format.compact(row.tokens)} {tokens}
+        </span>
       </span>
     </a>
   )

@@ -36,12 +36,16 @@ export function Video({ slot }: { slot: number }) {
     strip.current?.scrollTo({ left: button.offsetLeft - strip.current.clientWidth / 2, behavior: "smooth" })
   }
 
+  function reveal(place: number) {
+    choose(place)
+    ;(strip.current?.children[place] as HTMLElement | undefined)?.focus()
+  }
+
   function step(event: KeyboardEvent, from: number) {
     const place = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: frames.length - 1 }[event.key]
     if (place === undefined) return
     event.preventDefault()
-    choose(place)
-    ;(strip.current?.children[place] as HTMLElement | undefined)?.focus()
+    reveal(place)
   }
 
   return (
@@ -85,6 +89,13 @@ export function Video({ slot }: { slot: number }) {
               {shown.fps !== null && ` at ${shown.fps} fps`}
               {targets.size > 0 && ". Only the judge knows which are targets."}
             </span>
+            {[...frames.entries()]
+              .filter(([, frame]) => targets.has(frame.index))
+              .map(([place, { index }]) => (
+                <button key={place} type="button" className="chip" data-tone="judge" onClick={() => reveal(place)}>
+                  Go to {index}
+                </button>
+              ))}
             <button type="button" className="button" onClick={() => inspect({ slot: shown.slot })}>
               <Maximize2 /> Frame {shown.index}
             </button>
