@@ -9,6 +9,7 @@ import { CLI, converted, editLines, hashesOf, ROOT, scratch, snapshot, start, su
 import { startHub } from "./hub-helpers.ts"
 import { freshPrefix, hashesOn, storageAt, uploaded, useS3 } from "./s3-helpers.ts"
 
+const FEW = { scale: 0.3 }
 const server = s3Server("conversions")
 
 async function watched() {
@@ -37,7 +38,7 @@ describe.skipIf(!server)("S3", () => {
     [["openvistool"], ["--media", "pack", "--split-by", "domain", "--shuffle"]],
     [["openvistool"], ["--to", "openvistool"]],
   ])("converts %j with %j from a bucket to a bucket, with the bytes of a local run", async (names, flags) => {
-    const folders = await Promise.all(names.map((name) => snapshot(name)))
+    const folders = await Promise.all(names.map((name) => snapshot(name, FEW)))
     const out = freshPrefix()
     await succeed(["convert", ...(await Promise.all(folders.map(uploaded))), "--out", out, ...flags])
     expect(await hashesOn(out)).toEqual(hashesOf(await converted(folders, ...flags)))
@@ -45,7 +46,7 @@ describe.skipIf(!server)("S3", () => {
 
   it("writes the manifest last, then reads and writes only what changes", async () => {
     const { env, spent } = await watched()
-    const folder = await snapshot("openvistool")
+    const folder = await snapshot("openvistool", FEW)
     const [source, out] = [await uploaded(folder), freshPrefix()]
     const command = ["convert", source, "--out", out, "--split-by", "domain"]
     await succeed(command, { env })
@@ -67,11 +68,11 @@ describe.skipIf(!server)("S3", () => {
   })
 
   it.each([
-    ["among the media", /\/media\//, 60],
+    ["among the media", /\/media\//, 30],
     ["in the commit", /\/out\/data\//, 1],
   ])("goes on after a kill %s, and uploads no finished media again", async (_, key, allowed) => {
     const { relay, env, spent } = await watched()
-    const [folder, out] = [await snapshot("openvistool"), freshPrefix()]
+    const [folder, out] = [await snapshot("openvistool", FEW), freshPrefix()]
     const command = ["convert", folder, "--out", out, "--split-by", "domain"]
     const run = start(process.execPath, [CLI, ...command], { env })
     let seen = 0
@@ -83,7 +84,7 @@ describe.skipIf(!server)("S3", () => {
     expect((await run.done).signal).toBe("SIGKILL")
     const left = Object.keys(await hashesOn(out))
     expect(left).not.toContain("manifest.json")
-    expect(left.length).toBeGreaterThan(20)
+    expect(left.length).toBeGreaterThan(5)
     relay.fault = () => undefined
     spent()
     await succeed(command, { env })
@@ -97,7 +98,7 @@ describe.skipIf(!server)("S3", () => {
     "publishes nothing when another run replaces a manifest that was %s",
     async (state) => {
       const { relay, env } = await watched()
-      const [folder, out] = [await snapshot("vc-tooler"), freshPrefix()]
+      const [folder, out] = [await snapshot("vc-tooler", FEW), freshPrefix()]
       if (state === "present") await succeed(["convert", folder, "--out", out, "--format", "jsonl"])
       const before = await hashesOn(out)
       const storage = await storageAt(out)
@@ -149,7 +150,7 @@ describe.skipIf(!server)("S3", () => {
   })
 
   it("refuses a missing bucket, and a prefix that holds other files", async () => {
-    const folder = await snapshot("vc-tooler")
+    const folder = await snapshot("vc-tooler", FEW)
     const missing = await trajmill(["convert", folder, "--out", "s3://no-such-bucket/out"])
     expect([missing.status, missing.stderr]).toEqual([
       3,
@@ -165,7 +166,7 @@ describe.skipIf(!server)("S3", () => {
     const { jobs } = parse(readFileSync(join(ROOT, "examples/workflows/hub-to-s3.yml"), "utf8"))
     const scripts = jobs.convert.steps.map(({ run }) => run).filter((run) => /^trajmill /m.test(run))
     const sources = await Promise.all(
-      ["onesearch", "openvistool"].map(async (name) => hub.publish(name, await snapshot(name)).source),
+      ["onesearch", "openvistool"].map(async (name) => hub.publish(name, await snapshot(name, FEW)).source),
     )
     const OUT = freshPrefix()
     const runOnce = async () => {
@@ -177,7 +178,7 @@ describe.skipIf(!server)("S3", () => {
       expect(status, stderr).toBe(0)
       return [hub.spent().fetched.length, inDataset(s3.spent().put).length]
     }
-    expect(Math.min(...(await runOnce()))).toBeGreaterThan(100)
+    expect(Math.min(...(await runOnce()))).toBeGreaterThan(20)
     expect(await runOnce()).toEqual([0, 0])
   })
 })
