@@ -63,6 +63,8 @@ describe("on ten times the small snapshots", () => {
     const [sft, rl] = (await succeed(["run", folder])).exports
     expect(sft.selection.tokens.longest).toBeLessThanOrEqual(8192)
     expect(sft.selection.mix.parts[0].percent).toBeCloseTo(66.67, 0)
+    expect(rl.selection.holdout.splits[1]).toMatchObject({ name: "test", written: 0 })
+    expect(rl.selection.holdout.splits[1].rows).toBe(rl.filtered.split)
     expect(rl.rows.written).toBeGreaterThan(100)
     const trained = new Set(["sft", "rl"].flatMap((name) => idsOf(join(folder, "out", name))))
     const seen = new Set((await rowsOf(whole)).filter(({ id }) => trained.has(id)).flatMap(queryOf))

@@ -65,13 +65,13 @@ export const chooseRows = (
     const { target, settings } = given
     const { media } = catalog
     const selecting = { ...reading, storages, catalog, plan: given, ledger, notes }
-    const { passed, rows: sound } = yield* selectByContent(selecting, candidates)
+    const sound = yield* selectByContent(selecting, candidates)
     const keepsPaths = target.layout !== undefined && settings.media === "files"
     const named = keepsPaths ? yield* attempt(() => nameMedia(storages, media, sound, ledger)) : undefined
     const rows = named ? [...named.keys()] : sound
     const hasSplits = !target.layout && rows.some((row) => row.split !== null)
     const sourceColumns = (target.layout && rows[0]?.source.columns) ?? {}
     const plan: ExportPlan = { ...given, settings: { ...settings, hasSplits, sourceColumns } }
-    const outcome = (written: ReadonlyArray<Row>) => outcomeOf(selecting, candidates, passed, written)
+    const outcome = (written: ReadonlyArray<Row>) => outcomeOf(selecting, candidates, written)
     return { rows, named, plan, outcome }
   })

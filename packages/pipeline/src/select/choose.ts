@@ -101,5 +101,5 @@ export const selectByContent = (selecting: Selecting, candidates: Candidates) =>
     warnOfStockPrompts(selecting)
     warnOfSplits(selecting, passed)
     const rows = mixNameOf ? yield* attempt(() => mixed(selecting, passed, mixNameOf)) : passed
-    return { passed, rows: shuffle ? inRandomOrder(rows, "shuffle", seed) : rows }
+    return shuffle ? inRandomOrder(rows, "shuffle", seed) : rows
   })

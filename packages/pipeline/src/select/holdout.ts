@@ -95,7 +95,7 @@ export const holdOut = (selecting: Selecting, rows: ReadonlyArray<Row>) =>
     }
     return rows.map((row): Row => {
       const draw = drawOf("holdout", holdoutSeed, nameOfGroup(row))
-      notes.groups.set(row.ordinal, draw)
+      notes.draws.set(row.id, draw)
       return { ...row, split: sideAt(sides, draw) }
     })
   })

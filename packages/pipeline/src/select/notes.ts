@@ -11,8 +11,8 @@ export class Notes {
   /** Rows by SOURCE/DOMAIN. */
   readonly measured = new Tally()
   readonly tooLong = new Tally()
-  /** The holdout's group of each row, by its ordinal. */
-  readonly groups = new Map<number, number>()
+  /** By id, the number that gave a row its side. The rows of one group have the same. */
+  readonly draws = new Map<string, number>()
   nearDuplicates: ContentGroups | undefined
 
   constructor(private readonly notice: (message: string) => void) {}

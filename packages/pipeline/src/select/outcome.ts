@@ -9,6 +9,7 @@ import { queryContentsOf } from "./query-media.ts"
 import type { NearDuplicates, SelectionLists, SelectionReport } from "./report.ts"
 import type { Candidates } from "./select.ts"
 import type { Selecting } from "./selecting.ts"
+import { sideAt } from "./sides.ts"
 import { tokensOfRow } from "./tokens.ts"
 
 /** What a selection came to. `report` is absent if no option asked for one. */
@@ -23,35 +24,33 @@ const percentOf = (part: number, whole: number) => (whole === 0 ? 0 : Math.round
 const SPOILING_PART = 0.25
 const SMALL_GROUP = 5
 
-function splitsOf({ plan, notes }: Selecting, passed: ReadonlyArray<Row>, written: ReadonlyArray<Row>) {
-  const { sides, filters } = plan.selection
+/** The shares are those of all rows that were given a side, so an export of one side still shows them. */
+function splitsOf({ plan, notes }: Selecting, written: ReadonlyArray<Row>) {
+  const { sides } = plan.selection
   if (sides.length === 0) return undefined
-  const groups = [...groupBy(passed, (row) => notes.groups.get(row.ordinal)).values()]
-  const largest = groups.reduce((most, group) => (group.length > most.length ? group : most), [])
+  const { draws } = notes
+  const sizes = new Map<number, number>()
+  let largest = { size: 0, id: "", draw: 0 }
+  for (const [id, draw] of draws) {
+    const size = (sizes.get(draw) ?? 0) + 1
+    sizes.set(draw, size)
+    if (size > largest.size) largest = { size, id, draw }
+  }
   const all = [{ name: TRAIN, percent: 100 - sumOf(sides, (side) => side.percent) }, ...sides]
   const splits = all.map(({ name, percent }) => {
-    const held = sumOf(passed, (row) => Number(row.split === name))
-    const rows = sumOf(written, (row) => Number(row.split === name && !row.isCopy))
-    return {
-      name,
-      asked: Number(percent.toFixed(9)),
-      rows: held,
-      percent: percentOf(held, passed.length),
-      written: rows,
-    }
+    const rows = sumOf(draws.values(), (draw) => Number(sideAt(sides, draw) === name))
+    const kept = sumOf(written, (row) => Number(row.split === name && !row.isCopy))
+    return { name, asked: Number(percent.toFixed(9)), rows, percent: percentOf(rows, draws.size), written: kept }
   })
-  if (!filters.some(({ facet }) => facet === "split")) {
-    const smallest = Math.min(...sides.map((side) => side.percent)) / 100
-    if (largest.length > Math.max(SMALL_GROUP, SPOILING_PART * smallest * passed.length)) {
-      const group = `${counted(largest.length, "row")} (${percentOf(largest.length, passed.length)}%), such as ${largest[0]?.id}`
-      notes.warn(
-        `${group}, are linked by their queries and all lie in ${largest[0]?.split}, which can spoil the shares.`,
-      )
-    }
-    for (const { name } of splits.filter(({ asked, rows }) => asked > 0 && rows === 0 && passed.length > 0))
-      notes.warn(`No row fell into ${name}. Use another --holdout-seed, or another share.`)
+  const smallest = Math.min(...sides.map((side) => side.percent)) / 100
+  if (largest.size > Math.max(SMALL_GROUP, SPOILING_PART * smallest * draws.size)) {
+    const group = `${counted(largest.size, "row")} (${percentOf(largest.size, draws.size)}%), such as ${largest.id}`
+    const side = sideAt(sides, largest.draw)
+    notes.warn(`${group}, are linked by their queries and all lie in ${side}, which can spoil the shares.`)
   }
-  return { splits, groups: groups.length, largestGroup: largest.length }
+  for (const { name } of splits.filter(({ asked, rows }) => asked > 0 && rows === 0 && draws.size > 0))
+    notes.warn(`No row fell into ${name}. Use another --holdout-seed, or another share.`)
+  return { splits, groups: sizes.size, largestGroup: largest.size }
 }
 
 function lengthsOf({ catalog, plan, notes }: Selecting, { tokenizer }: Candidates, written: ReadonlyArray<Row>) {
@@ -104,13 +103,8 @@ function nearDuplicatesOf({ catalog: { media }, notes }: Selecting, written: Rea
     }))
 }
 
-/** `passed` are the rows before the mix, and `written` those that the dataset holds in the end. */
-export function outcomeOf(
-  selecting: Selecting,
-  candidates: Candidates,
-  passed: ReadonlyArray<Row>,
-  written: ReadonlyArray<Row>,
-): Outcome {
+/** `written` are the rows that the dataset holds in the end. */
+export function outcomeOf(selecting: Selecting, candidates: Candidates, written: ReadonlyArray<Row>): Outcome {
   const { notes } = selecting
   const { selection } = selecting.plan
   const near = selection.nearDuplicates ? nearDuplicatesOf(selecting, written) : undefined
@@ -130,7 +124,7 @@ export function outcomeOf(
     benchmarks:
       selection.decontaminate &&
       notes.benchmarks.map((one) => ({ ...one, matched: matched.toRecord()[one.name] ?? 0 })),
-    holdout: splitsOf(selecting, passed, written),
+    holdout: splitsOf(selecting, written),
     mix: mixOf(selecting, candidates, written),
     warnings: notes.warnings.size > 0 ? [...notes.warnings] : undefined,
   }

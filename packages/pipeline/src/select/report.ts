@@ -46,7 +46,7 @@ export interface SelectionReport {
   readonly nearDuplicates?: Figures<"groups" | "images">
   readonly benchmarks?: ReadonlyArray<BenchmarkFacts & Figures<"matched">>
   readonly holdout?: Figures<"groups" | "largestGroup"> & {
-    /** `rows` and `percent` are from before the mix. */
+    /** `rows` and `percent` count all rows that were given a side, before later steps left any out. */
     readonly splits: ReadonlyArray<Figures<"asked" | "rows" | "percent" | "written"> & { readonly name: string }>
   }
   readonly mix?: {
