@@ -238,6 +238,11 @@ class LocalStorage implements Storage {
   async replace(relative: string, bytes: Uint8Array, version: string | undefined) {
     if (this.infoOf(relative)?.version !== version) return false
     this.put(relative, bytes, true)
+    // File times advance in ticks of some milliseconds, so a quick replacement could keep the version that it replaced.
+    if (Number(this.infoOf(relative)?.version) <= Number(version)) {
+      const later = (Number(version) + 1) / 1000
+      naming(this.at(relative), () => fs.utimesSync(this.at(relative), later, later))
+    }
     return true
   }
 
