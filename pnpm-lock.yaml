@@ -13,7 +13,7 @@ patchedDependencies:
     hash: 5ce67245995aa4a1a6a7c9532772adf3935e4c996262a6b81393ef2607efe54a
     path: patches/flatbuffers@25.9.23.patch
   hyparquet@1.35.0:
-    hash: a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff
+    hash: 97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b
     path: patches/hyparquet@1.35.0.patch
 
 importers:
@@ -111,7 +111,7 @@ importers:
         version: link:../../packages/temporal
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0(patch_hash=a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff)
+        version: 1.35.0(patch_hash=97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b)
       hyparquet-writer:
         specifier: 0.17.0
         version: 0.17.0
@@ -227,7 +227,7 @@ importers:
         version: 3.22.6
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0(patch_hash=a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff)
+        version: 1.35.0(patch_hash=97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b)
       hyparquet-compressors:
         specifier: 1.1.2
         version: 1.1.2
@@ -350,7 +350,7 @@ importers:
         version: 3.3.0
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0(patch_hash=a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff)
+        version: 1.35.0(patch_hash=97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b)
 
 packages:
 
@@ -4832,9 +4832,9 @@ snapshots:
 
   hyparquet-writer@0.17.0:
     dependencies:
-      hyparquet: 1.35.0(patch_hash=a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff)
+      hyparquet: 1.35.0(patch_hash=97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b)
 
-  hyparquet@1.35.0(patch_hash=a6cddd068dbaeabbd438043bae5a7997f20fa902d45d0f042148317b93c7a8ff): {}
+  hyparquet@1.35.0(patch_hash=97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b): {}
 
   hyperdyperid@1.2.0: {}
 

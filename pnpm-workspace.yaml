@@ -14,6 +14,7 @@ overrides:
   # One copy in the bundle, and one set of types.
   hyparquet-writer>hyparquet: 1.35.0
 patchedDependencies:
-  # A damaged count must not make either loop or allocate without bound. hyparquet also lost keys named __proto__.
+  # A damaged count must not make either loop or allocate without bound. hyparquet also lost keys named __proto__,
+  # and copied long Snappy literals a byte at a time.
   flatbuffers@25.9.23: patches/flatbuffers@25.9.23.patch
   hyparquet@1.35.0: patches/hyparquet@1.35.0.patch

@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib"
 import type { ColumnMetaData, DecodedArray, PageHeader, SchemaElement } from "hyparquet"
+import { snappyUncompress } from "hyparquet"
 import { parquetHeader, readPage } from "hyparquet/src/column.js"
 import { convert } from "hyparquet/src/convert.js"
 import { getMaxDefinitionLevel, getSchemaPath, isFlatColumn } from "hyparquet/src/schema.js"
@@ -8,6 +9,7 @@ import { LIMITS } from "../limits.ts"
 import { ReadAhead, worthwhileRead } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import { decompressorFor } from "./codecs.ts"
+import { borrowPage, LARGE_PAGE_BYTES, returnPages } from "./page-memory.ts"
 import { readingOf } from "./values.ts"
 
 const HEADER_BYTES = 1 << 12
@@ -44,12 +46,14 @@ export class ColumnCursor {
   private valuesLeft: number
   private dictionary: DecodedArray | undefined
   private page: Page | undefined
+  /** What is borrowed: for the dictionary, for the page in hand, and for pages that the last batch may still show. */
+  private readonly borrowed = { dictionary: [] as Buffer[], page: [] as Buffer[], passed: [] as Buffer[] }
   private levels = 0
   private level = 0
   private value = 0
 
   constructor(
-    source: ByteSource,
+    private readonly source: ByteSource,
     schema: SchemaElement[],
     readonly column: ColumnMetaData,
   ) {
@@ -72,6 +76,7 @@ export class ColumnCursor {
 
   /** The next rows, as hyparquet's assembler takes them. */
   async take(rows: number) {
+    returnPages(this.borrowed.passed.splice(0))
     const values: unknown[] = []
     const definitions: number[] = []
     const repetitions: number[] = []
@@ -109,6 +114,7 @@ export class ColumnCursor {
     if (!this.finish && !this.page) this.deferText()
     let started = 0
     while (this.level < this.levels || (await this.turnPage())) {
+      if (this.level === 0) returnPages(this.borrowed.passed.splice(0))
       const { definitionLevels, repetitionLevels } = this.page as Page
       if (!repetitionLevels?.[this.level] && started++ === rows) return
       if ((definitionLevels?.[this.level] ?? this.defined) === this.defined) this.value++
@@ -150,7 +156,7 @@ export class ColumnCursor {
   private async turnPage(): Promise<boolean> {
     this.page = undefined
     this.levels = this.level = this.value = 0
-    this.decoder.compressors = await decompressorFor(this.column.codec)
+    this.borrowed.passed.push(...this.borrowed.page.splice(0))
     while (this.valuesLeft > 0 && this.offset < this.end) {
       const header = await this.readHeader()
       if (!isSound(header)) break
@@ -165,10 +171,7 @@ export class ColumnCursor {
         const page = `has a page of ${size} bytes and ${count} values in ${this.name}`
         throw new Refusal(`${page}; ${limit}. Write the file again with smaller row groups.`)
       }
-      const body = await this.bytes.read(this.offset, header.compressed_page_size)
-      this.offset += body.length
-      if (header.crc !== undefined && crc32(body) !== header.crc >>> 0) throw new Error(`${this.name} fails its CRC`)
-      const page = readPage(readerOf(body), header, this.decoder, this.dictionary, 0)
+      const page = await this.decodePage(header, data ? this.borrowed.page : this.borrowed.dictionary)
       if (!data) this.dictionary = convert(page.data ?? [], this.decoder)
       else if (count > 0) {
         this.page = page
@@ -179,6 +182,34 @@ export class ColumnCursor {
     }
     if (this.valuesLeft !== 0) throw new Error(`the pages of ${this.name} do not hold what its footer says`)
     return false
+  }
+
+  private async decodePage(header: ReturnType<typeof parquetHeader>, borrowed: Buffer[]): Promise<Page> {
+    const { compressed_page_size: stored, uncompressed_page_size: size } = header
+    const { codec } = this.column
+    const ofMedia = stored >= LARGE_PAGE_BYTES && stored > size / 2 && (codec === "SNAPPY" || codec === "UNCOMPRESSED")
+    const into = ofMedia ? borrowPage(stored) : undefined
+    const body = await (into ? this.source.read(this.offset, stored, into) : this.bytes.read(this.offset, stored))
+    this.offset += stored
+    if (header.crc !== undefined && crc32(body) !== header.crc >>> 0) throw new Error(`${this.name} fails its CRC`)
+    // The native decoder is faster on text, but cannot fill a buffer that it is given.
+    const SNAPPY = (input: Uint8Array, length: number) => {
+      const output = borrowPage(length)
+      snappyUncompress(input, output)
+      borrowed.push(output)
+      return output
+    }
+    this.decoder.compressors = into ? { SNAPPY } : await decompressorFor(codec)
+    const outputs = borrowed.length
+    const page = readPage(readerOf(body), header, this.decoder, this.dictionary, 0)
+    if (into && borrowed.length > outputs) returnPages([into])
+    else if (into) borrowed.push(into)
+    return page
+  }
+
+  /** Call it once no value that was taken is needed. */
+  release(): void {
+    returnPages(Object.values(this.borrowed).flatMap((pages) => pages.splice(0)))
   }
 
   /** A header has no stated length, and its statistics can hold whole values. */

@@ -102,6 +102,8 @@ async function* readGroup(
     yield { records: rows.map((row) => typedRecord(() => Object.fromEntries(row))), lines: 0 }
   }
   if (total > 0 && !cursors.every((cursor) => cursor.exhausted)) throw new Error("a column has too many rows")
+  // Not for a reader that leaves early, which may keep its last record.
+  for (const cursor of cursors) cursor.release()
 }
 
 const NUMBERS: Readonly<Record<string, ColumnType>> = {
