@@ -179,7 +179,7 @@ it("repeats a selection from its manifest", async () => {
   const flags =
     "--calls ..4 --sample 90% --holdout test=20% --mix openvistool=2,vc-tooler=1 --shuffle --seed 7 --max-tokens 6k"
   const first = await selected(sources, ...flags.split(" "), "--exclude", "domain=table")
-  const { mediaPrefix: _none, ...options } = manifestOf(first).options
+  const { options } = manifestOf(first)
   const out = scratch()
   await (await library()).convert({ ...options, sources, out, workers: 1 })
   expect(hashesOf(out)).toEqual(hashesOf(first))

@@ -44,8 +44,15 @@ export function planExport(options: ExportOptions): ExportPlan {
   if (objection) throw usageError(`--to ${target.name} ${objection}.`)
   const splitBy = [...new Set(options.splitBy ?? ["source" as const])].filter((key) => key !== "none")
   const shardSize = options.shardSize ?? 500_000_000
-  const { hasSplits: _splits, sourceColumns: _columns, ...chosen } = settings
+  const { hasSplits: _splits, sourceColumns: _columns, mediaPrefix, ...chosen } = settings
   const selection = planSelection(options, target)
-  const record = { to: target.name, ...chosen, splitBy, shardSize, ...selection.record }
+  const record = {
+    to: target.name,
+    ...chosen,
+    ...(mediaPrefix && { mediaPrefix }),
+    splitBy,
+    shardSize,
+    ...selection.record,
+  }
   return { target, settings, splitBy, shardSize, selection, record }
 }
