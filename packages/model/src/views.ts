@@ -1,7 +1,12 @@
 import type { MediaReference, Message, Modality, ToolCall, Trajectory } from "./trajectory.ts"
 
-export const callsOf = (messages: ReadonlyArray<Message>): ToolCall[] =>
-  messages.flatMap((message) => message.parts.filter((part) => part.type === "tool_call"))
+// What runs for every row uses loops: `flatMap` is several times slower.
+
+export function callsOf(messages: ReadonlyArray<Message>): ToolCall[] {
+  const calls: ToolCall[] = []
+  for (const { parts } of messages) for (const part of parts) if (part.type === "tool_call") calls.push(part)
+  return calls
+}
 
 /** The id that the row had in its source. */
 export const sourceIdOf = (row: Pick<Trajectory, "id" | "source">): string => row.id.slice(row.source.length + 1)
@@ -13,9 +18,14 @@ export function videoAt<M extends MediaReference>(media: ReadonlyArray<M>, index
 }
 
 export function modalityOf(messages: ReadonlyArray<Message>): Modality {
-  const asked = messages.flatMap((message) => (message.role === "user" ? message.parts : []))
-  if (asked.some((part) => part.type === "video")) return "video"
-  const images = asked.filter((part) => part.type === "image").length
+  let images = 0
+  for (const { role, parts } of messages) {
+    if (role !== "user") continue
+    for (const { type } of parts) {
+      if (type === "video") return "video"
+      if (type === "image") images++
+    }
+  }
   return images === 0 ? "text" : images === 1 ? "single_image" : "multi_image"
 }
 
@@ -27,7 +37,7 @@ export function toolUseOf(messages: ReadonlyArray<Message>): Trajectory["tool_us
 /** What a row has of its videos, if it has any: "frames" when one lacks a file, "both" when each has file and frames. */
 export function videoFormOf(media: ReadonlyArray<MediaReference>): "files" | "frames" | "both" | undefined {
   if (media.some(({ video }) => video !== null && media[video]?.kind !== "video")) return "frames"
+  if (!media.some(({ kind }) => kind === "video")) return undefined
   const files = [...media.keys()].filter((index) => media[index]?.kind === "video")
-  if (files.length === 0) return undefined
   return files.every((index) => media[index + 1]?.video === index) ? "both" : "files"
 }

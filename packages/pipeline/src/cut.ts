@@ -17,12 +17,11 @@ export function cutByContent<A>(
   const before = new Float64Array(items.length + 1)
   for (const [index, item] of items.entries()) before[index + 1] = (before[index] as number) + weightOf(item)
   const weigh = (start: number, end: number) => (before[end] as number) - (before[start] as number)
-  const ranks = weigh(0, items.length) > limit ? Float64Array.from(items, rankOf) : []
+  const ranks = weigh(0, items.length) > limit ? Float64Array.from(items, rankOf) : new Float64Array()
   const cuts: Cut<A>[] = []
 
-  const split = (start: number, end: number, key: string) => {
+  const boundary = (start: number, end: number) => {
     const total = weigh(start, end)
-    if (total <= limit || end - start === 1) return void cuts.push({ key, items: items.slice(start, end) })
     // The margin keeps pieces from being slivers, and the keys short.
     const margin = Math.max(limit / 3, total / 64)
     let best = -1
@@ -32,8 +31,13 @@ export function cutByContent<A>(
       if (weigh(start, at) < margin || weigh(at, end) < margin) continue
       if (best === -1 || (ranks[at] as number) < (ranks[best] as number)) best = at
     }
-    split(start, best === -1 ? middle : best, `${key}0`)
-    split(best === -1 ? middle : best, end, `${key}1`)
+    return best === -1 ? middle : best
+  }
+  const split = (start: number, end: number, key: string) => {
+    if (weigh(start, end) <= limit || end - start === 1) return void cuts.push({ key, items: items.slice(start, end) })
+    const at = boundary(start, end)
+    split(start, at, `${key}0`)
+    split(at, end, `${key}1`)
   }
   if (items.length > 0) split(0, items.length, "0")
   return cuts

@@ -5,9 +5,17 @@ import type { ExportSummary, Target } from "../target.ts"
 
 const COLUMNS = columnsOf(Trajectory)
 
-// Every part has every key, so that each shard has one schema in every format.
-const BLANK_PART = { type: null, text: null, media: null, name: null, arguments: null, call_id: null }
-export const padded = (part: Part) => ({ ...BLANK_PART, ...part })
+type AnyPart = Partial<Record<"type" | "text" | "media" | "name" | "arguments" | "call_id", string | number | null>>
+
+/** Every part has every key, so that each shard has one schema in every format. */
+export const padded = (part: AnyPart & Part) => ({
+  type: part.type,
+  text: part.text ?? null,
+  media: part.media ?? null,
+  name: part.name ?? null,
+  arguments: part.arguments ?? null,
+  call_id: part.call_id ?? null,
+})
 
 const MEDIA_NOTES = {
   files: "Each media item is the file `media/<first two digits of sha256>/<sha256>.<extension>`.",

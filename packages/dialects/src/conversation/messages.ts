@@ -53,11 +53,15 @@ export function unknownRole(turn: Turn, index: number, known: Iterable<string>) 
 function runOf(turn: Turn, find: (content: string) => PartSpan[], from = 0, to?: number): Run {
   const { content, role, extra = null } = turn
   if (typeof content !== "string") return { role, extra, parts: [...content], gaps: Array(content.length + 1).fill("") }
-  const spans = find(content)
-  const gaps = [...spans.map(({ start }) => start), to].map((end, index) =>
-    content.slice(spans[index - 1]?.end ?? from, end),
-  )
-  return { role, extra, gaps, parts: spans.map(({ part }) => part) }
+  const run: Run = { role, extra, parts: [], gaps: [] }
+  let passed = from
+  for (const { start, end, part } of find(content)) {
+    run.gaps.push(content.slice(passed, start))
+    run.parts.push(part)
+    passed = end
+  }
+  run.gaps.push(content.slice(passed, to))
+  return run
 }
 
 const wholeText = (content: string) => textSpan(content, 0, content.length)

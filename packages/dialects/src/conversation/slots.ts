@@ -15,8 +15,12 @@ export function countTags(text: string, tag: string): number {
 }
 
 const isInput = ({ role }: OpenMessage) => role === "user" || role === "tool"
-const partsOf = (messages: ReadonlyArray<OpenMessage>) =>
-  messages.flatMap(({ runs }) => runs.flatMap((run) => run.parts))
+
+function partsOf(messages: ReadonlyArray<OpenMessage>): Part[] {
+  const parts: Part[] = []
+  for (const { runs } of messages) for (const run of runs) for (const part of run.parts) parts.push(part)
+  return parts
+}
 
 /**
  * Turns the tags that stand for the row's `listed` items into media parts. In user and tool turns a tag is a slot.
@@ -57,6 +61,8 @@ export function openSlots(
 }
 
 function splitAtTags(run: Run, kind: SlotKind) {
+  const tag = `<${kind}>`
+  if (!run.parts.some((part) => writtenPart(part).includes(tag))) return
   const parts: Part[] = []
   const gaps = run.gaps.slice(0, 1)
   for (const [index, part] of run.parts.entries()) {
@@ -77,9 +83,11 @@ function piecesOf(part: Part, kind: SlotKind): Part[] {
     throw new BadRow("placeholder-ambiguous", "A video's placeholder is inside the arguments of a call.", "videos")
   }
   if (!("text" in part) || !part.text.includes(tag)) return [part]
-  return part.text.split(tag).flatMap((text, index): Part[] => [
-    ...(index > 0 ? [{ type: kind, media: UNFILLED }] : []),
+  const pieces: Part[] = []
+  for (const [index, text] of part.text.split(tag).entries()) {
+    if (index > 0) pieces.push({ type: kind, media: UNFILLED })
     // Empty reasoning stays, to show that the media lies within the reasoning.
-    ...(text !== "" || part.type === "reasoning" ? [{ type: part.type, text }] : []),
-  ])
+    if (text !== "" || part.type === "reasoning") pieces.push({ type: part.type, text })
+  }
+  return pieces
 }

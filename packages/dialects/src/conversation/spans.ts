@@ -60,7 +60,7 @@ function callSpans(content: string, json: Span): PartSpan[] {
       call_id: null,
       media: null,
     } as const
-    return { ...span, part }
+    return { start: span.start, end: span.end, part }
   })
 }
 

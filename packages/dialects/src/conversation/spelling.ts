@@ -23,8 +23,10 @@ export const callOpening = (call: Pick<ToolCall, "name">) => `{"name": ${JSON.st
 function usualGaps(parts: ReadonlyArray<Part>): string[] {
   const firstThought = parts.findIndex((part) => part.type === "reasoning")
   const lastThought = parts.findLastIndex((part) => part.type === "reasoning")
-  return Array.from({ length: parts.length + 1 }, (_, index) => {
-    const [before, after] = [parts[index - 1], parts[index]]
+  const gaps: string[] = []
+  let before: Part | undefined
+  for (let index = 0; index <= parts.length; index++) {
+    const after = parts.at(index)
     let gap = ""
     if (before && index - 1 === lastThought) gap += `\n${THINK[1]}`
     if (before?.type === "tool_call") gap += `}\n${CALL[1]}`
@@ -32,8 +34,10 @@ function usualGaps(parts: ReadonlyArray<Part>): string[] {
     else if (before && after && index - 1 === lastThought) gap += "\n\n"
     if (index === firstThought) gap += `${THINK[0]}\n`
     if (after?.type === "tool_call") gap += `${CALL[0]}\n${callOpening(after)}`
-    return gap
-  })
+    gaps.push(gap)
+    before = after
+  }
+  return gaps
 }
 
 export function usualSpelling({ role, parts }: Pick<Message, "role" | "parts">, style: Style): SpelledTurn[] {

@@ -4,17 +4,20 @@ import { isObject, parseJson } from "@trajmill/io/json/values"
 import { BadRow, type Problem, quote } from "@trajmill/model/finding"
 import type { ToolCall } from "@trajmill/model/trajectory"
 
-/** Each tool's parameters, by name. */
-type ToolSchemas = ReadonlyMap<string, unknown>
+interface ToolList {
+  /** Each tool's parameters, by name. */
+  readonly schemas: ReadonlyMap<string, unknown>
+  readonly hasReferences: boolean
+}
 
 // A dataset often repeats one long list in every row.
 const REMEMBERED_LISTS = 16
-const remembered = new Map<string, ToolSchemas>()
+const remembered = new Map<string, ToolList>()
 
 const invalid = (problem: string) => new BadRow("tools-invalid", `"tools" ${problem}`, "tools")
 
 /** Throws `BadRow` unless `tools` is a JSON list of named schemas, bare or wrapped in `function`. */
-export function schemasOf(tools: string): ToolSchemas {
+export function toolListOf(tools: string): ToolList {
   const known = remembered.get(tools)
   if (known) return known
   let list: unknown
@@ -31,8 +34,9 @@ export function schemasOf(tools: string): ToolSchemas {
     schemas.set(tool.name, withoutPatterns(tool.parameters))
   }
   if (remembered.size >= REMEMBERED_LISTS) remembered.clear()
-  remembered.set(tools, schemas)
-  return schemas
+  const read = { schemas, hasReferences: tools.includes('"$ref"') }
+  remembered.set(tools, read)
+  return read
 }
 
 /** A regular expression from the data could run for ever, so those keywords go unchecked. */
@@ -61,8 +65,7 @@ function breach(value: unknown, schema: Schema, hasReferences: boolean): string 
 
 /** Real calls do break their schemas, and the model should still learn from them, so these are warnings. */
 export function checkCalls(calls: ReadonlyArray<ToolCall>, tools: string): Problem[] {
-  const schemas = schemasOf(tools)
-  const hasReferences = tools.includes('"$ref"')
+  const { schemas, hasReferences } = toolListOf(tools)
   return calls.flatMap((call, index): Problem[] => {
     const what = `Call ${index + 1}, to ${quote(call.name)},`
     if (!schemas.has(call.name))

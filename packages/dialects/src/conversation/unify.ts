@@ -56,7 +56,8 @@ export function unify(turns: ReadonlyArray<Turn>, listed: ListedMedia, style: St
   }
 
   const messages = open.map(({ role, runs, calls, masked }): Message => {
-    const parts = runs.flatMap((run) => run.parts).map(fill)
+    const parts: Part[] = []
+    for (const run of runs) for (const part of run.parts) parts.push(fill(part))
     const written = runs.map((run) => ({ role: run.role, gaps: run.gaps, extra: run.extra }))
     return {
       role,

@@ -1,5 +1,5 @@
 import { elementTexts, memberTexts } from "@trajmill/io/json/text"
-import { schemasOf } from "../conversation/tools.ts"
+import { toolListOf } from "../conversation/tools.ts"
 import type { TrainerContext } from "./changes.ts"
 import { type Dialogue, joined } from "./dialogue.ts"
 
@@ -48,7 +48,7 @@ const toolSection = rememberingLast((tools) =>
 export function unlistedTools({ system = [], tools }: Dialogue, { changed }: TrainerContext): string | null {
   const prompt = system.filter((piece) => typeof piece === "string").join("")
   if (tools === null || !prompt.includes("<tools>")) return tools
-  if (![...schemasOf(tools).keys()].every((name) => prompt.includes(JSON.stringify(name)))) return tools
+  if (![...toolListOf(tools).schemas.keys()].every((name) => prompt.includes(JSON.stringify(name)))) return tools
   changed("tools-already-listed", "The system prompt lists the tools, so they are not given a second time.")
   return null
 }

@@ -1,7 +1,7 @@
-import { columnarSizes, groupedWriter, normaliser } from "../tables/columnar.ts"
+import { columnarSizes, groupedWriter, membersOf } from "../tables/columnar.ts"
 import { type Columns, type ColumnType, IMAGE_COLUMNS } from "../tables/columns.ts"
 import { featuresJson } from "../tables/features.ts"
-import type { TableFormat } from "../tables/format.ts"
+import type { TableFormat, TableRecord } from "../tables/format.ts"
 import { arrow } from "./library.ts"
 
 const LEAVES = {
@@ -27,6 +27,23 @@ const JSON_EXTENSION = new Map([
 const fieldOf = (name: string, type: ColumnType) =>
   new arrow.Field(name, typeOf(type), true, type === "json" ? JSON_EXTENSION : null)
 const fieldsOf = (columns: Columns) => Object.entries(columns).map(([name, type]) => fieldOf(name, type))
+
+/** A function that gives a value the form that a builder needs: every member present, and each int64 a bigint. */
+function normaliser(type: ColumnType): (value: unknown) => unknown {
+  if (type === "int64") return (value) => (value === null || value === undefined ? null : BigInt(value as number))
+  if (typeof type === "object" && "list" in type) {
+    const item = normaliser(type.list)
+    return (value) => (value as unknown[] | null | undefined)?.map(item) ?? null
+  }
+  const members = Object.entries(membersOf(type) ?? {}).map(([name, member]) => [name, normaliser(member)] as const)
+  if (members.length === 0) return (value) => value ?? null
+  return (value) => {
+    if (value === null || value === undefined) return null
+    const record: Record<string, unknown> = {}
+    for (const [name, normalise] of members) record[name] = normalise((value as TableRecord)[name])
+    return record
+  }
+}
 
 /** Hands over what has been written so far; the library's own writers keep it all, or queue it without bound. */
 class DrainedWriter extends arrow.RecordBatchStreamWriter {
@@ -54,17 +71,19 @@ export const arrowFormat: TableFormat = {
     const drain = async () => {
       for (const chunk of writer.drain()) await sink.write(chunk)
     }
-    return groupedWriter(
-      async (group) => {
+    const group: TableRecord[] = []
+    return groupedWriter({
+      add: (record) => group.push(record),
+      async endGroup() {
         const builder = arrow.makeBuilder({ type: new arrow.Struct(schema.fields), nullValues: [null, undefined] })
-        for (const record of group) builder.append(normalise(record) as never)
+        for (const record of group.splice(0)) builder.append(normalise(record) as never)
         writer.write(new arrow.RecordBatch(schema, builder.finish().flush()))
         await drain()
       },
-      async () => {
+      async end() {
         writer.finish()
         await drain()
       },
-    )
+    })
   },
 }

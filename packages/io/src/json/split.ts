@@ -3,6 +3,8 @@ import { Pieces, recordOf, recordsInLine } from "./record.ts"
 import { closes, opens } from "./text.ts"
 
 const NEWLINE = 0x0a
+// The records of a larger batch would outlive a collection of young objects, and be copied twice.
+const BATCH_BYTES = 1 << 17
 
 /**
  * The lines that begin within the first `limit` bytes. With `midFile`, the first byte is the one before the slice,
@@ -19,12 +21,13 @@ export async function* splitLines(
   let line = 0
   const endLine = (records: SourceRecord[], endsFile = false) => {
     line++
-    for (const record of recordsInLine(pending.take(), endsFile)) records.push({ ...record, line })
+    for (const record of recordsInLine(pending.take(), endsFile)) records.push(Object.assign(record, { line }))
   }
   for await (const chunk of chunks) {
-    const records: SourceRecord[] = []
-    const linesBefore = line
+    let records: SourceRecord[] = []
+    let linesBefore = line
     let from = 0
+    let batchStart = 0
     let done = false
     for (let end = chunk.indexOf(NEWLINE); end !== -1 && !done; end = chunk.indexOf(NEWLINE, from)) {
       if (!skipping) {
@@ -34,6 +37,9 @@ export async function* splitLines(
       skipping = false
       from = end + 1
       done = passed + from >= limit
+      if (from - batchStart < BATCH_BYTES || line === linesBefore) continue
+      yield { records, lines: line - linesBefore }
+      ;[records, linesBefore, batchStart] = [[], line, from]
     }
     if (line > linesBefore) yield { records, lines: line - linesBefore }
     passed += chunk.length

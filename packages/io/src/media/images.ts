@@ -49,7 +49,7 @@ export function walkJpeg(bytes: Buffer): Shape {
   if (!size) throw corrupt("the JPEG has no frame header")
   // Search from the end, where it nearly always is. A thumbnail's marker lies before the scan.
   if (bytes.lastIndexOf(END_OF_IMAGE) < at) throw truncated()
-  return { ...size, rotated }
+  return { width: size.width, height: size.height, rotated }
 }
 
 const ORIENTATION_TAG = 0x0112

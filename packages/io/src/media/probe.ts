@@ -43,7 +43,7 @@ export async function probeMedia(bytes: Buffer, check: MediaCheck): Promise<Shap
   if (width <= 0 || height <= 0) throw corrupt("its width or height is zero")
   if (width * height > LIMITS.pixels) throw tooManyPixels()
   if (check === "decode" && format.walk && format.decodable) await decode(bytes)
-  return { ...shape, mime: format.mime }
+  return Object.assign(shape, { mime: format.mime })
 }
 
 const tooManyPixels = () => new Damage("limit-exceeded", `has more than ${LIMITS.pixels} pixels, which is the limit`)

@@ -11,11 +11,21 @@ const FOOTER_BYTES_PER_LEAF = 400
 // Each further group and page has a header, which its records pay for.
 const WITH_HEADERS = 1.002
 
-const membersOf = (type: ColumnType): Columns | undefined =>
+export const membersOf = (type: ColumnType): Columns | undefined =>
   type === "image" ? IMAGE_COLUMNS : typeof type === "object" && "struct" in type ? type.struct : undefined
 
+// Row after row can have one long tool list, and comparing is much faster than measuring.
+const LONG_CHARACTERS = 8192
+let lastLong = { text: "", bytes: 0 }
+
+function bytesOf(text: string) {
+  if (text.length < LONG_CHARACTERS) return Buffer.byteLength(text)
+  if (text !== lastLong.text) lastLong = { text, bytes: Buffer.byteLength(text) }
+  return lastLong.bytes
+}
+
 function weigh(value: unknown, type: ColumnType): number {
-  if (typeof value === "string") return VALUE_BYTES + Buffer.byteLength(value)
+  if (typeof value === "string") return VALUE_BYTES + bytesOf(value)
   if (value instanceof Uint8Array) return VALUE_BYTES + value.length
   let bytes = VALUE_BYTES
   if (typeof value !== "object" || value === null) return bytes
@@ -40,40 +50,30 @@ export const columnarSizes: Pick<TableFormat, "weigh" | "overhead"> = {
     featuresJson(columns).length * 2 + leavesOf({ struct: columns }).length * FOOTER_BYTES_PER_LEAF,
 }
 
-/** A function that gives a value the form that the writers need: every member present, and each int64 a bigint. */
-export function normaliser(type: ColumnType): (value: unknown) => unknown {
-  if (type === "int64") return (value) => (value === null || value === undefined ? null : BigInt(value as number))
-  if (typeof type === "object" && "list" in type) {
-    const item = normaliser(type.list)
-    return (value) => (value as unknown[] | null | undefined)?.map(item) ?? null
-  }
-  const members = Object.entries(membersOf(type) ?? {}).map(([name, member]) => [name, normaliser(member)] as const)
-  if (members.length === 0) return (value) => value ?? null
-  return (value) => {
-    if (value === null || value === undefined) return null
-    const record: Record<string, unknown> = {}
-    for (const [name, normalise] of members) record[name] = normalise((value as TableRecord)[name])
-    return record
-  }
+interface Groups {
+  add(record: TableRecord): void
+  /** Writes the records that were added since the last call. */
+  endGroup(records: number): Promise<void>
+  end(): Promise<void>
 }
 
-export function groupedWriter(write: (group: TableRecord[]) => Promise<void>, end: () => Promise<void>): TableWriter {
-  let group: TableRecord[] = []
+export function groupedWriter(groups: Groups): TableWriter {
+  let records = 0
   let bytes = 0
   const drain = async () => {
-    if (group.length > 0) await write(group)
-    group = []
-    bytes = 0
+    if (records > 0) await groups.endGroup(records)
+    records = bytes = 0
   }
   return {
     async add(record, weight) {
       if (bytes + weight > GROUP_BYTES) await drain()
-      group.push(record)
+      groups.add(record)
+      records++
       bytes += weight
     },
     async end() {
       await drain()
-      await end()
+      await groups.end()
       return {}
     },
   }

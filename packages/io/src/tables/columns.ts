@@ -17,6 +17,7 @@ export type ColumnType =
   | "json"
   | { readonly list: ColumnType }
   | { readonly struct: Columns }
+export type LeafType = Exclude<ColumnType, object | "image">
 export type Columns = { readonly [name: string]: ColumnType }
 
 export const ColumnType: Schema.Schema<ColumnType> = Schema.Union(

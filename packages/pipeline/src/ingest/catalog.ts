@@ -38,7 +38,12 @@ export interface Catalog {
   readonly media: MediaTable
 }
 
-export const pointerOf = ({ fragment, offset, length }: Row): RowPointer => ({ ...fragment, offset, length })
+export const pointerOf = ({ fragment, offset, length }: Row): RowPointer => ({
+  uri: fragment.uri,
+  file: fragment.file,
+  offset,
+  length,
+})
 
 /** A row's problems as findings. Of many with one code, such as 64 missing frames, the first speaks for all. */
 export function findingsAt(place: Place, problems: ReadonlyArray<Problem>): PlacedFinding[] {

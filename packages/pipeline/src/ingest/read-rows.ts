@@ -91,7 +91,7 @@ function rowsJob(
     },
     async use({ rows, lines }) {
       for (const read of rows) {
-        const placed = { ...read, row: before.rows + read.row, line: read.line && before.lines + read.line }
+        const placed = Object.assign(read, { row: before.rows + read.row, line: read.line && before.lines + read.line })
         await pass.admission.admit(plan, placed, fragment)
       }
       before.rows += rows.length

@@ -1,9 +1,10 @@
 import type { Draft } from "@trajmill/dialects/dialect"
-import { ReadAhead, worthwhileRead } from "@trajmill/io/storage/reading"
+import { ReadAhead, Scratch, worthwhileRead } from "@trajmill/io/storage/reading"
 import type { ByteSource } from "@trajmill/io/storage/storage"
 import type { Storages } from "@trajmill/io/storage/storages"
 import type { MeasuredSink } from "@trajmill/io/storage/writing"
 import type { MediaReference, Trajectory } from "@trajmill/model/trajectory"
+import { sumOf } from "../collections.ts"
 import { sha256 } from "../digest.ts"
 import type { Address } from "./unit.ts"
 
@@ -23,7 +24,11 @@ const SHARED_TOOLS_CHARACTERS = 2048
 const REMEMBERED_TOOLS = 16
 type Span = readonly [offset: number, length: number]
 
+const COMMA = 0x2c
+const NULL_DIGEST = digestOf("null")
+
 export class FragmentWriter {
+  private readonly scratch = new Scratch()
   private readonly tools = new Map<string, { readonly span: Span; readonly digest: string }>()
 
   constructor(private readonly sink: MeasuredSink) {}
@@ -33,17 +38,21 @@ export class FragmentWriter {
     const media = draft.media.map((item) => [item.kind, item.path, item.video, item.frame_index, item.fps])
     const shared =
       draft.tools && draft.tools.length > SHARED_TOOLS_CHARACTERS ? await this.share(draft.tools) : undefined
-    const pieces = [draft.messages, shared?.span ?? draft.tools, draft.targets, [media, dialect, spelling, extra]].map(
-      (piece) => Buffer.from(JSON.stringify(piece)),
-    )
-    const digests = pieces.map((piece, index) => (index === 1 && shared ? shared.digest : digestOf(piece))).join("")
-    const offset = this.sink.bytes
-    await this.sink.write(`[${JSON.stringify([kind, domain, licence])}`)
-    for (const piece of pieces) {
-      await this.sink.write(",")
-      await this.sink.write(piece)
+    const pieces = [draft.messages, shared?.span ?? draft.tools, draft.targets, [media, dialect, spelling, extra]]
+    const texts = pieces.map((piece) => JSON.stringify(piece))
+    const head = `[${JSON.stringify([kind, domain, licence])}`
+    // Each piece is encoded once, for its digest and for the file. No UTF-16 unit takes more than three bytes.
+    const line = this.scratch.of(3 * sumOf([head, ...texts], (text) => text.length + 1))
+    let end = line.write(head)
+    let digests = ""
+    for (const [index, text] of texts.entries()) {
+      const start = line.writeUInt8(COMMA, end)
+      end = start + line.write(text, start)
+      if (index === 1 && shared) digests += shared.digest
+      else digests += text === "null" ? NULL_DIGEST : digestOf(line.subarray(start, end))
     }
-    await this.sink.write("]\n")
+    const offset = this.sink.bytes
+    await this.sink.write(line.subarray(0, end + line.write("]\n", end)))
     const length = this.sink.bytes - offset
     return { offset, length, digests, weight: length + (shared?.span[1] ?? 0) }
   }

@@ -31,7 +31,11 @@ export function joinPaths(keys: ReadonlyArray<MediaKey>): JoinedKeys {
   )
 }
 
-export const splitPaths = (keys: JoinedKeys): MediaKey[] =>
-  keys.flatMap<MediaKey>((key) =>
-    typeof key === "object" && "names" in key ? key.names.split(SEPARATOR).map((name) => key.folder + name) : key,
-  )
+export function splitPaths(keys: JoinedKeys): MediaKey[] {
+  const split: MediaKey[] = []
+  for (const key of keys) {
+    if (typeof key === "string" || !("names" in key)) split.push(key)
+    else for (const name of key.names.split(SEPARATOR)) split.push(key.folder + name)
+  }
+  return split
+}

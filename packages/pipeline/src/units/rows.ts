@@ -39,7 +39,7 @@ async function* placedRecords(
     let row = 0
     for await (const { records, lines } of unit.slice ? container.read(source, unit.slice) : []) {
       passed.lines += lines
-      yield records.map((record) => ({ ...record, file: file.path, row: ++row }))
+      yield records.map((record) => Object.assign(record, { file: file.path, row: ++row }))
     }
   } finally {
     await source.close()
@@ -94,12 +94,25 @@ async function keyOf(
   const videoFps = draft.framesMatchVideo
     ? (draft.media.find((item) => item.kind === "frame")?.fps ?? undefined)
     : undefined
-  const labels = { kind, domain, modality: modalityOf(draft.messages), dialect, licence }
+  const { turns, calls, textTokens, shown, question } = measuresOf(draft)
+  const { offset, length, digests, weight } = await fragment.add(draft)
+  // Each field is named: spreads would take longer than all else here.
   return {
-    ...labels,
-    ...measuresOf(draft),
+    kind,
+    domain,
+    modality: modalityOf(draft.messages),
+    dialect,
+    licence,
+    turns,
+    calls,
+    textTokens,
+    shown,
+    question,
     preview: previewOf(draft.messages),
-    ...(await fragment.add(draft)),
+    offset,
+    length,
+    digests,
+    weight,
     media: joinPaths(media),
     kinds: kindsOf(draft),
     videos: videoFormOf(draft.media),

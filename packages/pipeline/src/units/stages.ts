@@ -15,7 +15,7 @@ export interface Verdict {
   readonly problems: ReadonlyArray<Problem>
 }
 
-/** Each element is a batch of about a megabyte, and the next is read only when this one has been used. */
+/** Each element is a batch of at most about a megabyte, and the next is read only when this one has been used. */
 export type Batches<A, E> = Stream.Stream<ReadonlyArray<A>, E>
 
 export function problemOf(cause: unknown): Problem {

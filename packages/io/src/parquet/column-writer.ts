@@ -1,0 +1,179 @@
+import type { ColumnChunk, Encoding, OffsetIndex, PageHeader, ParquetType } from "hyparquet"
+import { ByteWriter } from "hyparquet-writer"
+import { writePageHeader } from "hyparquet-writer/src/datapage.js"
+import { writeRleBitPackedHybrid } from "hyparquet-writer/src/encoding.js"
+import { compressSync } from "snappy"
+import type { LeafType } from "../tables/columns.ts"
+import { PlainValues } from "./plain-values.ts"
+
+const PAGE_BYTES = 1 << 20
+// Text starts each row group with a dictionary, and goes on without it once it has grown to this.
+const DICTIONARY_BYTES = 1 << 18
+
+export interface Leaf {
+  readonly path: string[]
+  readonly type: LeafType
+  readonly physical: ParquetType
+  /** The definition level of a value that is present. */
+  readonly defined: number
+  /** How many lists it lies in. */
+  readonly depth: number
+}
+
+interface Page {
+  readonly pieces: ReadonlyArray<Uint8Array>
+  readonly stored: number
+  readonly inflated: number
+  readonly firstRow: number
+}
+
+const bitsOf = (largest: number) => 32 - Math.clz32(largest)
+
+/** Encodes one leaf column as its values come, so that a row group waits as pages and not as objects. */
+export class ColumnWriter {
+  private readonly codec
+  private readonly entries: PlainValues
+  private readonly indexOf = new Map<unknown, number>()
+  private readonly encodings = new Set<Encoding>()
+  private values: PlainValues
+  private usesDictionary: boolean
+  private indexes: number[] = []
+  private definitions: number[] = []
+  private repetitions: number[] = []
+  private pages: Page[] = []
+  private inPage = { nulls: 0, rows: 0 }
+  private inChunk = { values: 0, rows: 0 }
+
+  constructor(private readonly leaf: Leaf) {
+    // Media is compressed already.
+    this.codec = leaf.type === "binary" ? ("UNCOMPRESSED" as const) : ("SNAPPY" as const)
+    this.values = new PlainValues(leaf.type)
+    this.entries = new PlainValues(leaf.type)
+    this.usesDictionary = this.isText
+  }
+
+  private get isText() {
+    return this.leaf.type === "string" || this.leaf.type === "json"
+  }
+
+  addNull(repetition: number, definition: number): void {
+    this.addLevels(repetition, definition)
+    this.inPage.nulls++
+  }
+
+  add(repetition: number, value: unknown): void {
+    this.addLevels(repetition, this.leaf.defined)
+    if (!this.usesDictionary) return this.values.add(value)
+    let index = this.indexOf.get(value)
+    if (index === undefined) {
+      index = this.indexOf.size
+      this.entries.add(value)
+      this.indexOf.set(value, index)
+    }
+    this.indexes.push(index)
+  }
+
+  private addLevels(repetition: number, definition: number) {
+    if (repetition === 0) {
+      // A page of version 2 must begin with a row.
+      if (this.usesDictionary ? this.entries.bytes > DICTIONARY_BYTES : this.values.bytes > PAGE_BYTES) {
+        this.endPage()
+        this.usesDictionary = false
+      }
+      this.inPage.rows++
+    }
+    this.definitions.push(definition)
+    if (this.leaf.depth > 0) this.repetitions.push(repetition)
+  }
+
+  private endPage() {
+    const { leaf, definitions, indexes, inPage } = this
+    const levels = new ByteWriter()
+    const repeats = leaf.depth > 0 ? writeRleBitPackedHybrid(levels, this.repetitions, bitsOf(leaf.depth)) : 0
+    const defines = writeRleBitPackedHybrid(levels, definitions, bitsOf(leaf.defined))
+    const encoding = indexes.length > 0 ? "RLE_DICTIONARY" : "PLAIN"
+    const data_page_header_v2 = {
+      num_values: definitions.length,
+      num_nulls: inPage.nulls,
+      num_rows: inPage.rows,
+      encoding,
+      definition_levels_byte_length: defines,
+      repetition_levels_byte_length: repeats,
+      is_compressed: true,
+    } as const
+    const body = indexes.length > 0 ? this.encodedIndexes() : this.values.take()
+    this.pages.push(this.pageOf({ type: "DATA_PAGE_V2", data_page_header_v2 }, levels.getBytes(), body))
+    // Bytes that are not compressed stay in the page, and a buffer that a huge value has grown is not worth keeping.
+    if (this.codec === "UNCOMPRESSED" || body.length > 4 * PAGE_BYTES) this.values = new PlainValues(leaf.type)
+    this.encodings.add(encoding)
+    this.inChunk.values += definitions.length
+    this.inChunk.rows += inPage.rows
+    this.inPage = { nulls: 0, rows: 0 }
+    this.indexes = []
+    this.definitions = []
+    this.repetitions = []
+  }
+
+  private encodedIndexes() {
+    const bytes = new ByteWriter()
+    const bits = bitsOf(this.indexOf.size - 1)
+    bytes.appendUint8(bits)
+    writeRleBitPackedHybrid(bytes, this.indexes, bits)
+    return bytes.getBytes()
+  }
+
+  private pageOf(
+    kind: Omit<PageHeader, "compressed_page_size" | "uncompressed_page_size">,
+    levels: Uint8Array,
+    body: Uint8Array,
+  ): Page {
+    const packed = this.codec === "SNAPPY" ? compressSync(body, { copyOutputData: true }) : body
+    const header = new ByteWriter(64)
+    const [stored, inflated] = [levels.length + packed.length, levels.length + body.length]
+    writePageHeader(header, { ...kind, compressed_page_size: stored, uncompressed_page_size: inflated })
+    return {
+      pieces: [header.getBytes(), levels, packed],
+      stored: header.offset + stored,
+      inflated: header.offset + inflated,
+      firstRow: this.inChunk.rows,
+    }
+  }
+
+  /** Ends the row group's chunk of this column, whose `pieces` are to be written from `offset`. */
+  endChunk(offset: number): { pieces: Uint8Array[]; chunk: ColumnChunk; offsetIndex: OffsetIndex } {
+    this.endPage()
+    const dictionary_page_header = { num_values: this.indexOf.size, encoding: "PLAIN" } as const
+    const dictionary =
+      this.indexOf.size > 0
+        ? this.pageOf({ type: "DICTIONARY_PAGE", dictionary_page_header }, new Uint8Array(), this.entries.take())
+        : undefined
+    const all = dictionary ? [dictionary, ...this.pages] : this.pages
+    const firstData = offset + (dictionary?.stored ?? 0)
+    let end = firstData
+    const page_locations = this.pages.map(({ stored, firstRow }) => {
+      end += stored
+      return { offset: BigInt(end - stored), compressed_page_size: stored, first_row_index: BigInt(firstRow) }
+    })
+    const meta_data = {
+      type: this.leaf.physical,
+      encodings: [...new Set<Encoding>(["PLAIN", "RLE", ...this.encodings])],
+      path_in_schema: this.leaf.path,
+      codec: this.codec,
+      num_values: BigInt(this.inChunk.values),
+      total_compressed_size: BigInt(end - offset),
+      total_uncompressed_size: BigInt(all.reduce((sum, page) => sum + page.inflated, 0)),
+      data_page_offset: BigInt(firstData),
+      dictionary_page_offset: dictionary && BigInt(offset),
+    }
+    this.pages = []
+    this.inChunk = { values: 0, rows: 0 }
+    this.indexOf.clear()
+    this.encodings.clear()
+    this.usesDictionary = this.isText
+    return {
+      pieces: all.flatMap((page) => page.pieces),
+      chunk: { meta_data, file_offset: BigInt(offset) },
+      offsetIndex: { page_locations },
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import type { LeafType } from "../tables/columns.ts"
+
+const FIRST_BYTES = 1 << 12
+// Room for the longest UTF-8 that a text could be is taken only while that is cheap.
+const MEASURED_CHARACTERS = 1 << 20
+
+/** Values of one type in Parquet's PLAIN encoding. Text goes straight into the buffer. */
+export class PlainValues {
+  private buffer = Buffer.allocUnsafeSlow(FIRST_BYTES)
+  private bits = 0
+  bytes = 0
+
+  constructor(private readonly type: LeafType) {}
+
+  add(value: unknown): void {
+    switch (this.type) {
+      case "string":
+      case "json":
+        return this.addText(value as string)
+      case "int64":
+        this.bytes = this.room(8).writeBigInt64LE(BigInt(value as number), this.bytes)
+        return
+      case "float64":
+        if (typeof value !== "number") throw new TypeError(`a float64 column was given a ${typeof value}`)
+        this.bytes = this.room(8).writeDoubleLE(value, this.bytes)
+        return
+      case "bool":
+        if (typeof value !== "boolean") throw new TypeError(`a bool column was given a ${typeof value}`)
+        if (this.bits % 8 === 0) this.bytes = this.room(1).writeUInt8(0, this.bytes)
+        ;(this.buffer[this.bytes - 1] as number) |= Number(value) << (this.bits++ % 8)
+        return
+      case "binary":
+        if (!(value instanceof Uint8Array)) throw new TypeError(`a binary column was given a ${typeof value}`)
+        this.room(4 + value.length).set(value, this.bytes + 4)
+        this.bytes = this.buffer.writeUInt32LE(value.length, this.bytes) + value.length
+    }
+  }
+
+  private addText(text: string) {
+    const atMost = text.length > MEASURED_CHARACTERS ? Buffer.byteLength(text) : text.length * 3
+    const length = this.room(4 + atMost).write(text, this.bytes + 4)
+    this.bytes = this.buffer.writeUInt32LE(length, this.bytes) + length
+  }
+
+  private room(more: number) {
+    if (this.bytes + more > this.buffer.length) {
+      const larger = Buffer.allocUnsafeSlow(Math.max(this.buffer.length * 2, this.bytes + more))
+      this.buffer.copy(larger, 0, 0, this.bytes)
+      this.buffer = larger
+    }
+    return this.buffer
+  }
+
+  /** Empties it. The bytes are valid until the next `add`. */
+  take(): Buffer {
+    const taken = this.buffer.subarray(0, this.bytes)
+    this.bytes = this.bits = 0
+    return taken
+  }
+}
