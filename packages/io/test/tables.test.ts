@@ -70,6 +70,23 @@ describe.each(["parquet", "arrow"])("%s", (name) => {
     expect(bytes.length).toBeLessThanOrEqual(promised)
   })
 
+  it("holds columns of many pages, whose text outgrows a dictionary in the middle of a row", async () => {
+    const records = Array.from({ length: 30_000 }, (_, at) => ({
+      id: BigInt(at % 2 ? -at : at * 2 ** 18),
+      text: at % 7 ? "the same" : null,
+      grid: [[at / 3, -0]],
+      turns: Array.from({ length: at % 4 }, (_, turn) => ({
+        loss: (at + turn) % 3 === 0,
+        calls: [`"${at}"`, `"${"图".repeat(at % 50)}${turn}"`, null],
+      })),
+      images: null,
+    }))
+    const numbered = records.map((record) => ({ ...record, id: Number(record.id) }))
+    const { bytes, promised } = await written(name, COLUMNS, numbered)
+    expect(await readBack(bytes)).toEqual(records)
+    expect(bytes.length).toBeLessThanOrEqual(promised)
+  })
+
   it("holds records of many groups", async () => {
     const images = (at) => [{ bytes: new Uint8Array(7_000_000).fill(at), path: null }]
     const records = [1, 2, 3, 4, 5].map((at) => ({ images: images(at) }))

@@ -8,12 +8,13 @@ import { attempt, GateFailed, usageError } from "./errors.ts"
 import { Notice, StorageAccess } from "./execution/executor.ts"
 import { type Jobs, makeJobs } from "./execution/jobs.ts"
 import { leastBytesOf } from "./export/estimate.ts"
-import { Holdings } from "./export/holdings.ts"
+import { partitionsOf } from "./export/partitions.ts"
 import { type Admitted, admitRows, chooseRows, readMedia } from "./export/prepare.ts"
 import { asLines, preparePublication } from "./export/publication.ts"
 import { renderRows } from "./export/render.ts"
+import { stageRowIndexes } from "./export/staging.ts"
 import { storeMedia } from "./export/store-media.ts"
-import type { Writing } from "./export/writing.ts"
+import { writingOf } from "./export/writing.ts"
 import type { Catalog } from "./ingest/catalog.ts"
 import type { Ledger } from "./ingest/ledger.ts"
 import { readRows } from "./ingest/read-rows.ts"
@@ -71,13 +72,19 @@ const writeExport = ({ options, jobs, catalog, stores }: Run, destination: Desti
     const { rows: chosen, named, plan, outcome } = yield* chooseRows(reading, catalog, destination.plan, admitted)
     yield* passGate(options, output, ledger)
 
-    let holdings: Promise<Holdings> | undefined
-    const writing: Writing = { plan, jobs, media, output, holdings: () => (holdings ??= Holdings.of(media, stores)) }
-    const { shards, rows } = yield* renderRows(writing, chosen, ledger)
+    const writing = writingOf({ plan, jobs, media, output }, stores)
+    // While shards are written, this thread indexes the rows. It does so again if the target refuses some.
+    const meanwhile = attempt(() =>
+      writing.found().then(() => stageRowIndexes(writing, chosen, partitionsOf(chosen, plan))),
+    )
+    const [{ shards, rows }, early] = yield* Effect.all([renderRows(writing, chosen, ledger), meanwhile], {
+      concurrency: "unbounded",
+    })
     yield* passGate(options, output, ledger)
+    const indexes = rows.length === chosen.length ? early : yield* attempt(() => stageRowIndexes(writing, rows, shards))
     const stored = yield* storeMedia(writing, rows, named)
     ledger.close(rows)
-    const written = { sources: catalog.sources, rows, ledger, shards, stored, outcome: outcome(rows) }
+    const written = { sources: catalog.sources, rows, ledger, shards, stored, indexes, outcome: outcome(rows) }
     const publication = yield* attempt(() => preparePublication(storages, writing, written))
     yield* jobs.settle
     if (rows.length === 0) (yield* Notice)(`${output.name} is empty: every row was rejected or filtered.`)

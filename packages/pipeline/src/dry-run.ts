@@ -5,12 +5,12 @@ import { type ExportRequest, planRequests, storesByHash } from "./convert.ts"
 import { attempt, usageError } from "./errors.ts"
 import { StorageAccess } from "./execution/executor.ts"
 import { type Jobs, makeJobs } from "./execution/jobs.ts"
-import { Holdings } from "./export/holdings.ts"
 import { partitionsOf } from "./export/partitions.ts"
 import { type Admitted, admitRows, chooseRows } from "./export/prepare.ts"
 import { renderRows } from "./export/render.ts"
 import { cutsOf, weightOf } from "./export/shards.ts"
 import { storeMedia } from "./export/store-media.ts"
+import { writingOf } from "./export/writing.ts"
 import type { Catalog } from "./ingest/catalog.ts"
 import { mediaJobs } from "./ingest/read-media.ts"
 import { readRows } from "./ingest/read-rows.ts"
@@ -67,7 +67,7 @@ const surveyExport = (
     if (chosen) {
       const { rows, named, plan } = chosen
       const surveying: Jobs = { ...jobs, run: (step, some) => Effect.asVoid(jobs.survey(step, some)) }
-      const writing = { plan, jobs: surveying, media, output, holdings: () => Holdings.of(media, []) }
+      const writing = writingOf({ plan, jobs: surveying, media, output }, [])
       yield* storeMedia(writing, (yield* renderRows(writing, rows, admitted.ledger)).rows, named)
     } else {
       // Which shards stay shows only once the media's hashes are known.

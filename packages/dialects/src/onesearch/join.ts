@@ -42,9 +42,14 @@ async function indexById<A>(files: ReadonlyArray<string>, read: Read, keep: (val
   return { byId, nameless, hint: first ? ` Row ${first.row} of ${first.file} is not valid JSON or has no id.` : "" }
 }
 
-const sortKeys = (_: string, value: unknown) =>
-  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
-const digestOf = (value: unknown) => hash("sha256", JSON.stringify(value, sortKeys), "base64")
+// A replacer for `JSON.stringify` would be called for each frame's path.
+function withSortedKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSortedKeys)
+  if (!isObject(value)) return value
+  const members = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))
+  return Object.fromEntries(members.map(([key, member]) => [key, withSortedKeys(member)]))
+}
+const digestOf = (value: unknown) => hash("sha256", JSON.stringify(withSortedKeys(value)), "base64")
 
 /** Each task once, with its target, checked against its copy in `train.jsonl`. One bad line costs one task. */
 export const joinTasks: NonNullable<Dialect["join"]> = async function* (files, joined, read) {

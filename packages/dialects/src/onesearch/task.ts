@@ -75,7 +75,11 @@ export function mediaOfTask(task: Task): DraftMedia[] {
   ]
 }
 
-const lastNames = (path: string, count: number) => path.split("/").slice(-count).join("/")
+function lastNames(path: string, count: number) {
+  let slash = path.length
+  for (let names = 0; names < count && slash >= 0; names++) slash = slash === 0 ? -1 : path.lastIndexOf("/", slash - 1)
+  return path.slice(slash + 1)
+}
 
 /** Upstream's `evgr_media_identity`: the ends of the original paths. */
 export const mediaIdentity = (media: ReadonlyArray<Pick<DraftMedia, "kind" | "path">>): string[] =>

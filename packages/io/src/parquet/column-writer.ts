@@ -1,10 +1,10 @@
 import type { ColumnChunk, Encoding, OffsetIndex, PageHeader, ParquetType } from "hyparquet"
 import { ByteWriter } from "hyparquet-writer"
 import { writePageHeader } from "hyparquet-writer/src/datapage.js"
-import { writeRleBitPackedHybrid } from "hyparquet-writer/src/encoding.js"
 import { compressSync } from "snappy"
 import type { LeafType } from "../tables/columns.ts"
 import { PlainValues } from "./plain-values.ts"
+import { bitsOf, SmallNumbers } from "./small-numbers.ts"
 
 const PAGE_BYTES = 1 << 20
 // Text starts each row group with a dictionary, and goes on without it once it has grown to this.
@@ -27,8 +27,6 @@ interface Page {
   readonly firstRow: number
 }
 
-const bitsOf = (largest: number) => 32 - Math.clz32(largest)
-
 /** Encodes one leaf column as its values come, so that a row group waits as pages and not as objects. */
 export class ColumnWriter {
   private readonly codec
@@ -37,9 +35,9 @@ export class ColumnWriter {
   private readonly encodings = new Set<Encoding>()
   private values: PlainValues
   private usesDictionary: boolean
-  private indexes: number[] = []
-  private definitions: number[] = []
-  private repetitions: number[] = []
+  private readonly indexes = new SmallNumbers()
+  private readonly definitions = new SmallNumbers()
+  private readonly repetitions = new SmallNumbers()
   private pages: Page[] = []
   private inPage = { nulls: 0, rows: 0 }
   private inChunk = { values: 0, rows: 0 }
@@ -63,14 +61,13 @@ export class ColumnWriter {
 
   add(repetition: number, value: unknown): void {
     this.addLevels(repetition, this.leaf.defined)
-    if (!this.usesDictionary) return this.values.add(value)
-    let index = this.indexOf.get(value)
-    if (index === undefined) {
-      index = this.indexOf.size
-      this.entries.add(value)
-      this.indexOf.set(value, index)
-    }
-    this.indexes.push(index)
+    if (this.usesDictionary) this.indexes.push(this.indexOf.get(value) ?? this.addEntry(value))
+    else this.values.add(value)
+  }
+
+  private addEntry(value: unknown) {
+    this.entries.add(value)
+    return this.indexOf.set(value, this.indexOf.size).size - 1
   }
 
   private addLevels(repetition: number, definition: number) {
@@ -87,13 +84,14 @@ export class ColumnWriter {
   }
 
   private endPage() {
-    const { leaf, definitions, indexes, inPage } = this
+    const { leaf, indexes, inPage } = this
+    const values = this.definitions.length
     const levels = new ByteWriter()
-    const repeats = leaf.depth > 0 ? writeRleBitPackedHybrid(levels, this.repetitions, bitsOf(leaf.depth)) : 0
-    const defines = writeRleBitPackedHybrid(levels, definitions, bitsOf(leaf.defined))
+    const repeats = leaf.depth > 0 ? this.repetitions.drainInto(levels, leaf.depth) : 0
+    const defines = this.definitions.drainInto(levels, leaf.defined)
     const encoding = indexes.length > 0 ? "RLE_DICTIONARY" : "PLAIN"
     const data_page_header_v2 = {
-      num_values: definitions.length,
+      num_values: values,
       num_nulls: inPage.nulls,
       num_rows: inPage.rows,
       encoding,
@@ -106,19 +104,15 @@ export class ColumnWriter {
     // Bytes that are not compressed stay in the page, and a buffer that a huge value has grown is not worth keeping.
     if (this.codec === "UNCOMPRESSED" || body.length > 4 * PAGE_BYTES) this.values = new PlainValues(leaf.type)
     this.encodings.add(encoding)
-    this.inChunk.values += definitions.length
+    this.inChunk.values += values
     this.inChunk.rows += inPage.rows
     this.inPage = { nulls: 0, rows: 0 }
-    this.indexes = []
-    this.definitions = []
-    this.repetitions = []
   }
 
   private encodedIndexes() {
     const bytes = new ByteWriter()
-    const bits = bitsOf(this.indexOf.size - 1)
-    bytes.appendUint8(bits)
-    writeRleBitPackedHybrid(bytes, this.indexes, bits)
+    bytes.appendUint8(bitsOf(this.indexOf.size - 1))
+    this.indexes.drainInto(bytes, this.indexOf.size - 1)
     return bytes.getBytes()
   }
 

@@ -16,9 +16,14 @@ export class PlainValues {
     switch (this.type) {
       case "string":
       case "json":
-        return this.addText(value as string)
+        this.addText(value as string)
+        return
       case "int64":
-        this.bytes = this.room(8).writeBigInt64LE(BigInt(value as number), this.bytes)
+        // Making a bigint and writing it takes many times as long.
+        if (typeof value === "number" && value === value >>> 0) {
+          this.room(8).writeUInt32LE(value, this.bytes)
+          this.bytes = this.buffer.writeUInt32LE(0, this.bytes + 4)
+        } else this.bytes = this.room(8).writeBigInt64LE(BigInt(value as number), this.bytes)
         return
       case "float64":
         if (typeof value !== "number") throw new TypeError(`a float64 column was given a ${typeof value}`)

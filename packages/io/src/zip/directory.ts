@@ -28,6 +28,12 @@ class DirectoryReader extends yauzl.RandomAccessReader {
   }
 
   override read(into: Buffer, offset: number, length: number, position: number, done: (error: Error | null) => void) {
+    const held = this.bytes.peek(position, length)
+    // yauzl asks twice for each entry, and two promises would cost more than parsing it.
+    if (held) {
+      into.set(held, offset)
+      return done(null)
+    }
     this.bytes
       .read(position, length)
       .then((bytes) => void bytes.copy(into, offset))

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
 import * as Stream from "effect/Stream"
 import { groupBy, sumOf } from "../collections.ts"
 import { attempt, type RunError } from "../errors.ts"
@@ -18,6 +19,8 @@ export interface Job<U extends Unit = Unit> {
   readonly requests?: Requests
   /** It needs so much memory that another such unit must not run beside it. */
   readonly oversized?: boolean
+  /** It is long and cannot be divided, so it starts ahead of its turn. */
+  readonly startsFirst?: boolean
   /** Called only if the unit has to run. */
   unit(): U | Promise<U>
   /** A receipt counts only while what it names exists. */
@@ -103,13 +106,21 @@ export const makeJobs = (cache: Cache, durable: boolean, workspace = cache) =>
             report({ ...progress })
             return { job, outcome }
           })
+        const begun = new Map<Job, ReturnType<typeof outcomeOf>>()
+        for (const job of jobs.filter((job) => job.startsFirst).slice(0, executor.lanes))
+          begun.set(job, Fiber.join(yield* Effect.forkScoped(outcomeOf(job))))
+        const inTurn = (job: Job) => {
+          const outcome = begun.get(job) ?? outcomeOf(job)
+          begun.delete(job)
+          return outcome
+        }
         yield* Stream.fromIterable(jobs).pipe(
-          Stream.mapEffect(outcomeOf, { concurrency: executor.lanes * LOOKAHEAD_PER_LANE }),
+          Stream.mapEffect(inTurn, { concurrency: executor.lanes * LOOKAHEAD_PER_LANE }),
           Stream.runForEach(({ job, outcome }) => attempt(() => outcome && job.use(outcome.result))),
           flusher.watch,
         )
         return count.cached === count.units
-      })
+      }).pipe(Effect.scoped)
 
     return {
       cache,

@@ -3,19 +3,10 @@ import { indexedMedia } from "../dataset/indexes.ts"
 import { readManifest } from "../dataset/manifest.ts"
 import { unlessUnreadable } from "../errors.ts"
 import type { MediaTable } from "../ingest/media-table.ts"
-import { DOUBTS, eachStoredMedia } from "../output/layout.ts"
+import { DOUBTS } from "../output/layout.ts"
 import { readPaths } from "../output/output.ts"
 import type { Origin, WantedMedia } from "../units/unit.ts"
-
-/** A flag for each content that a storage has as a file, and that nobody doubts. */
-export async function storedContents(storage: Storage, { contents }: MediaTable, doubts: ReadonlySet<string>) {
-  const stored = new Uint8Array(contents.count)
-  await eachStoredMedia(storage, (sha256, path) => {
-    const content = contents.find(sha256)
-    if (content >= 0 && !doubts.has(path) && path === contents.pathOf(content)) stored[content] = 1
-  })
-  return stored
-}
+import { findMedia } from "./found-media.ts"
 
 /** The places that have a content already, so that a source need not be read twice. Each read checks the hash. */
 export class Holdings {
@@ -36,7 +27,8 @@ export class Holdings {
   }
 
   private async survey(store: Storage) {
-    this.loose.push({ uri: store.uri, stored: await storedContents(store, this.media, await readPaths(store, DOUBTS)) })
+    const { stored } = await findMedia(store, this.media, await readPaths(store, DOUBTS))
+    this.loose.push({ uri: store.uri, stored })
     const manifest = await readManifest(store)
     for await (const { sha256, archive, offset } of manifest?.archives.length ? indexedMedia(store, manifest) : []) {
       const content = this.media.contents.find(sha256)

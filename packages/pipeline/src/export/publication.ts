@@ -2,23 +2,23 @@ import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/target"
 import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { readAll } from "@trajmill/io/storage/storage"
 import type { Storages } from "@trajmill/io/storage/storages"
-import { type MeasuredSink, writeMeasured } from "@trajmill/io/storage/writing"
 import { widestColumns } from "@trajmill/io/tables/inferred"
 import { type Finding, isError } from "@trajmill/model/finding"
 import { groupBy, sumOf } from "../collections.ts"
 import { FORMAT_VERSION, GENERATOR, type Manifest, type StoredFile } from "../dataset/manifest.ts"
-import { summaryLines } from "../dataset/summary-file.ts"
 import { identityOf, keyOf } from "../digest.ts"
 import type { Row } from "../ingest/catalog.ts"
 import type { Ledger } from "../ingest/ledger.ts"
 import type { Product, Publication } from "../output/commit.ts"
-import { CARD, contentNamed, REJECTS, STAGED, WARNINGS } from "../output/layout.ts"
+import { CARD, contentNamed, REJECTS, WARNINGS } from "../output/layout.ts"
 import { requireFile } from "../plan/own-output.ts"
 import type { NamedSource } from "../plan/source-plan.ts"
 import { listFilesOf, type Outcome } from "../select/outcome.ts"
 import { cardOf } from "./card.ts"
-import { describeSources, indexOfRows, mediaTotals } from "./describe.ts"
+import { describeSources, mediaTotals } from "./describe.ts"
+import { staleIn } from "./found-media.ts"
 import type { RenderedShard } from "./shards.ts"
+import { type RowIndexes, stage, stageIndex } from "./staging.ts"
 import { distinctSlots, type StoredMedia } from "./store-media.ts"
 import type { Writing } from "./writing.ts"
 
@@ -28,6 +28,7 @@ export interface Written {
   readonly ledger: Ledger
   readonly shards: ReadonlyArray<RenderedShard>
   readonly stored: StoredMedia
+  readonly indexes: RowIndexes
   readonly outcome: Outcome
 }
 
@@ -55,12 +56,7 @@ const summariesOf = (shards: ReadonlyArray<RenderedShard>): PartitionSummary[] =
     },
   ).filter(({ files }) => files.length > 0)
 
-function inShardOrder({ rows, shards }: Written) {
-  const unmet = new Set(rows)
-  return shards.flatMap((shard) => shard.rows.filter((row) => unmet.delete(row)))
-}
-
-/** Stages the indexes and attachments, and describes the whole dataset. */
+/** Stages the media index and the attachments, and describes the whole dataset. */
 export async function preparePublication(storages: Storages, writing: Writing, written: Written): Promise<Publication> {
   const { plan, media, output } = writing
   const { target, settings } = plan
@@ -68,20 +64,10 @@ export async function preparePublication(storages: Storages, writing: Writing, w
   const shards = written.shards.flatMap((shard) => shard.files)
   const products: Product[] = [...shards, ...(stored.archives ?? [])]
 
-  const stage = async (pathOf: (sha256: string) => string, write: (sink: MeasuredSink) => Promise<void>) => {
-    const staged = `${STAGED}/${keyOf(pathOf(""))}`
-    const file = await writeMeasured(output.storage, staged, write)
-    const product = { path: pathOf(file.sha256), ...file, staged }
+  const listed = (product: Product) => {
     products.push(product)
     return recordOf(product)
   }
-  const stageIndex = (name: string, lines: Iterable<unknown>, print: (line: unknown) => string = JSON.stringify) =>
-    stage(
-      (sha256) => contentNamed(`index/${name}`, sha256, "jsonl"),
-      async (sink) => {
-        for (const line of lines) await sink.write(`${print(line)}\n`)
-      },
-    )
   const attachmentsOf = async (source: NamedSource) => {
     // A layout has them under their own names, and a trainer has no use for them.
     const wanted = target.layout ? ledger.accountOf(source).written > 0 : target.name === "canonical"
@@ -93,7 +79,7 @@ export async function preparePublication(storages: Storages, writing: Writing, w
       const bytes = Buffer.from(await writing.jobs.memo(key, read), "base64")
       const stem = `sources/${keyOf(source.name, name).slice(0, 8)}`
       const pathOf = (sha256: string) => (target.layout ? name : contentNamed(stem, sha256, "bin"))
-      attached.push({ name, ...(await stage(pathOf, (sink) => sink.write(bytes))) })
+      attached.push({ name, ...listed(await stage(output, pathOf, (sink) => sink.write(bytes))) })
     }
     return attached
   }
@@ -121,9 +107,9 @@ export async function preparePublication(storages: Storages, writing: Writing, w
     shards: shards.map(({ staged: _, ...shard }) => shard),
     archives: (stored.archives ?? []).map(recordOf),
     index: {
-      rows: await stageIndex("rows", indexOfRows(media, rows)),
-      media: await stageIndex("media", stored.index),
-      summary: await stageIndex("summary", summaryLines(media, inShardOrder(written)), String),
+      rows: listed(written.indexes.rows),
+      media: listed(await stageIndex(output, "media", stored.index)),
+      summary: listed(written.indexes.summary),
     },
     covers: [CARD, REJECTS, WARNINGS, ...Object.keys(companions)],
   }
@@ -141,6 +127,6 @@ export async function preparePublication(storages: Storages, writing: Writing, w
   const kept = new Uint8Array(media.contents.count)
   const byHash = settings.media === "files" && !target.layout
   for (const slot of byHash ? distinctSlots(media, rows) : []) kept[media.contentOf(slot)] = 1
-  const keepsMedia = (sha256: string) => kept[media.contents.find(sha256)] === 1
-  return { manifest, arrivals, covers, looseMedia: stored.loose?.paths ?? [], keepsMedia }
+  const staleMedia = staleIn(await writing.found(), media, kept)
+  return { manifest, arrivals, covers, looseMedia: stored.loose?.paths ?? [], staleMedia }
 }

@@ -87,7 +87,7 @@ function keyOfShard(rows: ReadonlyArray<Row>, media: MediaTable, plan: ExportPla
   return hash.digest("hex").slice(0, 32)
 }
 
-type Rendering = Omit<Writing, "output" | "holdings"> & Partial<Writing>
+type Rendering = Pick<Writing, "plan" | "jobs" | "media"> & Partial<Writing>
 
 /** The write pass. Without an output it is a preflight: rows are rendered, and nothing is kept. */
 export function shardJobs(

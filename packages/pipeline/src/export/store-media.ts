@@ -13,7 +13,6 @@ import { ITEM_BYTES, MEDIA_UNIT_BYTES } from "../ingest/read-media.ts"
 import type { Product } from "../output/commit.ts"
 import { contentNamed, STAGED } from "../output/layout.ts"
 import { type CopyUnit, type PackUnit, type Results, STAGE_VERSIONS } from "../units/unit.ts"
-import { storedContents } from "./holdings.ts"
 import type { NamedItem } from "./named-media.ts"
 import { isAtHand, type Writing } from "./writing.ts"
 
@@ -86,7 +85,7 @@ function copyJobs(
 const storeFiles = (writing: Writing, slots: ReadonlyArray<number>) =>
   Effect.gen(function* () {
     const { media, output, jobs } = writing
-    const stored = yield* attempt(() => storedContents(output.storage, media, output.doubts))
+    const { stored } = yield* attempt(writing.found)
     const absent = slots.filter((slot) => !stored[media.contentOf(slot)]).sort(media.compare)
     const pathOf = (slot: number) => media.contents.pathOf(media.contentOf(slot))
     let doubted: Promise<void> | undefined

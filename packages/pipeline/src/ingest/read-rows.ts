@@ -71,6 +71,7 @@ function rowsJob(
     key,
     bytes: slice?.bytes ?? sumOf(inputs, (file) => file.size),
     oversized: slice?.oversized,
+    startsFirst: slice === null,
     unit() {
       fragment = jobs.workspace.addressOf("fragments", key)
       return { type: "rows", uri: plan.uri, files, joined, slice, check, stash, fragment }

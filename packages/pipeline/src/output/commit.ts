@@ -5,17 +5,7 @@ import { listFiles, readAll, writeAll } from "@trajmill/io/storage/storage"
 import { indexedMedia } from "../dataset/indexes.ts"
 import { MANIFEST, type Manifest, type StoredFile, storedFilesOf } from "../dataset/manifest.ts"
 import { unlessUnreadable, usageError } from "../errors.ts"
-import {
-  CONTENT_NAMED_FOLDERS,
-  DOUBTS,
-  eachStoredMedia,
-  isContentNamed,
-  JOURNAL,
-  REJECTS,
-  removeTree,
-  STAGED,
-  WORK,
-} from "./layout.ts"
+import { CONTENT_NAMED_FOLDERS, DOUBTS, isContentNamed, JOURNAL, REJECTS, removeTree, STAGED, WORK } from "./layout.ts"
 import type { Output } from "./output.ts"
 
 /** A file of the new dataset, and where it waits unless it is in its place already. */
@@ -31,8 +21,8 @@ export interface Publication {
   readonly covers: Readonly<Record<string, string>>
   /** Media under its original paths. */
   readonly looseMedia: ReadonlyArray<string>
-  /** Whether a file below `media/` that is named by its hash belongs to the dataset. */
-  keepsMedia(sha256: string, path: string): boolean
+  /** The files below `media/` that are named by their hash, and do not belong to the dataset. */
+  readonly staleMedia: ReadonlyArray<string>
 }
 
 const pathsOf = (manifest: Manifest) => [...storedFilesOf(manifest).map(({ path }) => path), ...manifest.covers]
@@ -113,15 +103,14 @@ export async function commit(output: Output, publication: Publication): Promise<
 /** Removes what is trajmill's and no longer named. Nothing else is touched. */
 async function sweep(
   { storage }: Output,
-  { keepsMedia }: Publication,
+  { staleMedia }: Publication,
   earlier: ReadonlySet<string>,
   kept: ReadonlySet<string>,
 ) {
-  const stale = [...earlier]
+  const stale = [...earlier, ...staleMedia]
   for (const folder of CONTENT_NAMED_FOLDERS) {
     for (const { path } of await listFiles(storage, folder)) if (isContentNamed(path)) stale.push(path)
   }
-  await eachStoredMedia(storage, (sha256, path) => keepsMedia(sha256, path) || stale.push(path))
   await storage.remove(stale.filter((path) => !kept.has(path)))
   await storage.remove([JOURNAL, DOUBTS, `${WORK}/${REJECTS}`])
   await removeTree(storage, STAGED)

@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from "node:timers/promises"
 import { forEachAtOnce } from "@trajmill/io/storage/overlap"
 import { listFiles, type Storage } from "@trajmill/io/storage/storage"
 
@@ -36,6 +37,7 @@ export async function eachStoredMedia(storage: Storage, visit: (sha256: string, 
     for (const name of await storage.children(`media/${folder.slice(0, 2)}`)) {
       if (MEDIA_FILE.test(name)) visit(name.slice(0, 64), `media/${folder}${name}`)
     }
+    await letOthersRun()
   })
 }
 

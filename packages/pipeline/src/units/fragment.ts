@@ -6,15 +6,18 @@ import type { MeasuredSink } from "@trajmill/io/storage/writing"
 import type { MediaReference, Trajectory } from "@trajmill/model/trajectory"
 import { sumOf } from "../collections.ts"
 import { sha256 } from "../digest.ts"
+import { messagesOf, outlineOf } from "./outline.ts"
 import type { Address } from "./unit.ts"
 
 // A fragment holds the unified rows of one unit between the row pass and the write pass. It is part of the cache.
+// A row is a line of JSON, then the text of its messages, then its tool list unless that is shared.
 
 /** A row without what comes from its place in the run, or from its media's bytes. */
 export interface StoredRow extends Omit<Trajectory, "id" | "source" | "media" | "modality" | "tool_use"> {
   readonly media: ReadonlyArray<MediaReference>
 }
 
+/** Stored row indexes hold these digests, so what they cover must stay as it is, or `diff` finds every row changed. */
 export const DIGEST_FIELDS = ["messages", "tools", "targets", "other"] as const
 export const DIGEST_LENGTH = 16
 const digestOf = (content: string | Uint8Array) => sha256(content).slice(0, DIGEST_LENGTH)
@@ -24,7 +27,6 @@ const SHARED_TOOLS_CHARACTERS = 2048
 const REMEMBERED_TOOLS = 16
 type Span = readonly [offset: number, length: number]
 
-const COMMA = 0x2c
 const NULL_DIGEST = digestOf("null")
 
 export class FragmentWriter {
@@ -34,26 +36,32 @@ export class FragmentWriter {
   constructor(private readonly sink: MeasuredSink) {}
 
   async add(draft: Draft) {
-    const { kind, domain, licence, dialect, spelling, extra } = draft
+    const { kind, domain, licence, tools, dialect, spelling, extra } = draft
     const media = draft.media.map((item) => [item.kind, item.path, item.video, item.frame_index, item.fps])
-    const shared =
-      draft.tools && draft.tools.length > SHARED_TOOLS_CHARACTERS ? await this.share(draft.tools) : undefined
-    const pieces = [draft.messages, shared?.span ?? draft.tools, draft.targets, [media, dialect, spelling, extra]]
-    const texts = pieces.map((piece) => JSON.stringify(piece))
-    const head = `[${JSON.stringify([kind, domain, licence])}`
-    // Each piece is encoded once, for its digest and for the file. No UTF-16 unit takes more than three bytes.
-    const line = this.scratch.of(3 * sumOf([head, ...texts], (text) => text.length + 1))
-    let end = line.write(head)
-    let digests = ""
-    for (const [index, text] of texts.entries()) {
-      const start = line.writeUInt8(COMMA, end)
-      end = start + line.write(text, start)
-      if (index === 1 && shared) digests += shared.digest
-      else digests += text === "null" ? NULL_DIGEST : digestOf(line.subarray(start, end))
-    }
+    const shared = tools && tools.length > SHARED_TOOLS_CHARACTERS ? await this.share(tools) : undefined
+    const { outline, text } = outlineOf(draft.messages)
+    const sections = [
+      `[${JSON.stringify([kind, domain, licence, shared?.span ?? tools?.length ?? null])},`,
+      JSON.stringify(draft.targets),
+      `,${JSON.stringify([media, dialect, spelling, extra])},`,
+      `${JSON.stringify(outline)}]\n${text}`,
+      shared ? "" : (tools ?? ""),
+    ]
+    // Each is encoded once, for its digest and for the file. No UTF-16 unit takes more than three bytes.
+    const record = this.scratch.of(3 * sumOf(sections, (section) => section.length))
+    let length = 0
+    const [, targets, other, messages, ownTools] = sections.map((section) => {
+      const start = length
+      length += record.write(section, start)
+      return record.subarray(start, length)
+    }) as [Buffer, Buffer, Buffer, Buffer, Buffer]
+    const digests =
+      digestOf(messages) +
+      (shared?.digest ?? (tools === null ? NULL_DIGEST : digestOf(ownTools))) +
+      (draft.targets === null ? NULL_DIGEST : digestOf(targets)) +
+      digestOf(other)
     const offset = this.sink.bytes
-    await this.sink.write(line.subarray(0, end + line.write("]\n", end)))
-    const length = this.sink.bytes - offset
+    await this.sink.write(record.subarray(0, length))
     return { offset, length, digests, weight: length + (shared?.span[1] ?? 0) }
   }
 
@@ -94,9 +102,12 @@ export class FragmentReader {
       fragment = { source, bytes: new ReadAhead(source, worthwhileRead(source, READ_AHEAD_BYTES)) }
       this.open.set(file, fragment)
     }
-    const [[kind, domain, licence], messages, listed, targets, [media, dialect, spelling, extra]] = JSON.parse(
-      (await fragment.bytes.read(offset, length)).toString(),
+    const record = (await fragment.bytes.read(offset, length)).toString()
+    const lineEnd = record.indexOf("\n")
+    const [[kind, domain, licence, listed], targets, [media, dialect, spelling, extra], outline] = JSON.parse(
+      record.slice(0, lineEnd),
     )
+    const messages = messagesOf(outline, record.slice(lineEnd + 1))
     if (Array.isArray(listed) && fragment.tools?.offset !== listed[0]) {
       const [at, size] = listed as unknown as Span
       fragment.tools = {
@@ -111,7 +122,8 @@ export class FragmentReader {
       frame_index,
       fps,
     }))
-    const tools = Array.isArray(listed) ? fragment.tools?.text : listed
+    const ownTools = typeof listed === "number" ? record.slice(record.length - listed) : null
+    const tools = Array.isArray(listed) ? (fragment.tools?.text as string) : ownTools
     return { kind, domain, licence, tools, messages, media: references, targets, dialect, spelling, extra }
   }
 
