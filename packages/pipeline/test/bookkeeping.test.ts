@@ -5,6 +5,8 @@ import { cutByContent, rankOfText } from "../src/cut.ts"
 import { sha256 } from "../src/digest.ts"
 import { coresOfQuota, defaultWorkers } from "../src/execution/capacity.ts"
 import { Contents } from "../src/ingest/contents.ts"
+import { PathTable } from "../src/ingest/path-table.ts"
+import { SlotIndex } from "../src/ingest/slot-index.ts"
 
 const weightOf = (id) => 50 + (rankOfText(`weight of ${id}`) % 100)
 const cut = (ids) => cutByContent(ids, weightOf, rankOfText, 5000)
@@ -40,6 +42,19 @@ it("numbers contents as a Map would, while its table grows", () => {
   for (const [index, item] of [...probed, ...probed].entries()) expect(contents.add(item)).toBe(index % probed.length)
   expect(probed.map(([hash]) => contents.probedOf(contents.find(hash)))).toEqual(probed)
   expect(contents.find(sha256("absent"))).toBe(-1)
+})
+
+it("gives back paths, and finds them as a Map would, while its tables grow", () => {
+  const odd = ["", "/", "a/", "图/📈.png", `long/${"é".repeat(200_000)}`]
+  // So many keys have pairs with one 32-bit hash.
+  const paths = [...odd, ...Array.from({ length: 200_000 }, (_, n) => `v-${n >> 7}/${sha256(`${n}`).slice(0, 9)}`)]
+  expect(new Set(paths.map(rankOfText)).size).toBeLessThan(paths.length)
+  const table = new PathTable()
+  const index = new SlotIndex((slot) => table.get(slot))
+  const slots = paths.map((path) => index.add(path, table.add(path)))
+  expect(paths.filter((path, at) => slots[at] !== at || index.get(path) !== at || table.get(at) !== path)).toEqual([])
+  expect(index.add(paths[9], table.add(paths[9]))).toBe(9)
+  expect(index.get("absent")).toBeUndefined()
 })
 
 it("fits the default number of workers to a container's cores and memory", () => {

@@ -5,6 +5,8 @@ import { NumberTable } from "./number-table.ts"
 const HASH_BYTES = 32
 const HASH_WORDS = 8
 const [MIME, BYTES, WIDTH, HEIGHT, FRAMES, FPS, ROTATED] = [0, 1, 2, 3, 4, 5, 6]
+// The limits on bytes and pixels keep those within 32 bits.
+const FIELDS = [Int8Array, Int32Array, Int32Array, Int32Array, Float64Array, Float64Array, Int8Array]
 const UNKNOWN = -1
 
 /** Each distinct media content of a run, numbered from 0. Strings and a Map would take three times the memory. */
@@ -13,7 +15,7 @@ export class Contents {
   private words = new Int32Array(this.hashes.buffer)
   /** Open addressing: a content's number plus one, at the place that its hash gives. */
   private places = new Int32Array(1 << 11)
-  private readonly facts = new NumberTable(7)
+  private readonly facts = new NumberTable(FIELDS)
   private readonly sought = Buffer.alloc(HASH_BYTES)
   private readonly soughtWords = new Int32Array(this.sought.buffer)
 

@@ -10,6 +10,7 @@ import type { MediaSpace, NamedSource } from "../plan/source-plan.ts"
 import type { Results } from "../units/unit.ts"
 import type { MediaTable } from "./media-table.ts"
 import { nearMiss } from "./missing-media.ts"
+import { SlotIndex } from "./slot-index.ts"
 
 const UNTIDY = /\\|\/\/|(^|\/)\.\.?\//
 const ABSOLUTE = /^(\/|[a-z]:\/)/i
@@ -23,12 +24,15 @@ const EXPLAINED_PATHS = 5
 export const tidyPath = (path: string): string =>
   UNTIDY.test(path) ? posix.normalize(path.replaceAll("\\", "/")) : path
 
+const keyOfEntry = (name: string) => tidyPath(name).replace(/^\//, "").normalize()
+
 type Owner = Pick<NamedSource, "name" | "dialect">
 type Found = number | Problem
 
 /** Finds the slots of the paths that one source's rows use. */
 export class MediaFinder {
-  private readonly slots = new Map<string, number>()
+  private readonly entries = new SlotIndex((slot) => keyOfEntry(this.table.nameOf(slot)))
+  private readonly files = new Map<string, number>()
   private readonly conflicts = new Map<number, string>()
   private readonly lookups = new Map<string, Lookup>()
   private readonly holders = new Map<string, number>()
@@ -44,11 +48,9 @@ export class MediaFinder {
     const { table } = this
     const holder = table.addHolder({ type: "archive", uri: this.space.roots[0] as string, file })
     for (const [index, name] of names.entries()) {
-      const key = tidyPath(name).replace(/^\//, "").normalize()
       const slot = table.addEntry(holder, name, numbers, index * 5)
-      const first = this.slots.get(key)
-      if (first === undefined) this.slots.set(key, slot)
-      else if (table.crcOf(first) !== table.crcOf(slot) || table.sizeOf(first) !== table.sizeOf(slot)) {
+      const first = this.entries.add(keyOfEntry(name), slot)
+      if (table.crcOf(first) !== table.crcOf(slot) || table.sizeOf(first) !== table.sizeOf(slot)) {
         this.conflicts.set(first, file.path)
       }
     }
@@ -56,7 +58,7 @@ export class MediaFinder {
 
   /** Answers at once for an entry, and for a file that was found before. */
   find(written: string, source: Owner): Found | Promise<Found> {
-    const slot = this.slots.get(written) ?? this.slots.get(tidyPath(written).normalize())
+    const slot = this.known(written) ?? this.known(tidyPath(written).normalize())
     if (slot === undefined) return this.findLoose(written, source)
     const other = this.conflicts.get(slot)
     if (other === undefined) return slot
@@ -65,6 +67,10 @@ export class MediaFinder {
       code: "media-conflict",
       message: `${quote(written)} has different bytes in ${archives}. Remove the stale one.`,
     }
+  }
+
+  private known(key: string) {
+    return this.entries.get(key) ?? this.files.get(key)
   }
 
   async findAt({ file, entry }: MediaLocation, source: Owner): Promise<Found> {
@@ -94,7 +100,7 @@ export class MediaFinder {
       const { uri } = found.storage
       if (!this.holders.has(uri)) this.holders.set(uri, this.table.addHolder({ type: "folder", uri }))
       const slot = this.table.addFile(this.holders.get(uri) as number, found.file)
-      this.slots.set(written, slot)
+      this.files.set(written, slot)
       return slot
     }
     const leaves = ABSOLUTE.test(path) || path.startsWith("../")
@@ -139,7 +145,7 @@ export class MediaFinder {
 
   private async nearby(path: string, source: string) {
     if (ABSOLUTE.test(path) || path.startsWith("../")) return undefined
-    for (const entry of this.space.archives.length > 0 ? this.slots.keys() : []) {
+    for (const entry of this.entries.keys()) {
       if (!entry.endsWith(`/${path}`)) continue
       return `An archive has ${quote(entry)}: it was zipped from a folder too high. Zip it again, or extract it.`
     }

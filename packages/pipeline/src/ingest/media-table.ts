@@ -5,6 +5,7 @@ import { identityOf } from "../digest.ts"
 import { type Inspected, isProbed, type Origin } from "../units/unit.ts"
 import { Contents } from "./contents.ts"
 import { NumberTable } from "./number-table.ts"
+import { PathTable } from "./path-table.ts"
 
 /** What holds media items: a folder of loose files, a ZIP archive, or a file whose rows embed them. */
 export type Holder =
@@ -12,8 +13,11 @@ export type Holder =
   | { readonly type: "archive"; readonly uri: string; readonly file: FileInfo }
   | { readonly type: "rows"; readonly uri: string; readonly file: FileInfo; readonly dialect: string }
 
-// In a file of rows, OFFSET is the row and METHOD the item's place in it.
-const [HOLDER, CONTENT, PROMISED, SIZE, OFFSET, STORED_SIZE, CRC, METHOD] = [0, 1, 2, 3, 4, 5, 6, 7]
+// In a file of rows, OFFSET is the row and METHOD the item's place in it. NAME and VERSION are numbers of `texts`.
+const [HOLDER, CONTENT, PROMISED, NAME, VERSION, CRC, SIZE, OFFSET, STORED_SIZE, METHOD] = [
+  0, 1, 2, 3, 4, 5, 6, 7, 8, 9,
+]
+const FIELDS = [...Array(5).fill(Int32Array), Uint32Array, ...Array(4).fill(Float64Array)]
 const NONE = -1
 
 /** In a row's slots: a frame that the export leaves out. */
@@ -23,9 +27,8 @@ export const LEFT_OUT = -1
 export class MediaTable {
   readonly contents = new Contents()
   private readonly holders: Holder[] = []
-  private readonly numbers = new NumberTable(8)
-  private readonly names: string[] = []
-  private readonly versions = new Map<number, string>()
+  private readonly numbers = new NumberTable(FIELDS)
+  private readonly texts = new PathTable()
   private readonly damage = new Map<number, Problem>()
 
   get count(): number {
@@ -37,8 +40,8 @@ export class MediaTable {
   }
 
   private add(holder: number, name: string, size: number, offset = 0, storedSize = 0, crc = 0, method = 0) {
-    this.names.push(name)
-    return this.numbers.add([holder, NONE, NONE, size, offset, storedSize, crc, method])
+    const named = name === "" ? NONE : this.texts.add(name)
+    return this.numbers.add([holder, NONE, NONE, named, NONE, crc, size, offset, storedSize, method])
   }
 
   /** `numbers` has a directory unit's five numbers for the entry, from `at`. */
@@ -55,8 +58,9 @@ export class MediaTable {
   }
 
   addFile(holder: number, { path, size, version }: FileInfo): number {
-    this.versions.set(this.count, version)
-    return this.add(holder, path, size)
+    const slot = this.add(holder, path, size)
+    this.numbers.set(slot, VERSION, this.texts.add(version))
+    return slot
   }
 
   addCell(holder: number, row: number, index: number, size: number): number {
@@ -67,12 +71,8 @@ export class MediaTable {
   promise(slot: number, sha256: string): number {
     const content = this.contents.name(sha256)
     const earlier = this.numbers.get(slot, PROMISED)
-    let own = slot
-    if (earlier !== NONE && earlier !== content) {
-      own = this.numbers.add(Array.from({ length: 8 }, (_, field) => this.numbers.get(slot, field)))
-      this.names.push(this.nameOf(slot))
-      this.versions.set(own, this.versions.get(slot) ?? "")
-    }
+    const contested = earlier !== NONE && earlier !== content
+    const own = contested ? this.numbers.add(FIELDS.map((_, field) => this.numbers.get(slot, field))) : slot
     this.numbers.set(own, PROMISED, content)
     return own
   }
@@ -112,7 +112,12 @@ export class MediaTable {
 
   /** The path of a loose file or an entry. Empty for an embedded item. */
   nameOf(slot: number): string {
-    return this.names[slot] as string
+    return this.textOf(slot, NAME)
+  }
+
+  private textOf(slot: number, field: number) {
+    const text = this.numbers.get(slot, field)
+    return text === NONE ? "" : this.texts.get(text)
   }
 
   holderOf(slot: number): Holder {
@@ -145,7 +150,7 @@ export class MediaTable {
     const holder = this.holderOf(slot)
     const [path, size] = [this.nameOf(slot), this.sizeOf(slot)]
     if (holder.type === "archive") return `${path}\n${size}\n${this.crcOf(slot)}`
-    if (holder.type === "folder") return identityOf(holder.uri, { path, size, version: this.versions.get(slot) ?? "" })
+    if (holder.type === "folder") return identityOf(holder.uri, { path, size, version: this.textOf(slot, VERSION) })
     return `${identityOf(holder.uri, holder.file)}\n${this.locationOf(slot, "").entry}`
   }
 }
