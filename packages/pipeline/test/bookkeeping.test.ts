@@ -7,6 +7,7 @@ import { coresOfQuota, defaultWorkers } from "../src/execution/capacity.ts"
 import { Contents } from "../src/ingest/contents.ts"
 import { PathTable } from "../src/ingest/path-table.ts"
 import { SlotIndex } from "../src/ingest/slot-index.ts"
+import { joinPaths, splitPaths } from "../src/units/path-runs.ts"
 
 const weightOf = (id) => 50 + (rankOfText(`weight of ${id}`) % 100)
 const cut = (ids) => cutByContent(ids, weightOf, rankOfText, 5000)
@@ -55,6 +56,18 @@ it("gives back paths, and finds them as a Map would, while its tables grow", () 
   expect(paths.filter((path, at) => slots[at] !== at || index.get(path) !== at || table.get(at) !== path)).toEqual([])
   expect(index.add(paths[9], table.add(paths[9]))).toBe(9)
   expect(index.get("absent")).toBeUndefined()
+})
+
+it("joins the paths of frames that count up, and gives back any list as it was", () => {
+  const frames = Array.from({ length: 120 }, (_, n) => `v/frame_${String(n).padStart(2, "0")}.png`)
+  expect(joinPaths(["v/grid.mp4", ...frames])).toHaveLength(2)
+  const random = new Random("paths")
+  const numbers = ["", "0", "1", "2", "00", "01", "09", "9", "10", "999999999", "1000000000", "1000000001"]
+  for (let trial = 0; trial < 500; trial++) {
+    const path = () => random.pick(["", "a/", "a/1"]) + random.pick(numbers) + random.pick(["", ".png", ".1"])
+    const keys = [...Array.from({ length: 30 }, path), { storedAt: "1.png", sha256: "ab", path: null }]
+    expect(splitPaths(JSON.parse(JSON.stringify(joinPaths(keys))))).toEqual(keys)
+  }
 })
 
 it("fits the default number of workers to a container's cores and memory", () => {
