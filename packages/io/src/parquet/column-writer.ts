@@ -3,7 +3,7 @@ import { ByteWriter } from "hyparquet-writer"
 import { writePageHeader } from "hyparquet-writer/src/datapage.js"
 import { compressSync } from "snappy"
 import type { LeafType } from "../tables/columns.ts"
-import { PlainValues } from "./plain-values.ts"
+import { plainValues, type Values } from "./plain-values.ts"
 import { bitsOf, SmallNumbers } from "./small-numbers.ts"
 
 const PAGE_BYTES = 1 << 20
@@ -27,13 +27,16 @@ interface Page {
   readonly firstRow: number
 }
 
+const bytesIn = (pieces: Uint8Array[]) => pieces.reduce((sum, piece) => sum + piece.length, 0)
+const joined = (pieces: Uint8Array[]) => (pieces.length === 1 ? (pieces[0] as Uint8Array) : Buffer.concat(pieces))
+
 /** Encodes one leaf column as its values come, so that a row group waits as pages and not as objects. */
 export class ColumnWriter {
   private readonly codec
-  private readonly entries: PlainValues
+  private readonly entries: Values
   private readonly indexOf = new Map<unknown, number>()
   private readonly encodings = new Set<Encoding>()
-  private values: PlainValues
+  private readonly values: Values
   private usesDictionary: boolean
   private readonly indexes = new SmallNumbers()
   private readonly definitions = new SmallNumbers()
@@ -45,8 +48,8 @@ export class ColumnWriter {
   constructor(private readonly leaf: Leaf) {
     // Media is compressed already.
     this.codec = leaf.type === "binary" ? ("UNCOMPRESSED" as const) : ("SNAPPY" as const)
-    this.values = new PlainValues(leaf.type)
-    this.entries = new PlainValues(leaf.type)
+    this.values = plainValues(leaf.type)
+    this.entries = plainValues(leaf.type)
     this.usesDictionary = this.isText
   }
 
@@ -99,10 +102,8 @@ export class ColumnWriter {
       repetition_levels_byte_length: repeats,
       is_compressed: true,
     } as const
-    const body = indexes.length > 0 ? this.encodedIndexes() : this.values.take()
+    const body = indexes.length > 0 ? [this.encodedIndexes()] : this.values.take()
     this.pages.push(this.pageOf({ type: "DATA_PAGE_V2", data_page_header_v2 }, levels.getBytes(), body))
-    // Bytes that are not compressed stay in the page, and a buffer that a huge value has grown is not worth keeping.
-    if (this.codec === "UNCOMPRESSED" || body.length > 4 * PAGE_BYTES) this.values = new PlainValues(leaf.type)
     this.encodings.add(encoding)
     this.inChunk.values += values
     this.inChunk.rows += inPage.rows
@@ -119,14 +120,14 @@ export class ColumnWriter {
   private pageOf(
     kind: Omit<PageHeader, "compressed_page_size" | "uncompressed_page_size">,
     levels: Uint8Array,
-    body: Uint8Array,
+    body: Uint8Array[],
   ): Page {
-    const packed = this.codec === "SNAPPY" ? compressSync(body, { copyOutputData: true }) : body
+    const packed = this.codec === "SNAPPY" ? [compressSync(joined(body), { copyOutputData: true })] : body
     const header = new ByteWriter(64)
-    const [stored, inflated] = [levels.length + packed.length, levels.length + body.length]
+    const [stored, inflated] = [levels.length + bytesIn(packed), levels.length + bytesIn(body)]
     writePageHeader(header, { ...kind, compressed_page_size: stored, uncompressed_page_size: inflated })
     return {
-      pieces: [header.getBytes(), levels, packed],
+      pieces: [header.getBytes(), levels, ...packed],
       stored: header.offset + stored,
       inflated: header.offset + inflated,
       firstRow: this.inChunk.rows,

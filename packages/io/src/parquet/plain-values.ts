@@ -1,16 +1,47 @@
 import type { LeafType } from "../tables/columns.ts"
 
+// Values of one type in Parquet's PLAIN encoding.
+
 const FIRST_BYTES = 1 << 12
+// A buffer that a huge value has grown is not worth keeping.
+const KEPT_BYTES = 4 << 20
 // Room for the longest UTF-8 that a text could be is taken only while that is cheap.
 const MEASURED_CHARACTERS = 1 << 20
 
-/** Values of one type in Parquet's PLAIN encoding. Text goes straight into the buffer. */
-export class PlainValues {
+export interface Values {
+  readonly bytes: number
+  add(value: unknown): void
+  /** Empties it. The pieces are valid until the next `add`. */
+  take(): Uint8Array[]
+}
+
+export const plainValues = (type: LeafType): Values => (type === "binary" ? new Blobs() : new PackedValues(type))
+
+/** A row can hold a hundred megabytes of frames, so they are not copied. */
+class Blobs implements Values {
+  private readonly pieces: Uint8Array[] = []
+  bytes = 0
+
+  add(value: unknown): void {
+    if (!(value instanceof Uint8Array)) throw new TypeError(`a binary column was given a ${typeof value}`)
+    const length = Buffer.alloc(4)
+    this.bytes += length.writeUInt32LE(value.length) + value.length
+    this.pieces.push(length, value)
+  }
+
+  take() {
+    this.bytes = 0
+    return this.pieces.splice(0)
+  }
+}
+
+/** Text goes straight into the buffer. */
+class PackedValues implements Values {
   private buffer = Buffer.allocUnsafeSlow(FIRST_BYTES)
   private bits = 0
   bytes = 0
 
-  constructor(private readonly type: LeafType) {}
+  constructor(private readonly type: Exclude<LeafType, "binary">) {}
 
   add(value: unknown): void {
     switch (this.type) {
@@ -33,11 +64,6 @@ export class PlainValues {
         if (typeof value !== "boolean") throw new TypeError(`a bool column was given a ${typeof value}`)
         if (this.bits % 8 === 0) this.bytes = this.room(1).writeUInt8(0, this.bytes)
         ;(this.buffer[this.bytes - 1] as number) |= Number(value) << (this.bits++ % 8)
-        return
-      case "binary":
-        if (!(value instanceof Uint8Array)) throw new TypeError(`a binary column was given a ${typeof value}`)
-        this.room(4 + value.length).set(value, this.bytes + 4)
-        this.bytes = this.buffer.writeUInt32LE(value.length, this.bytes) + value.length
     }
   }
 
@@ -56,10 +82,10 @@ export class PlainValues {
     return this.buffer
   }
 
-  /** Empties it. The bytes are valid until the next `add`. */
-  take(): Buffer {
+  take() {
     const taken = this.buffer.subarray(0, this.bytes)
+    if (this.buffer.length > KEPT_BYTES) this.buffer = Buffer.allocUnsafeSlow(FIRST_BYTES)
     this.bytes = this.bits = 0
-    return taken
+    return [taken]
   }
 }

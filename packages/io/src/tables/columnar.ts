@@ -70,6 +70,8 @@ export function groupedWriter(groups: Groups): TableWriter {
       groups.add(record)
       records++
       bytes += weight
+      // A record that fills a group is not held while the next one is made.
+      if (bytes >= GROUP_BYTES) await drain()
     },
     async end() {
       await drain()
