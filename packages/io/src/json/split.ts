@@ -4,7 +4,7 @@ import { closes, opens } from "./text.ts"
 
 const NEWLINE = 0x0a
 // The records of a larger batch would outlive a collection of young objects, and be copied twice.
-const BATCH_BYTES = 1 << 17
+export const BATCH_BYTES = 1 << 17
 
 /**
  * The lines that begin within the first `limit` bytes. With `midFile`, the first byte is the one before the slice,
@@ -14,6 +14,7 @@ export async function* splitLines(
   chunks: AsyncIterable<Buffer>,
   limit = Number.POSITIVE_INFINITY,
   midFile = false,
+  batchBytes = BATCH_BYTES,
 ): AsyncGenerator<RecordBatch> {
   const pending = new Pieces()
   let skipping = midFile
@@ -37,7 +38,7 @@ export async function* splitLines(
       skipping = false
       from = end + 1
       done = passed + from >= limit
-      if (from - batchStart < BATCH_BYTES || line === linesBefore) continue
+      if (from - batchStart < batchBytes || line === linesBefore) continue
       yield { records, lines: line - linesBefore }
       ;[records, linesBefore, batchStart] = [[], line, from]
     }

@@ -187,7 +187,8 @@ export class ColumnCursor {
   private async decodePage(header: ReturnType<typeof parquetHeader>, borrowed: Buffer[]): Promise<Page> {
     const { compressed_page_size: stored, uncompressed_page_size: size } = header
     const { codec } = this.column
-    const ofMedia = stored >= LARGE_PAGE_BYTES && stored > size / 2 && (codec === "SNAPPY" || codec === "UNCOMPRESSED")
+    const ofMedia =
+      stored >= LARGE_PAGE_BYTES && stored > size * 0.75 && (codec === "SNAPPY" || codec === "UNCOMPRESSED")
     const into = ofMedia ? borrowPage(stored) : undefined
     const body = await (into ? this.source.read(this.offset, stored, into) : this.bytes.read(this.offset, stored))
     this.offset += stored

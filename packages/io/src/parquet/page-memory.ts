@@ -1,6 +1,6 @@
-// A page of images has tens of megabytes. Fresh memory for each costs more than decoding it, and is freed late.
+// A page of images has up to tens of megabytes. Fresh memory for each costs more than decoding it, and is freed late.
 
-export const LARGE_PAGE_BYTES = 4 << 20
+export const LARGE_PAGE_BYTES = 1 << 18
 const IDLE_MILLIS = 200
 
 let spare: Buffer[] = []

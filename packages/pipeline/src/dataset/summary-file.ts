@@ -9,7 +9,7 @@ import { type Items, type RowSummary, Summariser, type Summary } from "./summary
 // The viewer's first page waits for this file, so it is laid out to parse quickly. Each line is a block of rows in
 // ASCII, with a list for each field, and what many rows have in common stands once.
 
-const BLOCK_ROWS = 2048
+const BLOCK_ROWS = 256
 
 type Profile = Omit<RowSummary, "id" | "tokens" | "preview" | "items">
 

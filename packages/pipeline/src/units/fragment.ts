@@ -82,14 +82,14 @@ export interface RowPointer extends Address {
   readonly length: number
 }
 
-const OPEN_FRAGMENTS = 64
+const OPEN_FRAGMENTS = 256
 const READ_AHEAD_BYTES = 1 << 16
 
 /** Reads rows in any order, with a bounded number of files open. */
 export class FragmentReader {
   private readonly open = new Map<
     string,
-    { source: ByteSource; bytes: ReadAhead; tools?: { offset: number; text: string } }
+    { source: ByteSource; bytes: ReadAhead; passed?: number; tools?: { offset: number; text: string } }
   >()
 
   constructor(private readonly storages: Storages) {}
@@ -102,7 +102,12 @@ export class FragmentReader {
       fragment = { source, bytes: new ReadAhead(source, worthwhileRead(source, READ_AHEAD_BYTES)) }
       this.open.set(file, fragment)
     }
-    const record = (await fragment.bytes.read(offset, length)).toString()
+    // After a jump, as in a shuffle, reading ahead would be wasted.
+    const gap = offset - (fragment.passed ?? offset)
+    const reader =
+      gap >= 0 && gap < worthwhileRead(fragment.source, READ_AHEAD_BYTES) ? fragment.bytes : fragment.source
+    fragment.passed = offset + length
+    const record = (fragment.bytes.peek(offset, length) ?? (await reader.read(offset, length))).toString()
     const lineEnd = record.indexOf("\n")
     const [[kind, domain, licence, listed], targets, [media, dialect, spelling, extra], outline] = JSON.parse(
       record.slice(0, lineEnd),

@@ -1,9 +1,9 @@
 import type { RenderContext, Table } from "@trajmill/dialects/target"
 import { targetNamed } from "@trajmill/dialects/targets"
 import { fileError } from "@trajmill/io/errors"
-import { splitLines } from "@trajmill/io/json/split"
+import { BATCH_BYTES, splitLines } from "@trajmill/io/json/split"
 import { contentPath } from "@trajmill/io/media/types"
-import { chunksOf } from "@trajmill/io/storage/reading"
+import { chunksOf, worthwhileRead } from "@trajmill/io/storage/reading"
 import type { Storages } from "@trajmill/io/storage/storages"
 import { loadFormat } from "@trajmill/io/tables/formats"
 import type { Problem } from "@trajmill/model/finding"
@@ -83,7 +83,9 @@ export const runShard = (storages: Storages, unit: ShardUnit) =>
     }
 
     let row = 0
-    yield* Stream.runForEach(pulled(splitLines(chunksOf(orders))), ({ records }) =>
+    // On a network the rows of a batch are fetched together, so it is larger there.
+    const batches = splitLines(chunksOf(orders), undefined, false, worthwhileRead(orders, BATCH_BYTES))
+    yield* Stream.runForEach(pulled(batches), ({ records }) =>
       attempt(async () => {
         const due = records.map(({ value, damage }) => {
           if (damage) throw fileError(orders.name, `was damaged during the run. ${damage.message}`)
