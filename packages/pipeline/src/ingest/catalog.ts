@@ -24,6 +24,41 @@ export interface Row extends Place, RowLabels, Omit<RowKey, "media"> {
   readonly slots: ReadonlyArray<number>
 }
 
+/** Each field is named: a row that is put together with spreads takes several times the memory. */
+const compact = (row: Row): Row => ({
+  id: row.id,
+  positions: row.positions,
+  slots: row.slots,
+  fragment: row.fragment,
+  source: row.source,
+  ordinal: row.ordinal,
+  file: row.file,
+  row: row.row,
+  line: row.line,
+  split: row.split,
+  isCopy: row.isCopy,
+  kind: row.kind,
+  domain: row.domain,
+  modality: row.modality,
+  dialect: row.dialect,
+  licence: row.licence,
+  calls: row.calls,
+  kinds: row.kinds,
+  shown: row.shown,
+  videos: row.videos,
+  videoFps: row.videoFps,
+  offset: row.offset,
+  length: row.length,
+  weight: row.weight,
+  digests: row.digests,
+  preview: row.preview,
+  turns: row.turns,
+  textTokens: row.textTokens,
+  question: row.question,
+})
+
+export const changedRow = (row: Row, changes: Partial<Row>): Row => Object.assign(compact(row), changes)
+
 export interface PlacedFinding {
   readonly ordinal: number
   readonly finding: Finding

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import type { Row } from "../ingest/catalog.ts"
+import { changedRow, type Row } from "../ingest/catalog.ts"
 import type { MediaTable } from "../ingest/media-table.ts"
 import { mediaJobs } from "../ingest/read-media.ts"
 import { DIGEST_LENGTH } from "../units/fragment.ts"
@@ -96,6 +96,6 @@ export const holdOut = (selecting: Selecting, rows: ReadonlyArray<Row>) =>
     return rows.map((row): Row => {
       const draw = drawOf("holdout", holdoutSeed, nameOfGroup(row))
       notes.draws.set(row.id, draw)
-      return { ...row, split: sideAt(sides, draw) }
+      return changedRow(row, { split: sideAt(sides, draw) })
     })
   })

@@ -3,7 +3,7 @@ import { readAll } from "@trajmill/io/storage/storage"
 import { parentUri, type Storages } from "@trajmill/io/storage/storages"
 import * as Effect from "effect/Effect"
 import { sha256 } from "../digest.ts"
-import type { Row } from "../ingest/catalog.ts"
+import { changedRow, type Row } from "../ingest/catalog.ts"
 import type { TokenizerFile, TokensUnit } from "../units/unit.ts"
 import type { Selecting } from "./selecting.ts"
 import { textJobs } from "./text-jobs.ts"
@@ -33,7 +33,7 @@ export const withCountedText = ({ jobs }: Selecting, rows: ReadonlyArray<Row>, t
     const counts = new Map<Row, number>()
     const unitOf = (rows: TokensUnit["rows"]): TokensUnit => ({ type: "tokens", tokenizer, rows })
     yield* jobs.run("tokens", textJobs(`tokens ${tokenizer.sha256}`, rows, unitOf, counts))
-    return rows.map((row): Row => ({ ...row, textTokens: counts.get(row) as number }))
+    return rows.map((row) => changedRow(row, { textTokens: counts.get(row) as number }))
   })
 
 export function lengthOf({ catalog, plan }: Pick<Selecting, "catalog" | "plan">, row: Row): number {

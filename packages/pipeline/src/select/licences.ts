@@ -1,7 +1,7 @@
 import { quote } from "@trajmill/model/finding"
 import type { Info } from "spdx-expression-parse"
 import { usageError } from "../errors.ts"
-import type { Row } from "../ingest/catalog.ts"
+import { changedRow, type Row } from "../ingest/catalog.ts"
 import { didYouMean } from "../options/values.ts"
 import { type Test, UNKNOWN_LICENCE } from "./filters.ts"
 import { scopesOf } from "./names.ts"
@@ -71,7 +71,7 @@ export async function withLicences(
     const licence = name === undefined ? undefined : licences.get(name)
     if (licence === undefined || licence === row.licence) return row
     if (row.licence !== null) warn(`--licence ${name} replaces ${row.licence}, which ${row.source.name} declares.`)
-    return { ...row, licence }
+    return changedRow(row, { licence })
   })
 }
 

@@ -2,7 +2,7 @@ import { counted } from "@trajmill/model/finding"
 import { compareText, groupBy, sumOf } from "../collections.ts"
 import { usageError } from "../errors.ts"
 import { TRAIN } from "../export/partitions.ts"
-import type { Row } from "../ingest/catalog.ts"
+import { changedRow, type Row } from "../ingest/catalog.ts"
 import { inRandomOrder } from "./chance.ts"
 import { lengthOf } from "./length.ts"
 import type { Selecting } from "./selecting.ts"
@@ -80,7 +80,7 @@ function copiesOf(rows: ReadonlyArray<Row>, uses: ReadonlyMap<Row, number>, all:
       const id = `${row.id}#${number}`
       if (number > pass) taken.add(id)
       // A copy was never in a source file, so a dataset's own layout leaves it out.
-      copies.push({ ...row, id, positions: [], isCopy: true })
+      copies.push(changedRow(row, { id, positions: [], isCopy: true }))
     }
   }
   return copies

@@ -1,6 +1,6 @@
 import type { FrameChoice } from "@trajmill/dialects/target"
 import type { Storages } from "@trajmill/io/storage/storages"
-import type { Catalog, Row } from "../ingest/catalog.ts"
+import { type Catalog, changedRow, type Row } from "../ingest/catalog.ts"
 import type { Ledger } from "../ingest/ledger.ts"
 import { LEFT_OUT } from "../ingest/media-table.ts"
 import type { ExportPlan } from "../options/settings.ts"
@@ -19,7 +19,7 @@ const DROPPED_KINDS: Readonly<Record<FrameChoice, string>> = { all: "", targets:
 function withFrames(row: Row, frames: FrameChoice): Row {
   const dropped = (index: number) => DROPPED_KINDS[frames].includes(row.kinds[index] as string)
   if (frames === "all" || !row.slots.some((_, index) => dropped(index))) return row
-  return { ...row, slots: row.slots.map((slot, index) => (dropped(index) ? LEFT_OUT : slot)) }
+  return changedRow(row, { slots: row.slots.map((slot, index) => (dropped(index) ? LEFT_OUT : slot)) })
 }
 
 /** The rows that remain before any media is read, and what the later steps need. */
