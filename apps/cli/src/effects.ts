@@ -2,7 +2,8 @@ import { Storages } from "@trajmill/io/storage/storages"
 import type { Trajectory } from "@trajmill/model/trajectory"
 import { convert as convertWith } from "@trajmill/pipeline/convert"
 import { DatasetReader } from "@trajmill/pipeline/dataset/reader"
-import { attempt, type RunError } from "@trajmill/pipeline/errors"
+import type { RunError } from "@trajmill/pipeline/errors"
+import { withStorages } from "@trajmill/pipeline/execution/stopping"
 import { decodeOptions } from "@trajmill/pipeline/options/decode"
 import * as Options from "@trajmill/pipeline/options/options"
 import type { ConvertReport, ValidateReport } from "@trajmill/pipeline/report"
@@ -16,17 +17,26 @@ import { runtimeFor } from "./runtime.ts"
 
 export const convert = (options: typeof Options.ConvertOptions.Encoded): Effect.Effect<ConvertReport, RunError> =>
   Effect.flatMap(decodeOptions(Options.ConvertOptions, options), (valid) =>
-    Effect.provide(convertWith(valid), runtimeFor(valid)),
+    withStorages(Effect.provide(convertWith(valid), runtimeFor(valid))),
   )
 
 export const validate = (options: typeof Options.ValidateOptions.Encoded): Effect.Effect<ValidateReport, RunError> =>
   Effect.flatMap(decodeOptions(Options.ValidateOptions, options), (valid) =>
-    Effect.provide(validateWith(valid), runtimeFor(valid)),
+    withStorages(Effect.provide(validateWith(valid), runtimeFor(valid))),
   )
 
 /** The rows of a canonical dataset, read only as fast as they are taken. */
 export const read = (folder: string): Stream.Stream<Trajectory & { readonly split?: string }, RunError> =>
-  Stream.flatMap(
-    attempt(() => DatasetReader.open(new Storages(), folder)),
-    (reader) => pulled(reader.rows()),
-  )
+  Stream.suspend(() => {
+    const storages = new Storages()
+    async function* rows() {
+      yield* (await DatasetReader.open(storages, folder)).rows()
+    }
+    const generator = rows()
+    // Closing a generator waits for the read in hand, so that is cancelled first.
+    const close = () => {
+      storages.cancellation.cancel()
+      return generator.return()
+    }
+    return pulled({ [Symbol.asyncIterator]: () => ({ next: () => generator.next(), return: close }) })
+  })

@@ -1,6 +1,7 @@
 import { constants } from "node:os"
 import type { RunError } from "@trajmill/pipeline/errors"
-import { Notice, Progress } from "@trajmill/pipeline/execution/executor"
+import { Notice, Progress, type StorageAccess } from "@trajmill/pipeline/execution/executor"
+import { withStorages } from "@trajmill/pipeline/execution/stopping"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -9,6 +10,8 @@ import { ProgressDisplay } from "./terminal/progress.ts"
 import { asJson, printable } from "./terminal/text.ts"
 
 export const EXIT = { gate: 1, usage: 2, cannotGoOn: 3 } as const
+
+const LINGER_MS = 200
 
 const STATUS_OF: Readonly<Record<RunError["_tag"], number>> = {
   GateFailed: EXIT.gate,
@@ -27,7 +30,7 @@ export interface Outcome {
 /** Runs a command: results go to stdout, all else to stderr, and a signal stops it cleanly. */
 export async function perform(
   flags: { readonly json?: unknown; readonly untilStopped?: true },
-  command: Effect.Effect<Outcome, RunError>,
+  command: Effect.Effect<Outcome, RunError, StorageAccess>,
 ): Promise<void> {
   const display = new ProgressDisplay(process.stderr)
   const stop = new AbortController()
@@ -37,6 +40,7 @@ export async function perform(
   for (const signal of signals) process.once(signal, onSignal)
   const exit = await Effect.runPromiseExit(
     command.pipe(
+      withStorages,
       Effect.provideService(Progress, (report) => display.update(report)),
       Effect.provideService(Notice, (message) => display.say(printable(message))),
     ),
@@ -44,6 +48,8 @@ export async function perform(
   )
   for (const signal of signals) process.off(signal, onSignal)
   display.close()
+  // The clients of S3 and Temporal keep timers for requests that nobody waits for any more.
+  if (stop.signal.aborted) setTimeout(() => process.exit(), LINGER_MS).unref()
 
   if (Exit.isSuccess(exit)) {
     process.stdout.write(`${flags.json ? asJson(exit.value.json) : printable(exit.value.text)}\n`)

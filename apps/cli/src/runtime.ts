@@ -1,7 +1,6 @@
-import { Storages } from "@trajmill/io/storage/storages"
 import type { RunError } from "@trajmill/pipeline/errors"
 import { defaultWorkers } from "@trajmill/pipeline/execution/capacity"
-import { type Executor, StorageAccess } from "@trajmill/pipeline/execution/executor"
+import type { Executor, StorageAccess } from "@trajmill/pipeline/execution/executor"
 import { threads } from "@trajmill/pipeline/execution/threads"
 import type { IngestOptions } from "@trajmill/pipeline/options/options"
 import * as Effect from "effect/Effect"
@@ -9,8 +8,6 @@ import * as Layer from "effect/Layer"
 
 // Every bundle lies beside the worker's.
 export const WORKER = new URL("./worker.js", import.meta.url)
-
-export const storageAccess = (): Layer.Layer<StorageAccess> => Layer.succeed(StorageAccess, new Storages())
 
 const onCluster = (address: string, lanes: number | undefined) =>
   Layer.unwrapEffect(
@@ -21,5 +18,5 @@ const onCluster = (address: string, lanes: number | undefined) =>
 export const runtimeFor = ({
   workers,
   cluster,
-}: Pick<IngestOptions, "workers" | "cluster">): Layer.Layer<Executor | StorageAccess, RunError> =>
-  Layer.merge(storageAccess(), cluster ? onCluster(cluster, workers) : threads(WORKER, workers ?? defaultWorkers()))
+}: Pick<IngestOptions, "workers" | "cluster">): Layer.Layer<Executor, RunError, StorageAccess> =>
+  cluster ? onCluster(cluster, workers) : threads(WORKER, workers ?? defaultWorkers())

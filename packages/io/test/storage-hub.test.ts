@@ -11,9 +11,9 @@ import { Storages } from "../src/storage/storages.ts"
 import { noise, readsAsStorage } from "./storage-suite.ts"
 
 // Pauses between tries are cut short. Waits for the quota, which are whole seconds, are real.
-vi.mock("node:timers/promises", async (original) => {
-  const timers = await original<typeof import("node:timers/promises")>()
-  return { setTimeout: (ms: number) => timers.setTimeout(ms % 1000 === 0 ? ms : 1) }
+vi.mock("effect/Schedule", async (original) => {
+  const Schedule = await original<typeof import("effect/Schedule")>()
+  return { ...Schedule, jitteredWith: () => Schedule.delayed(() => "1 millis") }
 })
 
 const TOKEN = "hf_testTokenOfOurOwn"

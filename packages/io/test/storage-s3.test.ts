@@ -3,6 +3,7 @@ import { ListMultipartUploadsCommand, PutObjectCommand } from "@aws-sdk/client-s
 import { s3Environment, s3Server, TEST_BUCKET } from "@trajmill/testkit/servers/external"
 import { type Relay, startRelay } from "@trajmill/testkit/servers/relay"
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from "vitest"
+import { Cancellation } from "../src/storage/cancellation.ts"
 import { Bucket } from "../src/storage/s3/bucket.ts"
 import { copyObject } from "../src/storage/s3/copy.ts"
 import { sizeOfPart } from "../src/storage/s3/upload.ts"
@@ -21,7 +22,9 @@ const prefixOf = (storage: Storage) => storage.uri.split("/").at(-1)
 
 async function uploadsIn(storage: Storage) {
   const query = new ListMultipartUploadsCommand({ Bucket: TEST_BUCKET, Prefix: prefixOf(storage) })
-  const { Uploads = [] } = await (await Bucket.connect(TEST_BUCKET)).about("", (s3) => s3.send(query))
+  const { Uploads = [] } = await (await Bucket.connect(TEST_BUCKET, new Cancellation())).about("", (s3) =>
+    s3.send(query),
+  )
   return Uploads.length
 }
 
@@ -116,13 +119,19 @@ describe.skipIf(!server)("S3", () => {
     const content = noise(13_000_000)
     const storage = await filled(await empty(), { from: content })
     const prefix = prefixOf(storage)
-    await copyObject(await Bucket.connect(TEST_BUCKET), `${prefix}/from`, `${prefix}/to`, content.length, 6 << 20)
+    await copyObject(
+      await Bucket.connect(TEST_BUCKET, new Cancellation()),
+      `${prefix}/from`,
+      `${prefix}/to`,
+      content.length,
+      6 << 20,
+    )
     expect((await readAll(storage, "to")).equals(content)).toBe(true)
   })
 
   it("passes over the empty objects that consoles make for folders", async () => {
     const storage = await filled(await empty(), { "data/a": "a" })
-    const bucket = await Bucket.connect(TEST_BUCKET)
+    const bucket = await Bucket.connect(TEST_BUCKET, new Cancellation())
     await bucket.about(`${prefixOf(storage)}/data/`, (s3, target) =>
       s3.send(new PutObjectCommand({ ...target, Body: Buffer.alloc(0) })),
     )

@@ -1,4 +1,5 @@
 import { FileError } from "@trajmill/io/errors"
+import { Cancelled } from "@trajmill/io/storage/cancellation"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 
@@ -16,9 +17,14 @@ export const usageError = (message: string): UsageError => new UsageError({ mess
 export const failWith = (cause: unknown): Effect.Effect<never, RunError> =>
   cause instanceof FileError || cause instanceof UsageError || cause instanceof GateFailed
     ? Effect.fail(cause)
-    : Effect.die(cause)
+    : cause instanceof Cancelled
+      ? Effect.interrupt
+      : Effect.die(cause)
 
-/** Runs plain code that throws. It is not interrupted, so nothing goes on writing after its scope has closed. */
+/**
+ * Runs plain code that throws. It is not interrupted, so nothing goes on writing after its scope has closed.
+ * `withStorages` ends its network waits instead.
+ */
 export const attempt = <A>(act: () => A | Promise<A>): Effect.Effect<A, RunError> =>
   Effect.uninterruptible(
     Effect.async<A, RunError>((resume) => {

@@ -4,6 +4,8 @@ import { CALL_MS, connectTo, explain, rootOf } from "./connection.ts"
 import { type Member, memberOf, queueOf, ROLL_CALL, WORKFLOW } from "./protocol.ts"
 
 const ACTIVITY_QUEUE = 2
+// A server that does not answer must not hold up a run that was told to stop.
+const WITHDRAWAL_MS = 5000
 // A live worker polls again each minute. The server lists a dead one for five.
 const ABSENT_AFTER_SECONDS = 75
 
@@ -24,7 +26,7 @@ export async function connect(address: string, version: string): Promise<Submitt
   const unanswered = new Map<string, Promise<unknown>>()
   const withdraw = async ([id, started]: [string, Promise<unknown>]) => {
     // A start that is on its way would overtake the withdrawal.
-    await Promise.race([started, sleep(CALL_MS, undefined, { ref: false })])
+    await started
     await briefly(() => workflow.getHandle(id).terminate("Its run has ended."))
   }
   return {
@@ -59,7 +61,8 @@ export async function connect(address: string, version: string): Promise<Submitt
         .flatMap(({ identity }) => memberOf(identity ?? "") ?? [])
     },
     async close() {
-      await Promise.allSettled(Array.from(unanswered, withdraw))
+      const withdrawn = Promise.allSettled(Array.from(unanswered, withdraw))
+      await Promise.race([withdrawn, sleep(WITHDRAWAL_MS, undefined, { ref: false })])
       await connection.close()
     },
   }

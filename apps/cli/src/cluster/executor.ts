@@ -4,7 +4,7 @@ import { displayUri } from "@trajmill/io/storage/storages"
 import { keyOf } from "@trajmill/pipeline/digest"
 import { attempt, type RunError } from "@trajmill/pipeline/errors"
 import type { Cache } from "@trajmill/pipeline/execution/cache"
-import { Executor, Notice } from "@trajmill/pipeline/execution/executor"
+import { Executor, Notice, StorageAccess } from "@trajmill/pipeline/execution/executor"
 import { fromReply, type Reply } from "@trajmill/pipeline/execution/replies"
 import type { ResultOf, Unit } from "@trajmill/pipeline/units/unit"
 import * as Effect from "effect/Effect"
@@ -17,27 +17,27 @@ import { digestOf, orderOf, type Ticket } from "./ticket.ts"
 // Enough for the workers that join after the job has begun.
 const LEAST_LANES = 64
 
-const resultOf = <A>(workspace: Cache, key: string, digest: string) =>
-  retrying(displayUri(workspace.storage.uri), async () => {
+const resultOf = <A>(workspace: Cache, key: string, digest: string, signal: AbortSignal) =>
+  retrying(displayUri(workspace.storage.uri), signal, async () => {
     const receipt = await workspace.reread<{ result: A }>(key)
     if (receipt && digestOf(receipt.result) === digest) return receipt.result
     throw new Transient("a result that a worker wrote here cannot be seen from this machine")
   })
 
 /** Runs units on the workers of a Temporal cluster. `script` is the threads' program, whose build they must have. */
-export const cluster = (address: string, script: URL, lanes?: number): Layer.Layer<Executor, RunError> =>
+export const cluster = (address: string, script: URL, lanes?: number): Layer.Layer<Executor, RunError, StorageAccess> =>
   Layer.scoped(
     Executor,
     Effect.gen(function* () {
       const notice = yield* Notice
+      const { cancellation } = yield* StorageAccess
       const build = buildOf(script)
       const calling = <A>(call: (signal: AbortSignal) => Promise<A>) =>
         Effect.tryPromise({ try: call, catch: (cause) => clusterError(address, cause) })
       const { connect } = yield* attempt(() => loadTemporal("submitter"))
-      const submitter = yield* Effect.acquireRelease(
-        calling(() => connect(address, build)),
-        (connected) => Effect.promise(() => connected.close()),
-      )
+      // It is lazy, so one that an interrupt leaves behind holds nothing.
+      const submitter = yield* calling(() => connect(address, build))
+      yield* Effect.addFinalizer(() => Effect.promise(() => submitter.close()))
       const members = calling(() => submitter.members())
       const threads = threadsOf(yield* Effect.orElseSucceed(members, () => []), build)
 
@@ -72,7 +72,7 @@ export const cluster = (address: string, script: URL, lanes?: number): Layer.Lay
           )
           const reply = yield* calling((signal) => submitter.run(id, ticket, signal))
           const digest = yield* fromReply<string>(reply as Reply)
-          return yield* attempt(() => resultOf<ResultOf<U>>(workspace, key, digest))
+          return yield* attempt(() => resultOf<ResultOf<U>>(workspace, key, digest, cancellation.signal))
         }).pipe(Effect.scoped)
 
       return { lanes: lanes ?? Math.max(LEAST_LANES, 2 * threads), run }

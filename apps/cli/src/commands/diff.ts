@@ -1,16 +1,17 @@
-import { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/storage/storages"
 import { attempt } from "@trajmill/pipeline/errors"
+import { StorageAccess } from "@trajmill/pipeline/execution/executor"
 import { diff } from "@trajmill/pipeline/proof/diff"
 import { openSavedCopy, openSide } from "@trajmill/pipeline/proof/sides"
 import { type Command, Option } from "commander"
+import * as Effect from "effect/Effect"
 import { addJsonFlag } from "../flags.ts"
 import { perform } from "../perform.ts"
 import { diffMarkdown, diffText } from "../terminal/difference.ts"
 
 type DiffFlags = Partial<Record<"json" | "markdown" | "exitCode" | "save", true>>
 
-async function compare(old: string, now: string, flags: DiffFlags) {
-  const storages = new Storages()
+async function compare(storages: Storages, old: string, now: string, flags: DiffFlags) {
   const copy = flags.save && (await openSavedCopy(storages, old))
   const before = copy ? copy.side : await openSide(storages, old)
   const after = await openSide(storages, now)
@@ -32,7 +33,7 @@ export function addDiff(program: Command): void {
   addJsonFlag(command).action((old: string, now: string, flags: DiffFlags) =>
     perform(
       flags,
-      attempt(() => compare(old, now, flags)),
+      Effect.flatMap(StorageAccess, (storages) => attempt(() => compare(storages, old, now, flags))),
     ),
   )
 }

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { fileError, reasonOf } from "@trajmill/io/errors"
-import { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/storage/storages"
 import { attempt, usageError } from "@trajmill/pipeline/errors"
+import { StorageAccess } from "@trajmill/pipeline/execution/executor"
 import { INGEST_OPTIONS } from "@trajmill/pipeline/options/options"
 import { parseRecipe, recipeSchema } from "@trajmill/pipeline/options/recipe"
 import { fieldsOf } from "@trajmill/pipeline/options/values"
@@ -31,8 +32,8 @@ function readRecipe(given: string) {
 }
 
 /** A flag's paths start where the user stands, and a recipe's start at its folder. */
-async function anchored({ cacheDir, mediaRoot, ...others }: typeof Overrides.Type) {
-  const resolve = (path: string) => new Storages().resolve(path)
+async function anchored(storages: Storages, { cacheDir, mediaRoot, ...others }: typeof Overrides.Type) {
+  const resolve = (path: string) => storages.resolve(path)
   const roots = Object.entries(mediaRoot ?? {}).map(
     async ([name, paths]) => [name, await Promise.all(paths.map(resolve))] as const,
   )
@@ -45,8 +46,9 @@ async function anchored({ cacheDir, mediaRoot, ...others }: typeof Overrides.Typ
 
 const run = (recipe: string, { dryRun, ...flags }: Flags) =>
   Effect.gen(function* () {
+    const storages = yield* StorageAccess
     const overrides = yield* Effect.flatMap(decodeFlags(Overrides, INGEST_OPTIONS, flags), (given) =>
-      attempt(() => anchored(given)),
+      attempt(() => anchored(storages, given)),
     )
     const { file, text } = yield* attempt(() => readRecipe(recipe))
     const { options: stated, exports } = yield* parseRecipe(file, text)

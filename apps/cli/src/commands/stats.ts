@@ -10,7 +10,7 @@ import type { Command } from "commander"
 import * as Effect from "effect/Effect"
 import { addFlags, addJsonFlag, decodeFlags, type Flags } from "../flags.ts"
 import { perform } from "../perform.ts"
-import { runtimeFor, storageAccess } from "../runtime.ts"
+import { runtimeFor } from "../runtime.ts"
 import { statsSummary } from "../terminal/stats.ts"
 import { SOURCE_HELP } from "./convert.ts"
 import { VIEWER_ASSETS } from "./view.ts"
@@ -42,7 +42,7 @@ const report = (sources: string[], { html, ...flags }: Flags) =>
       ;(yield* Notice)(`Wrote ${html}`)
     }
     return { text: statsSummary(json), json }
-  }).pipe(Effect.provide(storageAccess()))
+  })
 
 export function addStats(program: Command): void {
   const command = program

@@ -3,7 +3,7 @@ import type { Command } from "commander"
 import * as Effect from "effect/Effect"
 import { addFlags, decodeFlags, type Flags } from "../flags.ts"
 import { perform } from "../perform.ts"
-import { runtimeFor, storageAccess } from "../runtime.ts"
+import { runtimeFor } from "../runtime.ts"
 import { SOURCE_HELP } from "./convert.ts"
 
 /** The built app, beside the bundles. */
@@ -26,7 +26,7 @@ export function addView(program: Command): void {
         const options = yield* decodeFlags(ViewOptions, VIEW_OPTIONS, { ...flags, sources })
         const { view } = yield* Effect.promise(() => import("@trajmill/viewer/view"))
         return yield* view(options, { runtime: runtimeFor(options), assets: VIEWER_ASSETS, announce })
-      }).pipe(Effect.provide(storageAccess())),
+      }),
     ),
   )
 }

@@ -14,7 +14,7 @@ import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 
 /** Its threads are started only for raw sources, and only for as long as those are read. */
-export type Runtime = Layer.Layer<Executor | StorageAccess, RunError>
+export type Runtime = Layer.Layer<Executor, RunError, StorageAccess>
 
 /** Runs the row pass. It gives the sources as they are known by then, and the media pass for whoever wants more. */
 export const readRaw = (plans: ReadonlyArray<SourcePlan>, { cacheDir, checkMedia }: IngestOptions) =>

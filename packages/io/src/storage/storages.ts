@@ -1,13 +1,18 @@
 import { fileURLToPath } from "node:url"
 import { fileError } from "../errors.ts"
+import { Cancellation } from "./cancellation.ts"
 import { makeProviders } from "./providers.ts"
 import type { Storage, StorageProvider } from "./storage.ts"
 
 /** Opens any address with the provider that handles it, and each URI once. */
 export class Storages {
+  readonly cancellation = new Cancellation()
+  private readonly providers: ReadonlyArray<StorageProvider>
   private readonly opened = new Map<string, Promise<Storage>>()
 
-  constructor(private readonly providers: ReadonlyArray<StorageProvider> = makeProviders()) {}
+  constructor(providers?: ReadonlyArray<StorageProvider>) {
+    this.providers = providers ?? makeProviders(this.cancellation)
+  }
 
   private providerOf(address: string) {
     const provider = this.providers.find((candidate) => candidate.handles(address))
@@ -31,7 +36,7 @@ export class Storages {
 export const childUri = (uri: string, path: string): string =>
   `${uri.replace(/\/$/, "")}/${path.split("/").map(encodeURIComponent).join("/")}`
 
-const KINDS = makeProviders()
+const KINDS = makeProviders(new Cancellation())
 const kindOf = (address: string) => KINDS.find((provider) => provider.handles(address))
 const topNameOf = (uri: string) => kindOf(uri)?.topName?.(uri)
 

@@ -1,4 +1,5 @@
 import { forEachAtOnce } from "@trajmill/io/storage/overlap"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Queue from "effect/Queue"
@@ -9,7 +10,10 @@ import type { Cache } from "./cache.ts"
 import { StorageAccess } from "./executor.ts"
 
 /** Units wait when this much has been written and not flushed, so the work that a crash can lose is bounded. */
-export const UNFLUSHED_BYTES = 1 << 30
+export class UnflushedBytes extends Context.Reference<UnflushedBytes>()("trajmill/UnflushedBytes", {
+  defaultValue: () => 1 << 30,
+}) {}
+
 // A flush has a fixed cost, so a trickle of small units waits for company.
 const WORTH_FLUSHING_BYTES = 64 << 20
 const PATIENCE = "500 millis"
@@ -39,11 +43,12 @@ function* filesFrom(first: IteratorResult<Address>, rest: Iterator<Address>) {
 export const makeFlusher = (cache: Cache, durable: boolean, lanes: number) =>
   Effect.gen(function* () {
     const storages = yield* StorageAccess
-    const budget = yield* Effect.makeSemaphore(UNFLUSHED_BYTES)
+    const limit = yield* UnflushedBytes
+    const budget = yield* Effect.makeSemaphore(limit)
     const oneAtATime = yield* Effect.makeSemaphore(1)
     const wanted = yield* Queue.sliding<void>(1)
     // A unit larger than the budget must still get its turn, and beside others.
-    const share = (bytes: number) => Math.min(bytes, Math.floor(UNFLUSHED_BYTES / Math.max(64, 2 * lanes)))
+    const share = (bytes: number) => Math.min(bytes, Math.floor(limit / Math.max(64, 2 * lanes)))
     const pending: Finished[] = []
 
     const flush = async (batch: ReadonlyArray<Finished>) => {
@@ -77,6 +82,14 @@ export const makeFlusher = (cache: Cache, durable: boolean, lanes: number) =>
       Effect.forkScoped,
     )
 
+    // A race only tells its loser to stop. The scope waits until it has, so that no unit outlives the run's lock.
+    const watch: Flusher["watch"] = (work) =>
+      Effect.scoped(
+        Effect.flatMap(Effect.forkScoped(work), (working) =>
+          Effect.raceFirst(Fiber.join(working), Fiber.join(background)),
+        ),
+      )
+
     return {
       reserve: (bytes) => Effect.asVoid(budget.take(share(bytes))),
       submit: (finished) =>
@@ -86,7 +99,7 @@ export const makeFlusher = (cache: Cache, durable: boolean, lanes: number) =>
             ? Effect.void
             : Queue.offer(wanted, undefined)
         }),
-      settle: Effect.raceFirst(settle, Fiber.join(background)),
-      watch: (work) => Effect.raceFirst(work, Fiber.join(background)),
+      settle: watch(settle),
+      watch,
     } satisfies Flusher
   })

@@ -1,16 +1,14 @@
 import type { Readable } from "node:stream"
-import { setTimeout as sleep } from "node:timers/promises"
 import { getProxyForUrl } from "proxy-from-env"
 import { Agent, type Dispatcher, ProxyAgent, request } from "undici"
 import { fileError } from "../../errors.ts"
+import type { Cancellation } from "../cancellation.ts"
 import { discard } from "../remote/ranges.ts"
-import { networkReason, Transient } from "../remote/retry.ts"
+import { isWorthWaitingFor, networkReason, Postponed, retrying, Transient } from "../remote/retry.ts"
 import type { HubSettings } from "./settings.ts"
 
 const MOST_REDIRECTS = 10
 const SILENCE_MS = 60_000
-const LONGEST_WAIT_SECONDS = 3600
-const MOST_WAITS = 20
 const TRANSIENT = new Set([408, 429, 500, 502, 503, 504])
 /** Before any answer has come, these mean a wrong address or no network, and waiting will not help. */
 const UNREACHABLE = /^(ENOTFOUND|ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ERR_SSL|ERR_TLS)|CERT|SIGNATURE/
@@ -46,40 +44,49 @@ export function secondsToWait({ header }: Pick<Reply, "header">): number | undef
   return Number.isNaN(seconds) ? undefined : Math.max(0, seconds)
 }
 
-/** One request to the Hub, with its redirects and its quota. What is worth another try is thrown as `Transient`. */
+/** One request to the Hub, with its redirects and its quota. Call `ask` within `retrying`. */
 export class HubClient {
   private readonly origin: string
   private readonly dispatchers = new Map<string, Dispatcher>()
-  private pause: Promise<void> | undefined
+  /** Until this time, the Hub has asked that no request be made. */
+  private quietUntil = 0
   private reached = false
 
-  constructor(readonly settings: HubSettings) {
+  constructor(
+    readonly settings: HubSettings,
+    readonly cancellation: Cancellation,
+  ) {
     this.origin = new URL(settings.endpoint).origin
   }
 
   /** `name` is what messages call the thing asked for. */
-  async ask(name: string, url: URL, asking: Asking = {}): Promise<Reply> {
-    for (let waits = 0; ; waits++) {
-      await this.pause
-      const reply = await this.follow(name, url, asking)
-      if (!TRANSIENT.has(reply.status)) return reply
-      discard(reply.body)
-      const seconds = reply.status === 429 || reply.header("retry-after") ? secondsToWait(reply) : undefined
-      if (seconds === undefined) throw new Transient(`${reply.url.host} answered ${reply.status}`)
-      if (seconds > LONGEST_WAIT_SECONDS || waits === MOST_WAITS) {
-        const remedy = this.settings.token ? "" : " A token in HF_TOKEN raises the quota."
-        throw fileError(name, `the Hub keeps asking to wait (${seconds} s). Run the same command later.${remedy}`)
-      }
-      this.pause ??= this.wait(reply.status, seconds)
-    }
+  retrying<A>(name: string, act: () => Promise<A>): Promise<A> {
+    return retrying(name, this.cancellation.signal, act)
   }
 
-  private async wait(status: number, seconds: number) {
-    const why = status === 429 ? "The Hub's request quota is used up" : "The Hub is busy"
-    console.error(`${why}. Waiting ${seconds} s, as it asks.`)
+  async ask(name: string, url: URL, asking: Asking = {}): Promise<Reply> {
+    if (Date.now() < this.quietUntil) throw this.postponed(Math.floor((this.quietUntil - Date.now()) / 1000))
+    const reply = await this.follow(name, url, asking)
+    if (!TRANSIENT.has(reply.status)) return reply
+    discard(reply.body)
+    const seconds = reply.status === 429 || reply.header("retry-after") ? secondsToWait(reply) : undefined
+    if (seconds === undefined) throw new Transient(`${reply.url.host} answered ${reply.status}`)
+    const postponed = this.postponed(seconds)
+    if (isWorthWaitingFor(postponed) && Date.now() >= this.quietUntil) {
+      const why = reply.status === 429 ? "The Hub's request quota is used up" : "The Hub is busy"
+      console.error(`${why}. Waiting ${seconds} s, as it asks.`)
+      this.quietUntil = Date.now() + seconds * 1000
+    }
+    throw postponed
+  }
+
+  private postponed(seconds: number) {
+    const remedy = this.settings.token ? "" : " A token in HF_TOKEN raises the quota."
     // The headers count whole seconds.
-    await sleep((seconds + 1) * 1000)
-    this.pause = undefined
+    return new Postponed(
+      `the Hub keeps asking to wait (${seconds} s). Run the same command later.${remedy}`,
+      seconds + 1,
+    )
   }
 
   private async follow(name: string, first: URL, asking: Asking) {
@@ -97,6 +104,7 @@ export class HubClient {
   }
 
   private async send(name: string, url: URL, { method, range, probing }: Asking, trusted: boolean) {
+    const { signal } = this.cancellation
     const token = trusted ? this.settings.token?.value : undefined
     try {
       const { statusCode, headers, body } = await request(url, {
@@ -110,10 +118,12 @@ export class HubClient {
         dispatcher: this.dispatcherFor(url),
         headersTimeout: SILENCE_MS,
         bodyTimeout: SILENCE_MS,
+        signal,
       })
       this.reached = true
       return { url, status: statusCode, header: (key: string) => headers[key]?.toString(), body }
     } catch (cause) {
+      signal.throwIfAborted()
       const problem = `${url.host} cannot be reached (${networkReason(cause)})`
       const hopeless = probing && !this.reached && UNREACHABLE.test((cause as NodeJS.ErrnoException).code ?? "")
       if (!hopeless) throw new Transient(problem)

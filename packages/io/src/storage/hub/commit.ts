@@ -4,7 +4,7 @@ import { fileError } from "../../errors.ts"
 import { localProvider } from "../local.ts"
 import { encodePath, prefixOf } from "../remote/paths.ts"
 import { discard, rangedSource, wholeBody } from "../remote/ranges.ts"
-import { retrying, Transient } from "../remote/retry.ts"
+import { Postponed, Transient } from "../remote/retry.ts"
 import type { ByteSource, Storage } from "../storage.ts"
 import { type HubClient, locationOf, type Reply } from "./client.ts"
 import { pagesOf } from "./listing.ts"
@@ -100,7 +100,8 @@ export class Commit {
       const reply = await this.fetchRange(path, range)
       return { range: reply.status === 206 ? (reply.header("content-range") ?? "") : undefined, body: reply.body }
     }
-    return rangedSource({ ...file, name: this.nameOf(path), requestCost: REQUEST_COST, request })
+    const { cancellation } = this.client
+    return rangedSource({ ...file, name: this.nameOf(path), requestCost: REQUEST_COST, cancellation, request })
   }
 
   private urlOf(path: string) {
@@ -111,7 +112,7 @@ export class Commit {
   private locate(path: string): Promise<Located> {
     const name = this.nameOf(path)
     const isLarge = (reply: Reply) => locationOf(reply)?.origin !== reply.url.origin && !!reply.header("x-linked-size")
-    return retrying(name, async () => {
+    return this.client.retrying(name, async () => {
       // With no range, since an address may be signed for only the range that was asked for.
       const reply = await this.client.ask(name, this.urlOf(path), { stopAt: isLarge })
       const location = locationOf(reply)
@@ -137,7 +138,7 @@ export class Commit {
     if (location) {
       // An address expires. One that fails in any way is forgotten, and the Hub gives another.
       const reply = await this.client.ask(name, location, { range }).catch((cause) => {
-        this.locations.delete(path)
+        if (!(cause instanceof Postponed)) this.locations.delete(path)
         throw cause
       })
       if (served(reply)) return reply

@@ -1,6 +1,6 @@
 import { fileError } from "../../errors.ts"
+import type { Cancellation } from "../cancellation.ts"
 import { discard } from "../remote/ranges.ts"
-import { retrying } from "../remote/retry.ts"
 import type { Storage } from "../storage.ts"
 import { isCommit, parseHubAddress } from "./address.ts"
 import { HubClient, type Reply } from "./client.ts"
@@ -16,8 +16,8 @@ export class Hub {
   private readonly pinned = new Map<string, Promise<string>>()
   private readonly commits = new Map<string, Commit>()
 
-  constructor(environment: NodeJS.ProcessEnv) {
-    this.client = new HubClient(hubSettings(environment))
+  constructor(environment: NodeJS.ProcessEnv, cancellation: Cancellation) {
+    this.client = new HubClient(hubSettings(environment), cancellation)
   }
 
   async commitOf(repository: string, revision: string): Promise<string> {
@@ -34,7 +34,7 @@ export class Hub {
     const url = fileUrl(settings.endpoint, repository, revision, await this.anyFile(name, repository, revision))
     const commitIn = (reply: Reply) => reply.header("x-repo-commit") ?? ""
     const stopAt = (reply: Reply) => isCommit(commitIn(reply))
-    const reply = await retrying(name, () => this.client.ask(name, url, { method: "HEAD", stopAt }))
+    const reply = await this.client.retrying(name, () => this.client.ask(name, url, { method: "HEAD", stopAt }))
     if (reply.status >= 400) throw refusal(name, reply, repository, settings)
     discard(reply.body)
     if (stopAt(reply)) return commitIn(reply)

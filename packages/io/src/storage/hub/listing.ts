@@ -2,7 +2,7 @@ import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { fileError } from "../../errors.ts"
 import { discard, wholeBody } from "../remote/ranges.ts"
-import { retrying, Transient } from "../remote/retry.ts"
+import { Transient } from "../remote/retry.ts"
 import type { HubClient } from "./client.ts"
 import { refusal } from "./refusals.ts"
 
@@ -49,7 +49,7 @@ export async function* pagesOf(client: HubClient, name: string, listed: Listed):
   while (url) {
     const current: URL = url
     if (seen.size === seen.add(current.href).size) throw fileError(name, "the pages of its listing go in a circle.")
-    const page = await retrying(name, () => fetchPage(current))
+    const page = await client.retrying(name, () => fetchPage(current))
     if (page) yield page.entries
     url = page?.next || undefined
   }

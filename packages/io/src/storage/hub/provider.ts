@@ -1,14 +1,15 @@
 import { fileError } from "../../errors.ts"
+import type { Cancellation } from "../cancellation.ts"
 import { uriBelow } from "../remote/paths.ts"
 import type { StorageProvider } from "../storage.ts"
 import { isHubAddress, parseHubAddress, READ_ONLY } from "./address.ts"
 import type { Hub } from "./hub.ts"
 
 /** A provider pins each revision once, so all that one run reads from a branch comes from one commit. */
-export function hubProvider(environment: NodeJS.ProcessEnv): StorageProvider {
+export function hubProvider(environment: NodeJS.ProcessEnv, cancellation: Cancellation): StorageProvider {
   let loaded: Promise<Hub> | undefined
   const hub = () => {
-    loaded ??= import("./hub.ts").then(({ Hub }) => new Hub(environment))
+    loaded ??= import("./hub.ts").then(({ Hub }) => new Hub(environment, cancellation))
     return loaded
   }
   return {

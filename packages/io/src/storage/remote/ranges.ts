@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream"
 import { fileError } from "../../errors.ts"
+import type { Cancellation } from "../cancellation.ts"
 import type { ByteSource } from "../storage.ts"
 import { networkReason, retrying, Transient } from "./retry.ts"
 
@@ -15,6 +16,7 @@ export interface RangeReply {
 export interface RemoteFile extends Pick<ByteSource, "name" | "size" | "requestCost"> {
   /** The file's first bytes, if opening it fetched some. */
   readonly head?: Buffer
+  readonly cancellation: Cancellation
   request(range: string): Promise<RangeReply>
 }
 
@@ -58,20 +60,27 @@ function startOf({ name, size }: RemoteFile, { range, body }: RangeReply, wanted
 async function fill(file: RemoteFile, bytes: Buffer, offset: number, alreadyFilled: number) {
   const end = offset + bytes.length
   let next = offset + alreadyFilled
-  await retrying(file.name, async (advanced) => {
+  const fetchRest = async () => {
     const reply = await file.request(rangeHeader(next, end))
     let at = startOf(file, reply, next)
     for await (const chunk of chunksOfBody(reply.body)) {
-      if (at + chunk.length > next) {
-        next += chunk.copy(bytes, next - offset, next - at)
-        advanced()
-      }
+      if (at + chunk.length > next) next += chunk.copy(bytes, next - offset, next - at)
       at += chunk.length
       // A body that ends with the range is read to its end, so that its connection can be used again.
       if (at > end) return
     }
     if (next < end) throw new Transient("the download ended early")
-  })
+  }
+  const { signal } = file.cancellation
+  while (next < end) {
+    const start = next
+    // A try that brought some bytes does not count as a failure.
+    await retrying(file.name, signal, () =>
+      fetchRest().catch((cause) => {
+        if (!(cause instanceof Transient && next > start)) throw cause
+      }),
+    )
+  }
 }
 
 /** Reads a file by HTTP ranges. A broken body is taken up at the byte where it stopped. */

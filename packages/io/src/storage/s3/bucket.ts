@@ -1,5 +1,7 @@
+import { addAbortListener } from "node:events"
 import { S3Client, type S3ClientConfig, type S3ServiceException } from "@aws-sdk/client-s3"
 import { FileError, fileError } from "../../errors.ts"
+import type { Cancellation } from "../cancellation.ts"
 import { networkReason, Transient } from "../remote/retry.ts"
 
 const ATTEMPTS = 8
@@ -34,14 +36,27 @@ function problemOf(cause: Error): string {
   return `S3 answered ${status} (${cause.name}: ${cause.message.split("\n")[0]}).`
 }
 
+type Sender = Pick<S3Client, "send">
+
+/** The SDK aborts a request, but neither its pause before the next attempt nor its search for credentials. */
+function cancellable(client: S3Client, abortSignal: AbortSignal): Sender {
+  const send = (command: Parameters<S3Client["send"]>[0]) =>
+    new Promise((resolve, reject) => {
+      const listener = addAbortListener(abortSignal, () => reject(abortSignal.reason))
+      client.send(command, { abortSignal }).then(resolve, reject).finally(listener[Symbol.dispose])
+    })
+  return { send } as Sender
+}
+
 /** A bucket's client, and its failures as messages. The SDK itself retries what is transient. */
 export class Bucket {
   private constructor(
     readonly name: string,
     private readonly client: S3Client,
+    readonly cancellation: Cancellation,
   ) {}
 
-  static async connect(name: string): Promise<Bucket> {
+  static async connect(name: string, cancellation: Cancellation): Promise<Bucket> {
     // The SDK is bundled at one version, so its advice to upgrade Node is of no use to our users.
     process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true"
     const { config: configured } = new S3Client()
@@ -57,7 +72,7 @@ export class Bucket {
       maxAttempts: process.env.AWS_MAX_ATTEMPTS ? undefined : ATTEMPTS,
       requestHandler: { connectionTimeout: 15_000, socketTimeout: 120_000 },
     }
-    return new Bucket(name, new S3Client(settings))
+    return new Bucket(name, new S3Client(settings), cancellation)
   }
 
   nameOf(key: string): string {
@@ -65,10 +80,13 @@ export class Bucket {
   }
 
   /** Runs requests about `key`, and names it in their failure. */
-  async about<A>(key: string, act: (client: S3Client, target: { Bucket: string; Key: string }) => Promise<A>) {
+  async about<A>(key: string, act: (client: Sender, target: { Bucket: string; Key: string }) => Promise<A>) {
+    const { signal } = this.cancellation
     try {
-      return await act(this.client, { Bucket: this.name, Key: key })
+      signal.throwIfAborted()
+      return await act(cancellable(this.client, signal), { Bucket: this.name, Key: key })
     } catch (cause) {
+      signal.throwIfAborted()
       if (cause instanceof FileError || cause instanceof Transient) throw cause
       throw fileError(this.nameOf(key), problemOf(cause as Error))
     }

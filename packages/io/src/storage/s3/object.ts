@@ -30,6 +30,7 @@ export async function openObject(bucket: Bucket, key: string): Promise<ByteSourc
     name: bucket.nameOf(key),
     size: parseContentRange(first?.ContentRange)?.size ?? length,
     requestCost: REQUEST_COST,
+    cancellation: bucket.cancellation,
     head: body && length <= HEAD_BYTES ? await whatArrives(body) : undefined,
     async request(Range) {
       // The condition keeps two versions of an object from being read as one file.

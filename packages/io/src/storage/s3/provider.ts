@@ -1,11 +1,12 @@
 import { fileError } from "../../errors.ts"
+import type { Cancellation } from "../cancellation.ts"
 import { uriBelow } from "../remote/paths.ts"
 import type { StorageProvider } from "../storage.ts"
 import type { Bucket } from "./bucket.ts"
 
 const ADDRESS = /^s3:\/\/([a-z0-9][\w.-]*)(?:\/(.*))?$/is
 
-export function s3Provider(): StorageProvider {
+export function s3Provider(cancellation: Cancellation): StorageProvider {
   // A client for each bucket, since each has its own region.
   const buckets = new Map<string, Promise<Bucket>>()
   return {
@@ -19,7 +20,7 @@ export function s3Provider(): StorageProvider {
     },
     async open(uri) {
       const [, name = "", key = ""] = ADDRESS.exec(uri) ?? []
-      const bucket = buckets.get(name) ?? import("./bucket.ts").then(({ Bucket }) => Bucket.connect(name))
+      const bucket = buckets.get(name) ?? import("./bucket.ts").then(({ Bucket }) => Bucket.connect(name, cancellation))
       buckets.set(name, bucket)
       const { S3Storage } = await import("./storage.ts")
       return new S3Storage(uri, await bucket, decodeURIComponent(key))

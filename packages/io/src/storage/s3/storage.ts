@@ -113,7 +113,7 @@ export class S3Storage implements Storage {
   replace(path: string, Body: Uint8Array, version: string | undefined) {
     const key = this.keyOf(path)
     const condition = version === undefined ? { IfNoneMatch: "*" } : { IfMatch: `"${version}"` }
-    return retrying(this.bucket.nameOf(key), () =>
+    return retrying(this.bucket.nameOf(key), this.bucket.cancellation.signal, () =>
       this.bucket.about(key, async (s3, target) => {
         try {
           await s3.send(new PutObjectCommand({ ...target, Body, ...condition }))
