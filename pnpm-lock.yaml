@@ -75,6 +75,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@discoveryjs/json-ext':
+        specifier: 1.1.0
+        version: 1.1.0
       '@effect/platform':
         specifier: 0.97.2
         version: 0.97.2(effect@3.22.6)
@@ -500,6 +503,10 @@ packages:
 
   '@cfworker/json-schema@4.1.8':
     resolution: {integrity: sha512-VwbbNDbsYFimYnp9xSdm37HwWj8EAomlWWdPB37wzxUF6CREMB5jXvJB2+/EwLiOVmbyotefzWekLWCwVhMM8Q==}
+
+  '@discoveryjs/json-ext@1.1.0':
+    resolution: {integrity: sha512-Xc3VhU02wqZ1HvHRJUwL09HkZSTvidqY5Ya0NXBSYOxAp+Ln9dcJr9fySI+CkONzP3PekQo9WdzCv0PGER/mOA==}
+    engines: {node: '>=14.17.0'}
 
   '@effect/platform-node-shared@0.61.1':
     resolution: {integrity: sha512-MJAJ1Nc43pYJb5ulFtdNID8klNyRLcbQ0zZ7XYRcBAlT/DrCyN4yAD89AzosmUyfOU+LMHdc8LTMt4rKNEMFaA==}
@@ -3246,6 +3253,8 @@ snapshots:
   '@bokuweb/zstd-wasm@0.0.27': {}
 
   '@cfworker/json-schema@4.1.8': {}
+
+  '@discoveryjs/json-ext@1.1.0': {}
 
   '@effect/platform-node-shared@0.61.1(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6)':
     dependencies:

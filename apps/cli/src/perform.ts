@@ -1,4 +1,5 @@
 import { constants } from "node:os"
+import { stringifyChunked } from "@discoveryjs/json-ext"
 import type { RunError } from "@trajmill/pipeline/errors"
 import { Notice, Progress, type StorageAccess } from "@trajmill/pipeline/execution/executor"
 import { withStorages } from "@trajmill/pipeline/execution/stopping"
@@ -27,6 +28,9 @@ export interface Outcome {
   readonly failed?: boolean
 }
 
+/** Resolves once a pipe has taken the text, or has been closed. */
+const print = (text: string) => new Promise((resolve) => process.stdout.write(text, resolve))
+
 /** Runs a command: results go to stdout, all else to stderr, and a signal stops it cleanly. */
 export async function perform(
   flags: { readonly json?: unknown; readonly untilStopped?: true },
@@ -52,7 +56,10 @@ export async function perform(
   if (stop.signal.aborted) setTimeout(() => process.exit(), LINGER_MS).unref()
 
   if (Exit.isSuccess(exit)) {
-    process.stdout.write(`${flags.json ? asJson(exit.value.json) : printable(exit.value.text)}\n`)
+    // The findings of a large run can be longer than any string.
+    const pieces = flags.json ? stringifyChunked(exit.value.json, null, 2) : [exit.value.text]
+    for (const piece of pieces) await print(printable(piece))
+    await print("\n")
     process.exitCode = exit.value.failed ? EXIT.gate : 0
     return
   }

@@ -10,19 +10,22 @@ import { Cache } from "./execution/cache.ts"
 import { StorageAccess } from "./execution/executor.ts"
 import { CACHE } from "./output/layout.ts"
 
-const cacheAt = (address: string) =>
+const cacheAt = (address: string, outputs?: ReadonlyArray<string>) =>
   Effect.flatMap(StorageAccess, (storages) =>
-    attempt(async () => new Cache(await storages.open(await storages.resolve(address)))),
+    attempt(async () => new Cache(await storages.open(await storages.resolve(address)), outputs)),
   )
 
 /** It keeps to a folder of its own, so that pruning never meets other files. */
-export const namedCache = (folder: string) =>
+export const namedCache = (folder: string, outputs?: ReadonlyArray<string>) =>
   Effect.flatMap(StorageAccess, (storages) => attempt(() => storages.resolve(folder))).pipe(
-    Effect.flatMap((uri) => cacheAt(childUri(uri, "trajmill-cache"))),
+    Effect.flatMap((uri) => cacheAt(childUri(uri, "trajmill-cache"), outputs)),
   )
 
-export const cacheOf = (cacheDir: string | undefined, output: Storage) =>
-  cacheDir === undefined ? cacheAt(childUri(output.uri, CACHE)) : namedCache(cacheDir)
+/** Without `cacheDir`, the cache lies in the first of a run's outputs. */
+export function cacheOf(cacheDir: string | undefined, outputs: ReadonlyArray<Storage>) {
+  const uris = outputs.map(({ uri }) => uri)
+  return cacheDir === undefined ? cacheAt(childUri(uris[0] as string, CACHE), uris) : namedCache(cacheDir, uris)
+}
 
 /** A cache that goes with the scope, for a run that writes no dataset. */
 export const temporaryCache = Effect.flatMap(FileSystem, (files) =>
@@ -32,5 +35,5 @@ export const temporaryCache = Effect.flatMap(FileSystem, (files) =>
     fileError(tmpdir(), `cannot hold temporary files (${error.description}). Set TMPDIR, or give --cache-dir.`),
   ),
   Effect.provide(NodeFileSystem.layer),
-  Effect.flatMap(cacheAt),
+  Effect.flatMap((folder) => cacheAt(folder)),
 )

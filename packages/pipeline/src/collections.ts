@@ -15,6 +15,11 @@ export function sumOf<A>(items: Iterable<A>, amountOf: (item: A) => number): num
   return sum
 }
 
+/** One at a time, since all of them together can be longer than any string. */
+export function* asLines<A>(items: Iterable<A>, print: (item: A) => string = JSON.stringify): Generator<string> {
+  for (const item of items) yield `${print(item)}\n`
+}
+
 /** By code unit, which no locale changes. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)
 

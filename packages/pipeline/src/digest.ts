@@ -7,5 +7,7 @@ export const sha256 = (content: string | Uint8Array): string => hash("sha256", c
 export const keyOf = (...inputs: ReadonlyArray<unknown>): string => sha256(JSON.stringify(inputs)).slice(0, 32)
 
 /** What must stay the same for a file to count as unchanged. */
-export const identityOf = (uri: string, { path, size, version }: FileInfo): string =>
-  version.startsWith("content:") ? `${path}\n${version}` : `${uri}\n${path}\n${size}\n${version}`
+export const identityOf = (uri: string, { path, size, version, changed = 0 }: FileInfo): string =>
+  version.startsWith("content:")
+    ? `${path}\n${version}`
+    : `${uri}\n${path}\n${size}\n${version}${changed ? `\n${changed}` : ""}`

@@ -1,9 +1,8 @@
 import * as Effect from "effect/Effect"
-import { cacheOf, temporaryCache } from "./caches.ts"
+import { temporaryCache } from "./caches.ts"
 import { sumOf } from "./collections.ts"
-import { type ExportRequest, planRequests, storesByHash } from "./convert.ts"
+import { storesByHash } from "./convert.ts"
 import { attempt, usageError } from "./errors.ts"
-import { StorageAccess } from "./execution/executor.ts"
 import { type Jobs, makeJobs } from "./execution/jobs.ts"
 import { partitionsOf } from "./export/partitions.ts"
 import { type Admitted, admitRows, chooseRows } from "./export/prepare.ts"
@@ -16,10 +15,11 @@ import { mediaJobs } from "./ingest/read-media.ts"
 import { readRows } from "./ingest/read-rows.ts"
 import type { IngestOptions } from "./options/options.ts"
 import type { ExportPlan } from "./options/settings.ts"
-import { Output, requireOwnFolder } from "./output/output.ts"
-import { planSources } from "./plan/plan.ts"
+import { Output } from "./output/output.ts"
+import { type ExportRequest, planRun } from "./plan/run-plan.ts"
 import type { StepCount } from "./report.ts"
 import { CHOOSING_STEPS } from "./select/choose.ts"
+import type { SelectionFiles } from "./select/selection-files.ts"
 
 export interface PlannedStep extends Omit<StepCount, "bytes"> {
   /** Null for the reading that all exports share. */
@@ -47,14 +47,14 @@ const surveyExport = (
   jobs: Jobs,
   catalog: Catalog,
   options: IngestOptions,
-  given: ExportPlan,
+  { plan: given, files }: { readonly plan: ExportPlan; readonly files: SelectionFiles },
   output: Output,
   read: Set<string>,
 ) =>
   Effect.gen(function* () {
     const { media } = catalog
     const before = jobs.counts.length
-    const admitted = yield* admitRows(catalog, given)
+    const admitted = yield* admitRows(catalog, given, files)
     const failures = admitted.ledger.failures(options)
     const reading = mediaJobs(media, admitted.rows, { check: options.checkMedia ?? "structure", stash: null })
     const known = yield* jobs.survey(
@@ -94,21 +94,17 @@ const surveyExport = (
 /** What a run would do. It reads rows that are not cached, no media outside them, and changes no output or cache. */
 export const dryRun = (options: IngestOptions, requests: ReadonlyArray<ExportRequest>) =>
   Effect.gen(function* () {
-    const storages = yield* StorageAccess
-    const wanted = yield* planRequests(requests)
-    const jobs = yield* makeJobs(yield* cacheOf(options.cacheDir, wanted[0].storage), false, yield* temporaryCache)
-    const plans = yield* attempt(() => planSources(storages, options, jobs.memo))
-    const catalog = yield* readRows(jobs, plans, { check: options.checkMedia ?? "structure", stash: null })
+    const { sources, exports, outputs, cache } = yield* planRun(options, requests)
+    const jobs = yield* makeJobs(cache, false, yield* temporaryCache)
+    const catalog = yield* readRows(jobs, sources, { check: options.checkMedia ?? "structure", stash: null, outputs })
     const steps = jobs.counts.map(
       ({ bytes, ...count }): PlannedStep => ({ out: null, ...count, readBytes: bytes, writeBytes: 0 }),
     )
     const failures = new Set<string>()
     const read = new Set<string>()
-    for (const { plan, storage } of wanted.toSorted(
-      (a, b) => Number(storesByHash(b.plan)) - Number(storesByHash(a.plan)),
-    )) {
-      const output = yield* attempt(() => requireOwnFolder(storage).then(() => Output.inspect(storage)))
-      const surveyed = yield* surveyExport(jobs, catalog, options, plan, output, read)
+    for (const planned of exports.toSorted((a, b) => Number(storesByHash(b.plan)) - Number(storesByHash(a.plan)))) {
+      const output = yield* attempt(() => Output.inspect(planned.storage))
+      const surveyed = yield* surveyExport(jobs, catalog, options, planned, output, read)
       steps.push(...surveyed.steps)
       for (const failure of surveyed.failures) failures.add(failure)
     }

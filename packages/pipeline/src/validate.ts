@@ -9,8 +9,10 @@ import { changesIn, renderRows } from "./export/render.ts"
 import { readRows } from "./ingest/read-rows.ts"
 import type { ValidateOptions } from "./options/options.ts"
 import { planExport } from "./options/settings.ts"
+import { inputFilesOf, requireUnchanged } from "./plan/inputs.ts"
 import { planSources } from "./plan/plan.ts"
 import type { ValidateReport } from "./report.ts"
+import { findSelectionFiles } from "./select/selection-files.ts"
 
 /** Finds all that `convert` would, and writes no dataset. A failed gate is a result here, not an error. */
 export const validate = (options: ValidateOptions) =>
@@ -18,6 +20,7 @@ export const validate = (options: ValidateOptions) =>
     const storages = yield* StorageAccess
     const given = yield* attempt(() => planExport(options))
     const plans = yield* attempt(() => planSources(storages, options))
+    const files = yield* attempt(() => findSelectionFiles(storages, given.selection))
     // Receipts of a run that stores no media are not left where `convert` would trust them.
     const scratch = yield* temporaryCache
     const jobs = yield* makeJobs(
@@ -27,7 +30,7 @@ export const validate = (options: ValidateOptions) =>
     )
     const reading = { jobs, stores: [], check: options.checkMedia ?? "structure", stash: null }
     const catalog = yield* readRows(jobs, plans, reading)
-    const admitted = yield* admitRows(catalog, given)
+    const admitted = yield* admitRows(catalog, given, files)
     const { ledger } = admitted
     yield* readMedia(jobs, catalog, admitted, reading)
     const { rows: chosen, plan, outcome } = yield* chooseRows(reading, catalog, given, admitted)
@@ -36,6 +39,7 @@ export const validate = (options: ValidateOptions) =>
     const { shards, rows } = options.to
       ? yield* renderRows({ plan, jobs, media }, chosen, ledger)
       : { shards: [], rows: chosen }
+    yield* attempt(() => requireUnchanged(storages, inputFilesOf(plans)))
     ledger.close(rows)
     const { report: selection, lists } = outcome(rows)
     const failures = ledger.failures(options)

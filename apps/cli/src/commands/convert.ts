@@ -1,4 +1,4 @@
-import { convertAll, type ExportRequest } from "@trajmill/pipeline/convert"
+import { convertAll } from "@trajmill/pipeline/convert"
 import { dryRun } from "@trajmill/pipeline/dry-run"
 import {
   ConvertOptions,
@@ -7,6 +7,7 @@ import {
   type IngestOptions,
   WRITING_OPTIONS,
 } from "@trajmill/pipeline/options/options"
+import type { ExportRequest } from "@trajmill/pipeline/plan/run-plan"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
 import { addFlags, addJsonFlag, addSelectionFlags, decodeFlags, type Flags } from "../flags.ts"

@@ -42,12 +42,12 @@ let syncShell: ReturnType<typeof startSyncShell> | undefined
  * On Linux this flushes the folder's whole file system, which is much faster than a flush for each file.
  * Elsewhere, and where `sync` is missing or fails, each file is flushed, which also names what is wrong.
  */
-export async function flushFileSystem(folder: string, files: () => ReadonlyArray<string>): Promise<void> {
+export async function flushFileSystem(folder: string, files: () => Promise<ReadonlyArray<string>>): Promise<void> {
   if (process.platform === "linux" && !folder.includes("\n")) {
     syncShell ??= startSyncShell()
     if (await syncShell(folder)) return
   }
-  await flushEach(files())
+  await flushEach(await files())
 }
 
 async function flushEach(files: ReadonlyArray<string>) {
@@ -56,8 +56,11 @@ async function flushEach(files: ReadonlyArray<string>) {
   const waiting = [...folders, ...files]
   const flushWaiting = async () => {
     for (let name = waiting.pop(); name !== undefined; name = waiting.pop()) {
-      const handle = await open(name, process.platform === "win32" ? "r+" : "r")
-      await handle.sync().finally(() => handle.close())
+      // A removal is flushed with its folder.
+      const handle = await open(name, process.platform === "win32" ? "r+" : "r").catch((cause) => {
+        if (cause.code !== "ENOENT") throw cause
+      })
+      await handle?.sync().finally(() => handle.close())
     }
   }
   await Promise.all(Array.from({ length: FLUSHES_AT_ONCE }, flushWaiting))

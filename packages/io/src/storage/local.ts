@@ -5,6 +5,7 @@ import * as path from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
 import { FileError, fileError, reasonOf } from "../errors.ts"
 import { flushFileSystem } from "./flush.ts"
+import { containment, isLink } from "./local-places.ts"
 import type { ByteSink, ByteSource, FileInfo, Storage, StorageProvider } from "./storage.ts"
 
 // Calls are synchronous. Units run on their own threads, where a hop to libuv's pool would only cost time.
@@ -28,6 +29,7 @@ const REMEDIES: Readonly<Record<string, string>> = {
   EACCES: "permission denied",
   EPERM: "permission denied",
   EROFS: "the file system is read-only",
+  EMFILE: "too many files are open. Raise the limit with `ulimit -n`, or use fewer --workers",
   ENOENT: "no such file",
   EISDIR: "a folder is in the way of this file",
   ENOTDIR: "a file is in the way of a folder on this path",
@@ -54,13 +56,17 @@ const ifPresent = <A>(file: string, act: () => A): A | undefined =>
     }
   })
 
+// Another run that shares the folder removes it when it finds it empty.
+const FOLDER_TRIES = 4
+
 function inFolderOf<A>(file: string, act: () => A): A {
-  try {
-    return act()
-  } catch (cause) {
-    if (codeOf(cause) !== "ENOENT") throw cause
-    fs.mkdirSync(path.dirname(file), { recursive: true })
-    return act()
+  for (let tries = 1; ; tries++) {
+    try {
+      if (tries > 1) fs.mkdirSync(path.dirname(file), { recursive: true })
+      return act()
+    } catch (cause) {
+      if (codeOf(cause) !== "ENOENT" || tries === FOLDER_TRIES) throw cause
+    }
   }
 }
 
@@ -82,6 +88,7 @@ class LocalStorage implements Storage {
   private readonly writer = randomUUID()
   private readonly prefix: string
   private readonly escapingFolders = new Map<string, string | undefined>()
+  private readonly contains: (file: string) => boolean
   private ownFolders: string[] | undefined
   /** What `stat` last saw to be no link, since `escapes` is asked next. */
   private lastSeenFile: string | undefined
@@ -90,6 +97,7 @@ class LocalStorage implements Storage {
   constructor(readonly uri: string) {
     this.root = path.resolve(fileURLToPath(uri))
     this.prefix = path.join(this.root, path.sep)
+    this.contains = containment(this.root)
   }
 
   private at(relative: string) {
@@ -106,12 +114,13 @@ class LocalStorage implements Storage {
     const own = ifPresent(file, () => fs.lstatSync(file, { throwIfNoEntry: false }))
     const stats = own?.isSymbolicLink() ? statOf(file) : own
     this.lastSeenFile = own?.isFile() ? relative : undefined
-    return stats?.isFile() ? { path: relative, size: stats.size, version: String(stats.mtimeMs) } : undefined
+    if (!stats?.isFile()) return undefined
+    return { path: relative, size: stats.size, version: String(stats.mtimeMs), changed: stats.ctimeMs }
   }
 
   async escapes(relative: string) {
     const file = this.at(relative)
-    const outside = (real: string) => (this.holds(real) ? undefined : real)
+    const outside = (real: string) => (this.isOwn(real) ? undefined : real)
     return naming(file, () => {
       if (relative !== this.lastSeenFile && fs.lstatSync(file).isSymbolicLink())
         return outside(fs.realpathSync.native(file))
@@ -123,7 +132,16 @@ class LocalStorage implements Storage {
     })
   }
 
-  private holds(real: string) {
+  async holds(uri: string) {
+    return uri.startsWith("file:") && this.contains(path.resolve(fileURLToPath(uri)))
+  }
+
+  async linkAbove(relative: string) {
+    const folders = Array.from(relative.matchAll(/\//g), ({ index }) => relative.slice(0, index))
+    return folders.find((folder) => isLink(this.at(folder)))
+  }
+
+  private isOwn(real: string) {
     this.ownFolders ??= ownFoldersOf(fs.realpathSync.native(this.root))
     return this.ownFolders.some((folder) => isInside(folder, real))
   }
@@ -175,6 +193,7 @@ class LocalStorage implements Storage {
         }
         return bytes
       },
+      version: () => String(fs.fstatSync(descriptor).mtimeMs),
       close: async () => fs.closeSync(descriptor),
     }
   }
@@ -235,6 +254,11 @@ class LocalStorage implements Storage {
     return true
   }
 
+  async append(folder: string, text: string) {
+    const name = this.at(`${folder}/${this.writer}`)
+    naming(name, () => inFolderOf(name, () => fs.appendFileSync(name, text)))
+  }
+
   async replace(relative: string, bytes: Uint8Array, version: string | undefined) {
     if (this.infoOf(relative)?.version !== version) return false
     this.put(relative, bytes, true)
@@ -251,9 +275,14 @@ class LocalStorage implements Storage {
   }
 
   async remove(relatives: ReadonlyArray<string>) {
-    for (const relative of relatives) ifPresent(this.at(relative), () => fs.unlinkSync(this.at(relative)))
-    for (const folder of new Set(relatives.map((relative) => path.dirname(this.at(relative)))))
-      this.removeIfEmpty(folder)
+    const linked = new Map<string, boolean>()
+    for (const relative of relatives) {
+      const file = this.at(relative)
+      const folder = path.dirname(file)
+      if (!linked.has(folder)) linked.set(folder, (await this.linkAbove(relative)) !== undefined)
+      if (!linked.get(folder)) ifPresent(file, () => fs.lstatSync(file).isDirectory() || fs.unlinkSync(file))
+    }
+    for (const [folder, isLinked] of linked) if (!isLinked) this.removeIfEmpty(folder)
   }
 
   private removeIfEmpty(folder: string) {
@@ -266,9 +295,9 @@ class LocalStorage implements Storage {
     this.removeIfEmpty(path.dirname(folder))
   }
 
-  async flush(written: () => Iterable<string>) {
+  async flush(written: Parameters<Storage["flush"]>[0]) {
     try {
-      await flushFileSystem(this.root, () => Array.from(written(), (relative) => this.at(relative)))
+      await flushFileSystem(this.root, async () => Array.from(await written(), (relative) => this.at(relative)))
     } catch (cause) {
       throw fileError(this.root, `writes did not reach the disk: ${REMEDIES[codeOf(cause)] ?? reasonOf(cause)}.`)
     }

@@ -2,7 +2,6 @@ import { type ByteSource, type FileInfo, type Storage, withSource } from "./stor
 
 // On a network, a small file costs a round trip, so several are under way at once. On a disk, none of this acts.
 
-const BYTES_UNDER_WAY = 64 << 20
 const LARGEST_EARLY_READ = 4 << 20
 const PAGE_FILES = 1000
 
@@ -59,52 +58,24 @@ export class Lookup {
   }
 }
 
-/** Stores content whose name is its hash. Nothing is known to be stored until `finish` returns. */
-export class ContentWriter {
-  private readonly underWay = new Map<string, Promise<void>>()
-  private readonly failures: unknown[] = []
-  private bytes = 0
-
-  constructor(private readonly storage: Storage) {}
-
-  /** The caller may reuse `bytes` once this resolves. */
-  async put(path: string, bytes: Uint8Array): Promise<void> {
-    const { storage, underWay } = this
-    if (storage.requestsAtOnce === 1 || bytes.length > BYTES_UNDER_WAY) return void (await storage.putOnce(path, bytes))
-    if (underWay.has(path)) return
-    while (underWay.size >= storage.requestsAtOnce || this.bytes + bytes.length > BYTES_UNDER_WAY) {
-      await Promise.race(underWay.values())
-    }
-    if (this.failures.length > 0) throw this.failures[0]
-    const copy = Buffer.from(bytes)
-    this.bytes += copy.length
-    const stored = storage.putOnce(path, copy).catch((cause) => this.failures.push(cause))
-    const forget = () => {
-      underWay.delete(path)
-      this.bytes -= copy.length
-    }
-    underWay.set(path, stored.then(forget))
-  }
-
-  async finish(): Promise<void> {
-    await this.close()
-    if (this.failures.length > 0) throw this.failures[0]
-  }
-
-  /** Waits until nothing is being written, whatever came of it. */
-  async close(): Promise<void> {
-    await Promise.all(this.underWay.values())
-  }
+export interface WholeFile {
+  readonly bytes: Buffer
+  /** The file's version once it had been read. */
+  readonly version: string | undefined
 }
 
 /** Reads whole files, and begins on the small ones that will be wanted next. */
 export class EarlyReader {
-  private readonly early = new Map<string, Promise<Buffer | undefined>>()
+  private readonly early = new Map<string, Promise<WholeFile | undefined>>()
 
   constructor(readonly storage: Storage) {}
 
   /** `whole` reads a file that was not read early. */
-  async read(path: string, following: Iterable<string>, whole: (source: ByteSource) => Promise<Buffer>) {
+  async read(
+    path: string,
+    following: Iterable<string>,
+    whole: (source: ByteSource) => Promise<Buffer>,
+  ): Promise<WholeFile> {
     const { storage, early } = this
     const begun = early.get(path)
     const wanted = new Set<string>()
@@ -113,13 +84,18 @@ export class EarlyReader {
     }
     for (const held of early.keys()) if (!wanted.has(held)) early.delete(held)
     for (const next of wanted) if (next !== path && !early.has(next)) early.set(next, this.ifSmall(next))
-    return (await begun) ?? withSource(storage, path, whole)
+    return (
+      (await begun) ??
+      withSource(storage, path, async (source) => ({ bytes: await whole(source), version: source.version?.() }))
+    )
   }
 
   /** A failure is met again, and reported, when the file's turn comes. */
   private ifSmall(path: string) {
     const small = async (source: ByteSource) =>
-      source.size > LARGEST_EARLY_READ ? undefined : source.read(0, source.size)
+      source.size > LARGEST_EARLY_READ
+        ? undefined
+        : { bytes: await source.read(0, source.size), version: source.version?.() }
     return withSource(this.storage, path, small).catch(() => undefined)
   }
 }

@@ -7,6 +7,8 @@ export interface FileInfo {
    * "content:", and then the file counts as the same wherever it lies.
    */
   readonly version: string
+  /** On a disk, the time of the file's last change of any kind, which no program can set back as it can `version`. */
+  readonly changed?: number
 }
 
 export interface ByteSource {
@@ -17,6 +19,8 @@ export interface ByteSource {
   readonly requestCost: number
   /** Exactly `length` bytes, or a `FileError`. With `into`, the result may be a view of it. */
   read(offset: number, length: number, into?: Buffer): Promise<Buffer>
+  /** The `FileInfo.version` of the very file that is being read, as it is now. Absent where files never change. */
+  version?(): string
   close(): Promise<void>
 }
 
@@ -43,6 +47,10 @@ export interface Storage {
   stat(path: string): Promise<FileInfo | undefined>
   /** Where `path` really is, if a link takes it out of the tree. */
   escapes(path: string): Promise<string | undefined>
+  /** Whether what `uri` names really is this tree or lies in it, whatever links or mounts lead there. */
+  holds(uri: string): Promise<boolean>
+  /** The first folder on the way to `path` that is a link. */
+  linkAbove(path: string): Promise<string | undefined>
   /** The names directly in a folder ("" is the root), sorted, with "/" after each folder. Empty if it is absent. */
   children(folder: string): Promise<string[]>
   /** Every file below a folder, in no stated order. */
@@ -52,15 +60,17 @@ export interface Storage {
   create(path: string): Promise<ByteSink>
   /** Writes content whose name is its hash, unless it is there already. Says whether it wrote. */
   putOnce(path: string, bytes: Uint8Array): Promise<boolean>
+  /** Adds text to a log, which is all the files in `folder`, in no order. Several writers can share one. */
+  append(folder: string, text: string): Promise<void>
   /** Replaces a file only if it still has `version` (undefined: only if it is absent). Says whether it did. */
   replace(path: string, bytes: Uint8Array, version: string | undefined): Promise<boolean>
   move(from: string, to: string): Promise<void>
-  /** Absent files are no error. */
+  /** Absent files are no error. What lies beyond a link, and a folder in a file's place, are left. */
   remove(paths: ReadonlyArray<string>): Promise<void>
   /** Drops the writes below a folder that were begun and never ended, where no listing shows them. */
   dropUnfinished?(folder: string): Promise<void>
   /** Makes finished writes survive a power cut. `written` names them, for storage that must flush one by one. */
-  flush(written: () => Iterable<string>): Promise<void>
+  flush(written: () => Iterable<string> | Promise<Iterable<string>>): Promise<void>
   /** Undefined when there is no known limit. */
   freeBytes(): Promise<number | undefined>
 }

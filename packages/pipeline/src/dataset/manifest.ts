@@ -6,6 +6,7 @@ import { Columns } from "@trajmill/io/tables/columns"
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
+import { PUBLISHED } from "../output/layout.ts"
 
 export const MANIFEST = "manifest.json"
 export const FORMAT_VERSION = 1
@@ -107,12 +108,16 @@ export async function readManifest(storage: Storage, path = MANIFEST): Promise<M
     const versions = `format version ${Number(value.formatVersion)}, and this trajmill reads up to version ${FORMAT_VERSION}`
     throw fileError(name, `the dataset has the newer ${versions}. Upgrade trajmill.`)
   }
-  return Either.getOrThrowWith(Schema.decodeUnknownEither(Manifest)(value), (error) => {
-    const [issue] = ParseResult.ArrayFormatter.formatErrorSync(error)
-    const detail =
-      value === undefined ? "it is not valid JSON" : `${issue?.path.join(".")}: ${issue?.message.slice(0, 200)}`
-    return fileError(name, `is damaged (${detail}). Remove it and convert again.`)
-  })
+  const decoded = Schema.decodeUnknownEither(Manifest)(value)
+  if (Either.isRight(decoded)) return decoded.right
+  const [issue] = ParseResult.ArrayFormatter.formatErrorSync(decoded.left)
+  const detail =
+    value === undefined ? "it is not valid JSON" : `${issue?.path.join(".")}: ${issue?.message.slice(0, 200)}`
+  // Without that list, nothing would show that the files here are ours to replace.
+  const remedy = (await storage.stat(PUBLISHED))
+    ? "Remove it and convert again."
+    : "Convert again into an empty folder."
+  throw fileError(name, `is damaged (${detail}). ${remedy}`)
 }
 
 export async function requireManifest(storage: Storage): Promise<Manifest> {

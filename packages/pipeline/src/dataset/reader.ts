@@ -2,9 +2,9 @@ import { readCanonical } from "@trajmill/dialects/canonical/dialect"
 import { fileError } from "@trajmill/io/errors"
 import { recordsOf } from "@trajmill/io/records/containers"
 import { type Storage, withSource } from "@trajmill/io/storage/storage"
-import { displayUri, type Storages } from "@trajmill/io/storage/storages"
+import { childUri, displayUri, type Storages } from "@trajmill/io/storage/storages"
 import { quote } from "@trajmill/model/finding"
-import type { MediaLocation, Trajectory } from "@trajmill/model/trajectory"
+import type { Media, MediaLocation, Trajectory } from "@trajmill/model/trajectory"
 import { MediaFinder } from "../ingest/media-finder.ts"
 import { MediaTable } from "../ingest/media-table.ts"
 import { referencedSpace } from "../plan/own-output.ts"
@@ -23,7 +23,7 @@ export class DatasetReader {
   private latest = new Map<string, Uint8Array | MediaLocation>()
   private places: Promise<Map<string, Origin | MediaLocation>> | undefined
   private readonly table = new MediaTable()
-  private readonly finders = new Map<string, Promise<(location: MediaLocation) => Promise<Origin>>>()
+  private readonly finders = new Map<string, Promise<(location: MediaLocation) => Promise<number>>>()
 
   private constructor(
     private readonly storages: Storages,
@@ -94,11 +94,24 @@ export class DatasetReader {
     const reader = new OriginReader(this.storages)
     try {
       return Buffer.from(
-        await reader.fetch({ sha256, origins: ["source" in place ? await this.originAt(place) : place] }),
+        await reader.fetch({
+          sha256,
+          origins: ["source" in place ? this.table.originOf(await this.slotAt(place)) : place],
+        }),
       )
     } finally {
       await reader.close()
     }
+  }
+
+  /** Throws unless a referenced item is in its source, at its size. None of its bytes are read. */
+  async requirePresent({ location, bytes }: Media): Promise<void> {
+    if (!location) return
+    const slot = await this.slotAt(location)
+    const { uri, file, cell } = this.table.originOf(slot)
+    // An item in a file of rows shows its size only when it is read.
+    if (cell || this.table.sizeOf(slot) === bytes) return
+    throw fileError(displayUri(childUri(uri, file)), `the item has ${this.table.sizeOf(slot)} bytes, and had ${bytes}.`)
   }
 
   private async survey() {
@@ -121,7 +134,7 @@ export class DatasetReader {
     return places
   }
 
-  private async originAt(location: MediaLocation) {
+  private async slotAt(location: MediaLocation) {
     const source = this.manifest.sources.find(({ name, roots }) => name === location.source && roots?.length)
     if (!source)
       throw damaged(this.storage, "manifest.json", `does not say where the source ${quote(location.source)} lies`)
@@ -144,7 +157,7 @@ export class DatasetReader {
     return async (location: MediaLocation) => {
       const found = await finder.findAt(location, source)
       if (typeof found !== "number") throw fileError(displayUri(root.uri), found.message)
-      return table.originOf(found)
+      return found
     }
   }
 }

@@ -1,8 +1,11 @@
 import { crc32 } from "node:zlib"
 import { TEMPORARY } from "@trajmill/io/storage/local"
+import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { readAll, type Storage, writeAll } from "@trajmill/io/storage/storage"
+import { keyOf } from "../digest.ts"
 import { unlessUnreadable } from "../errors.ts"
-import { eachStoredMedia, removeTree } from "../output/layout.ts"
+import { removeTree } from "../output/layout.ts"
+import { discardNewMedia } from "../output/ownership.ts"
 import type { Address } from "../units/unit.ts"
 
 const FOLDERS = ["receipts", "fragments", "orders"] as const
@@ -12,6 +15,8 @@ const KEY = /^[0-9a-f]{32}$/
 interface User {
   readonly outputs: ReadonlyArray<string>
   readonly keys: ReadonlyArray<string>
+  /** Keys that its earlier runs needed, and that have yet to be pruned. */
+  readonly retired?: ReadonlyArray<string>
 }
 
 /** Remembers the results of units. Whatever is missing or damaged in it is simply done again. */
@@ -19,10 +24,19 @@ export class Cache {
   private readonly used = new Set<string>()
   private known: Promise<Set<string>> | undefined
 
-  constructor(readonly storage: Storage) {}
+  private readonly user: string
+
+  /** `outputs` are the URIs that this run writes. */
+  constructor(
+    readonly storage: Storage,
+    private readonly outputs: ReadonlyArray<string> = [],
+  ) {
+    this.user = keyOf(outputs)
+  }
 
   addressOf(folder: (typeof FOLDERS)[number], key: string): Address {
-    return { uri: this.storage.uri, file: `${folder}/${key}` }
+    // Orders say where this run found things, so runs that share the cache each have their own.
+    return { uri: this.storage.uri, file: `${folder}/${folder === "orders" ? keyOf(this.user, key) : key}` }
   }
 
   async recall<A>(key: string): Promise<A | undefined> {
@@ -53,38 +67,49 @@ export class Cache {
   }
 
   /** The outputs of other runs that share the cache, which may have media that this one needs. */
-  async otherOutputs(user: string): Promise<string[]> {
-    return (await this.usersBut(user)).flatMap(({ outputs }) => outputs)
+  async otherOutputs(): Promise<string[]> {
+    return (await this.users()).flatMap(({ outputs }) => outputs).filter((uri) => !this.outputs.includes(uri))
+  }
+
+  /** Records the keys that this run needed, in place of those of the last run for the same outputs. */
+  async recordUse(): Promise<void> {
+    const { outputs, used } = this
+    const earlier = await this.read<User>(`users/${this.user}`)
+    const retired: string[] = []
+    for (const key of [...(earlier?.keys ?? []), ...(earlier?.retired ?? [])])
+      if (!used.has(key) && (await this.has(key))) retired.push(key)
+    if (earlier?.keys.length === used.size && earlier.keys.every((key) => used.has(key))) return
+    await writeAll(
+      this.storage,
+      `users/${this.user}`,
+      Cache.receiptOf({ outputs, keys: [...used], retired } satisfies User),
+    )
   }
 
   /**
-   * Drops what no output needs any more. In a shared cache a run drops only keys that it listed before, so it never
-   * takes another run's work in progress.
+   * Drops what no output needs any more. Call it only while no other run is at work. In a shared cache, a key that no
+   * run has listed may be the work of a killed one, and stays.
    */
-  async prune(user: string, outputs: ReadonlyArray<string>, shared: boolean): Promise<void> {
-    const needed = new Set([...this.used, ...(shared ? await this.usersBut(user) : []).flatMap(({ keys }) => keys)])
-    const earlier = new Set((await this.read<User>(`users/${user}`))?.keys)
-    if (earlier.size !== this.used.size || [...this.used].some((key) => !earlier.has(key))) {
-      await writeAll(this.storage, `users/${user}`, Cache.receiptOf({ outputs, keys: [...this.used] } satisfies User))
-    }
+  async prune(shared: boolean): Promise<void> {
+    const users = shared ? await this.users() : []
+    const needed = new Set([...this.used, ...users.flatMap(({ keys }) => keys)])
+    const retired = new Set(users.flatMap((user) => user.retired ?? []))
     const stale: string[] = []
     for (const folder of FOLDERS) {
-      const isStale = (key: string) =>
-        folder === "orders" ? !shared || this.used.has(key) : !needed.has(key) && (!shared || earlier.has(key))
+      const isStale = (key: string) => folder === "orders" || (!needed.has(key) && (!shared || retired.has(key)))
       for (const key of await this.storage.children(folder))
         if (KEY.test(key) && isStale(key)) stale.push(`${folder}/${key}`)
     }
-    // Media that rows held waits here only until it is written. Whoever still wants it reads the source.
-    await eachStoredMedia(this.storage, (_, path) => stale.push(path))
     await this.storage.remove(stale)
+    // Media that rows held waits here only until it is written. Whoever still wants it reads the source.
+    await discardNewMedia(this.storage)
     if (!shared) await removeTree(this.storage, TEMPORARY)
   }
 
-  private async usersBut(user: string) {
-    const names = (await this.storage.children("users")).filter((name) => name !== user)
-    return (await Promise.all(names.map((name) => this.read<User>(`users/${name}`)))).filter(
-      (other) => other !== undefined,
-    )
+  private async users() {
+    const names = await this.storage.children("users")
+    const users = await mapAtOnce(this.storage, names, (name) => this.read<User>(`users/${name}`))
+    return users.filter((user) => user !== undefined)
   }
 
   private async read<A>(path: string): Promise<A | undefined> {

@@ -1,3 +1,4 @@
+import { journalFiles } from "@trajmill/io/storage/journal"
 import { forEachAtOnce } from "@trajmill/io/storage/overlap"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -60,9 +61,10 @@ export const makeFlusher = (cache: Cache, durable: boolean, lanes: number) =>
           files.set(first.value.uri, [...(files.get(first.value.uri) ?? []), filesFrom(first, addresses)])
       }
       await Promise.all(
-        Array.from(files, async ([uri, paths]) =>
-          (await storages.open(uri)).flush(() => paths.flatMap((some) => [...some])),
-        ),
+        Array.from(files, async ([uri, paths]) => {
+          const storage = await storages.open(uri)
+          await storage.flush(async () => [...(await journalFiles(storage)), ...paths.flatMap((some) => [...some])])
+        }),
       )
       await forEachAtOnce(cache.storage, batch, ({ key, receipt }) => cache.remember(key, receipt))
     }

@@ -1,32 +1,38 @@
-import { contentPath } from "@trajmill/io/media/types"
-import type { Storage } from "@trajmill/io/storage/storage"
+import { setImmediate as letOthersRun } from "node:timers/promises"
+import { forEachAtOnce } from "@trajmill/io/storage/overlap"
+import { listFiles, type Storage } from "@trajmill/io/storage/storage"
 import type { MediaTable } from "../ingest/media-table.ts"
-import { eachStoredMedia } from "../output/layout.ts"
+import { hashInName } from "../output/layout.ts"
 
-/** The files that are named by hash in a storage. */
-export interface FoundMedia {
-  /** A flag for each content of the run that is there, and that nobody doubts. */
-  readonly stored: Uint8Array
-  /** All other files, with the number of their content, or -1. */
-  readonly others: ReadonlyArray<{ readonly path: string; readonly content: number }>
-}
-
-export async function findMedia(storage: Storage, { contents }: MediaTable, doubts: ReadonlySet<string>) {
-  const found = { stored: new Uint8Array(contents.count), others: [] as FoundMedia["others"][number][] }
-  await eachStoredMedia(storage, (sha256, path) => {
-    const content = contents.find(sha256)
-    const sound = content >= 0 && !doubts.has(path) && path === contentPath({ sha256, mime: contents.mimeOf(content) })
-    if (sound) found.stored[content] = 1
-    else found.others.push({ path, content })
+/**
+ * A flag for each content of the run that lies in a storage under its hash, and that nobody doubts.
+ * On a disk, `checkSizes` costs a system call for each file.
+ */
+export async function findMedia(
+  storage: Storage,
+  media: MediaTable,
+  doubts: ReadonlySet<string>,
+  checkSizes: boolean,
+): Promise<Uint8Array> {
+  const stored = new Uint8Array(media.contents.count)
+  const folders = (await storage.children("media")).filter((name) => /^[0-9a-f]{2}\/$/.test(name))
+  const filesIn = async (folder: string): Promise<ReadonlyArray<{ path: string; size?: number }>> =>
+    checkSizes
+      ? listFiles(storage, folder)
+      : (await storage.children(folder)).map((name) => ({ path: `${folder}/${name}` }))
+  await forEachAtOnce(storage, folders, async (name) => {
+    for (const { path, size } of await filesIn(`media/${name.slice(0, -1)}`)) {
+      const content = contentAt(media, path)
+      if (content >= 0 && !doubts.has(path) && (!checkSizes || size === media.contents.bytesOf(content)))
+        stored[content] = 1
+    }
+    await letOthersRun()
   })
-  return found
+  return stored
 }
 
-/** The paths of what was found, and has no flag in `kept`. */
-export function staleIn({ stored, others }: FoundMedia, { contents }: MediaTable, kept: Uint8Array): string[] {
-  const stale = others.filter(({ content }) => kept[content] !== 1).map(({ path }) => path)
-  for (let content = 0; content < stored.length; content++) {
-    if (stored[content] && !kept[content]) stale.push(contents.pathOf(content))
-  }
-  return stale
+/** The number of the content whose place this is, or -1. */
+export function contentAt({ contents }: MediaTable, path: string): number {
+  const content = contents.find(hashInName(path) ?? "")
+  return content >= 0 && contents.mimeOf(content) && path === contents.pathOf(content) ? content : -1
 }

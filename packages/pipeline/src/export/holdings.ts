@@ -4,7 +4,7 @@ import { readManifest } from "../dataset/manifest.ts"
 import { unlessUnreadable } from "../errors.ts"
 import type { MediaTable } from "../ingest/media-table.ts"
 import { DOUBTS } from "../output/layout.ts"
-import { readPaths } from "../output/output.ts"
+import { readPaths } from "../output/path-lists.ts"
 import type { Origin, WantedMedia } from "../units/unit.ts"
 import { findMedia } from "./found-media.ts"
 
@@ -27,7 +27,7 @@ export class Holdings {
   }
 
   private async survey(store: Storage) {
-    const { stored } = await findMedia(store, this.media, await readPaths(store, DOUBTS))
+    const stored = await findMedia(store, this.media, await readPaths(store, DOUBTS), false)
     this.loose.push({ uri: store.uri, stored })
     const manifest = await readManifest(store)
     for await (const { sha256, archive, offset } of manifest?.archives.length ? indexedMedia(store, manifest) : []) {

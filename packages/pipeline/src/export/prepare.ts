@@ -13,6 +13,7 @@ import { Notes } from "../select/notes.ts"
 import { outcomeOf } from "../select/outcome.ts"
 import { selectByLabels } from "../select/select.ts"
 import type { Reading } from "../select/selecting.ts"
+import type { SelectionFiles } from "../select/selection-files.ts"
 import { nameMedia } from "./named-media.ts"
 
 // The steps from the catalog to the rows that an export renders. `convert`, `validate` and a dry run share them.
@@ -37,12 +38,11 @@ function requireOneDataset(
 }
 
 /** Opens an export's ledger, and chooses the rows whose media is worth reading. */
-export const admitRows = (catalog: Catalog, plan: ExportPlan) =>
+export const admitRows = (catalog: Catalog, plan: ExportPlan, files: SelectionFiles) =>
   Effect.gen(function* () {
-    const storages = yield* StorageAccess
     const ledger = new Ledger(catalog)
     const notes = new Notes(yield* Notice)
-    const candidates = yield* attempt(() => selectByLabels(storages, catalog, plan, ledger, notes))
+    const candidates = yield* attempt(() => selectByLabels(catalog, plan, files, ledger, notes))
     const { rows, reserve } = candidates
     if (plan.target.layout) yield* attempt(() => requireOneDataset(catalog, plan, rows.concat(reserve), ledger))
     return { ledger, notes, candidates, rows }

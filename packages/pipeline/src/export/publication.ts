@@ -3,8 +3,8 @@ import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { readAll } from "@trajmill/io/storage/storage"
 import type { Storages } from "@trajmill/io/storage/storages"
 import { widestColumns } from "@trajmill/io/tables/inferred"
-import { type Finding, isError } from "@trajmill/model/finding"
-import { groupBy, sumOf } from "../collections.ts"
+import { isError } from "@trajmill/model/finding"
+import { asLines, groupBy, sumOf } from "../collections.ts"
 import { FORMAT_VERSION, GENERATOR, type Manifest, type StoredFile } from "../dataset/manifest.ts"
 import { identityOf, keyOf } from "../digest.ts"
 import type { Row } from "../ingest/catalog.ts"
@@ -16,9 +16,9 @@ import type { NamedSource } from "../plan/source-plan.ts"
 import { listFilesOf, type Outcome } from "../select/outcome.ts"
 import { cardOf } from "./card.ts"
 import { describeSources, mediaTotals } from "./describe.ts"
-import { staleIn } from "./found-media.ts"
+import { contentAt } from "./found-media.ts"
 import type { RenderedShard } from "./shards.ts"
-import { type RowIndexes, stage, stageIndex } from "./staging.ts"
+import { type RowIndexes, stage, stageCover, stageIndex } from "./staging.ts"
 import { distinctSlots, type StoredMedia } from "./store-media.ts"
 import type { Writing } from "./writing.ts"
 
@@ -31,9 +31,6 @@ export interface Written {
   readonly indexes: RowIndexes
   readonly outcome: Outcome
 }
-
-export const asLines = (findings: ReadonlyArray<Finding>): string =>
-  findings.map((finding) => `${JSON.stringify(finding)}\n`).join("")
 
 const recordOf = ({ path, bytes, sha256 }: StoredFile): StoredFile => ({ path, bytes, sha256 })
 
@@ -108,25 +105,27 @@ export async function preparePublication(storages: Storages, writing: Writing, w
     archives: (stored.archives ?? []).map(recordOf),
     index: {
       rows: listed(written.indexes.rows),
-      media: listed(await stageIndex(output, "media", stored.index)),
+      media: listed(await stageIndex(output, "media", asLines(stored.index))),
       summary: listed(written.indexes.summary),
     },
     covers: [CARD, REJECTS, WARNINGS, ...Object.keys(companions)],
   }
 
   const { findings } = ledger
-  const covers = {
+  const texts = {
     [CARD]: cardOf(manifest, summary, target.usage(summary)),
     [REJECTS]: asLines(findings.filter(isError)),
     [WARNINGS]: asLines(findings.filter((finding) => !isError(finding))),
     ...companions,
   }
+  const covers: Product[] = []
+  for (const [path, text] of Object.entries(texts)) covers.push(await stageCover(output, path, text))
   const arrivals = [...(stored.loose?.arrivals ?? [])]
   const inPlace = await mapAtOnce(output.storage, products, (product) => output.has(product))
   for (const [at, product] of products.entries()) if (!inPlace[at]) arrivals.push(product)
   const kept = new Uint8Array(media.contents.count)
   const byHash = settings.media === "files" && !target.layout
   for (const slot of byHash ? distinctSlots(media, rows) : []) kept[media.contentOf(slot)] = 1
-  const staleMedia = staleIn(await writing.found(), media, kept)
-  return { manifest, arrivals, covers, looseMedia: stored.loose?.paths ?? [], staleMedia }
+  const usesMedia = (path: string) => kept[contentAt(media, path)] === 1
+  return { manifest, arrivals, covers, looseMedia: stored.loose?.all ?? [], usesMedia }
 }

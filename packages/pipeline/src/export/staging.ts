@@ -1,5 +1,6 @@
 import { setImmediate as letOthersRun } from "node:timers/promises"
 import { type MeasuredSink, writeMeasured } from "@trajmill/io/storage/writing"
+import { asLines } from "../collections.ts"
 import { summaryLines } from "../dataset/summary-file.ts"
 import { keyOf } from "../digest.ts"
 import type { Row } from "../ingest/catalog.ts"
@@ -22,27 +23,32 @@ export async function stage(
   return { path: pathOf(file.sha256), ...file, staged }
 }
 
-export const stageIndex = (
-  output: Output,
-  name: string,
-  lines: Iterable<unknown>,
-  print: (line: unknown) => string = JSON.stringify,
-): Promise<Product> =>
+export async function writeTexts(sink: MeasuredSink, texts: Iterable<string>): Promise<void> {
+  let batch = ""
+  for (const text of texts) {
+    batch += text
+    if (batch.length < BATCH_CHARACTERS) continue
+    await sink.write(batch)
+    batch = ""
+    // This thread also hands out units.
+    await letOthersRun()
+  }
+  await sink.write(batch)
+}
+
+export const stageIndex = (output: Output, name: string, lines: Iterable<string>): Promise<Product> =>
   stage(
     output,
     (sha256) => contentNamed(`index/${name}`, sha256, "jsonl"),
-    async (sink) => {
-      let batch = ""
-      for (const line of lines) {
-        batch += `${print(line)}\n`
-        if (batch.length < BATCH_CHARACTERS) continue
-        await sink.write(batch)
-        batch = ""
-        // This thread also hands out units.
-        await letOthersRun()
-      }
-      await sink.write(batch)
-    },
+    (sink) => writeTexts(sink, lines),
+  )
+
+/** A cover can be longer than any string, so its text may come in pieces. */
+export const stageCover = (output: Output, path: string, text: string | Iterable<string>): Promise<Product> =>
+  stage(
+    output,
+    () => path,
+    (sink) => writeTexts(sink, typeof text === "string" ? [text] : text),
   )
 
 /** The indexes that follow from the rows alone. `groups` are the partitions or the shards, in their order. */
@@ -54,8 +60,8 @@ export async function stageRowIndexes(
   const unmet = new Set(rows)
   const inShardOrder = groups.flatMap((group) => group.rows.filter((row) => unmet.delete(row)))
   return {
-    rows: await stageIndex(output, "rows", indexOfRows(media, rows)),
-    summary: await stageIndex(output, "summary", summaryLines(media, inShardOrder), String),
+    rows: await stageIndex(output, "rows", asLines(indexOfRows(media, rows))),
+    summary: await stageIndex(output, "summary", asLines(summaryLines(media, inShardOrder), String)),
   }
 }
 

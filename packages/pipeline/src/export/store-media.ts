@@ -21,7 +21,10 @@ export interface StoredMedia {
   readonly index: Iterable<IndexedMedia>
   readonly archives?: ReadonlyArray<Product>
   /** Files under their original paths: all of them, and those that have yet to be moved there. */
-  readonly loose?: { readonly paths: ReadonlyArray<string>; readonly arrivals: ReadonlyArray<Product> }
+  readonly loose?: {
+    readonly all: ReadonlyArray<Pick<Product, "path" | "sha256">>
+    readonly arrivals: ReadonlyArray<Product>
+  }
 }
 
 /** For each content that the rows use, the first slot that has it. */
@@ -85,7 +88,7 @@ function copyJobs(
 const storeFiles = (writing: Writing, slots: ReadonlyArray<number>) =>
   Effect.gen(function* () {
     const { media, output, jobs } = writing
-    const { stored } = yield* attempt(writing.found)
+    const stored = yield* attempt(writing.found)
     const absent = slots.filter((slot) => !stored[media.contentOf(slot)]).sort(media.compare)
     const pathOf = (slot: number) => media.contents.pathOf(media.contentOf(slot))
     let doubted: Promise<void> | undefined
@@ -130,7 +133,7 @@ const storeLoose = (writing: Writing, items: ReadonlyArray<NamedItem>) =>
         (_, at) => due[at]?.staged as string,
       ),
     )
-    return { index, loose: { paths: index.map(({ path }) => path), arrivals: due } }
+    return { index, loose: { all: index, arrivals: due } }
   })
 
 interface ArchiveSeries {

@@ -4,7 +4,7 @@ import type { MediaTable } from "../ingest/media-table.ts"
 import type { ExportPlan } from "../options/settings.ts"
 import type { Product } from "../output/commit.ts"
 import type { Output } from "../output/output.ts"
-import { type FoundMedia, findMedia } from "./found-media.ts"
+import { findMedia } from "./found-media.ts"
 import { Holdings } from "./holdings.ts"
 
 /** What the steps that write one export share. */
@@ -15,19 +15,19 @@ export interface Writing {
   readonly output: Output
   /** Surveyed on first use, which a run with nothing to write never comes to. */
   holdings(): Promise<Holdings>
-  /** The output's media files once the media pass has ended. They are listed once. */
-  found(): Promise<FoundMedia>
+  /** A flag for each content that is in the output once the media pass has ended. */
+  found(): Promise<Uint8Array>
 }
 
 /** `stores` are where earlier work may have left media. */
 export function writingOf(shared: Omit<Writing, "holdings" | "found">, stores: ReadonlyArray<Storage>): Writing {
   const { media, output } = shared
   let holdings: Promise<Holdings> | undefined
-  let found: Promise<FoundMedia> | undefined
+  let found: Promise<Uint8Array> | undefined
   return {
     ...shared,
     holdings: () => (holdings ??= Holdings.of(media, stores)),
-    found: () => (found ??= findMedia(output.storage, media, output.doubts)),
+    found: () => (found ??= findMedia(output.storage, media, output.doubts, output.hadMedia)),
   }
 }
 

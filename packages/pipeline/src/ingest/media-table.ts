@@ -133,7 +133,7 @@ export class MediaTable {
   originOf(slot: number): Origin {
     const holder = this.holderOf(slot)
     const [{ uri }, name] = [holder, this.nameOf(slot)]
-    if (holder.type === "folder") return { uri, file: name }
+    if (holder.type === "folder") return { uri, file: name, version: this.textOf(slot, VERSION) }
     const [file, offset, method] = [holder.file.path, this.numbers.get(slot, OFFSET), this.numbers.get(slot, METHOD)]
     if (holder.type === "rows") return { uri, file, cell: { dialect: holder.dialect, row: offset, index: method } }
     const storedSize = this.numbers.get(slot, STORED_SIZE)

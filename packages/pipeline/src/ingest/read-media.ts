@@ -47,7 +47,13 @@ export function mediaJobs(
         ),
         bytes: sumOf(items, (slot) => media.sizeOf(slot)),
         requests: metered ? { uri: holder.uri, count: items.length } : undefined,
-        unit: () => ({ type: "media", origins: items.map((slot) => media.originOf(slot)), check, stash }),
+        unit: () => ({
+          type: "media",
+          origins: items.map((slot) => media.originOf(slot)),
+          check,
+          stash,
+          inputs: holder.type === "folder" ? [] : [{ uri: holder.uri, file: holder.file }],
+        }),
         // A fresh download mends an entry and leaves its CRC as it was.
         seal: (results) =>
           holder.type === "archive" && !results.every(isProbed) ? identityOf(holder.uri, holder.file) : "",

@@ -4,7 +4,7 @@ import type { MediaCheck } from "@trajmill/io/media/probe"
 import { contentPath } from "@trajmill/io/media/types"
 import type { Slice } from "@trajmill/io/records/container"
 import { loadContainer } from "@trajmill/io/records/containers"
-import { withSource } from "@trajmill/io/storage/storage"
+import { type Storage, withSource } from "@trajmill/io/storage/storage"
 import { displayUri, type Storages } from "@trajmill/io/storage/storages"
 import * as Effect from "effect/Effect"
 import { sumOf } from "../collections.ts"
@@ -13,6 +13,8 @@ import { identityOf, keyOf } from "../digest.ts"
 import { attempt } from "../errors.ts"
 import { StorageAccess } from "../execution/executor.ts"
 import type { Job, Jobs } from "../execution/jobs.ts"
+import { requireMediaOutside } from "../output/separation.ts"
+import { requireUnchanged } from "../plan/inputs.ts"
 import type { DataFile, SourcePlan } from "../plan/source-plan.ts"
 import { factsOf } from "../units/inspect.ts"
 import { type DirectoryUnit, isProbed, type RowsUnit, STAGE_VERSIONS } from "../units/unit.ts"
@@ -24,6 +26,8 @@ export interface ReadSettings {
   readonly stash: string | null
   /** Without a stash, where to keep what would cost a second request of a quota. */
   readonly spare?: string
+  /** Where the run replaces and removes files, and so where no media of the rows may lie. */
+  readonly outputs?: ReadonlyArray<Storage>
 }
 
 interface Pass extends ReadSettings {
@@ -40,7 +44,7 @@ function directoryJobs({ admission }: Pass, plans: ReadonlyArray<SourcePlan>): J
       return {
         key: keyOf("directory", STAGE_VERSIONS.directory, identityOf(uri, archive)),
         bytes: Math.ceil(archive.size / 1000),
-        unit: () => ({ type: "directory", uri, file: archive.path }),
+        unit: () => ({ type: "directory", uri, file: archive.path, inputs: [{ uri, file: archive }] }),
         wrote: () => [],
         use: (directory) => admission.finderOf(space).addArchive(archive, directory),
       }
@@ -74,7 +78,17 @@ function rowsJob(
     startsFirst: slice === null,
     unit() {
       fragment = jobs.workspace.addressOf("fragments", key)
-      return { type: "rows", uri: plan.uri, files, joined, slice, check, stash, fragment }
+      return {
+        type: "rows",
+        uri: plan.uri,
+        files,
+        joined,
+        slice,
+        check,
+        stash,
+        fragment,
+        inputs: inputs.map((file) => ({ uri: plan.uri, file })),
+      }
     },
     async holds({ fragment: { bytes, sha256 } }) {
       const { storage } = jobs.cache
@@ -109,7 +123,11 @@ async function rowsJobs(pass: Pass, plan: SourcePlan): Promise<Job<RowsUnit>[]> 
   for (const file of plan.files) {
     const container = await loadContainer(file.container)
     const key = keyOf("slices", STAGE_VERSIONS.rows, identityOf(plan.uri, file))
-    const slices = await pass.jobs.memo(key, () => withSource(storage, file.path, container.slices))
+    const slices = await pass.jobs.memo(key, () =>
+      withSource(storage, file.path, container.slices).finally(() =>
+        requireUnchanged(pass.storages, [{ uri: plan.uri, file }]),
+      ),
+    )
     const before = { rows: 0, lines: 0 }
     planned.push(...slices.map((slice) => rowsJob(pass, plan, [file], slice, before)))
   }
@@ -136,6 +154,7 @@ export const readRows = (jobs: Jobs, plans: ReadonlyArray<SourcePlan>, settings:
     const rows = yield* Effect.forEach(plans, (plan) => attempt(() => rowsJobs(pass, plan)))
     yield* jobs.run("rows", [...directoryJobs(pass, plans), ...rows.flat()] as Job[])
     const catalog = admission.finish()
+    yield* attempt(() => requireMediaOutside(storages, settings.outputs ?? [], catalog.media))
     const empty = plans.find(
       (plan) => !plan.manifest && plan.sources.every((source) => catalog.counts.get(source)?.read === 0),
     )

@@ -1,8 +1,6 @@
-import { setImmediate as letOthersRun } from "node:timers/promises"
-import { forEachAtOnce } from "@trajmill/io/storage/overlap"
 import { listFiles, type Storage } from "@trajmill/io/storage/storage"
 
-// The names in an output folder that are trajmill's by their form alone.
+// The names in an output folder. Outside `.trajmill/`, a name's form never proves a file ours: see ownership.ts.
 
 export const CARD = "README.md"
 export const REJECTS = "rejects.jsonl"
@@ -12,8 +10,10 @@ export const WORK = ".trajmill"
 export const CACHE = `${WORK}/cache`
 export const STAGED = `${WORK}/staged`
 export const LOCKS = `${WORK}/locks`
-/** Each path that an unfinished commit may have left, so that a later one can remove it. */
-export const JOURNAL = `${WORK}/journal.json`
+/** The last dataset's files but for media named by hash. It stands in for a manifest or an index that is lost. */
+export const PUBLISHED = `${WORK}/published.jsonl`
+/** The journal as the first release kept it: a JSON list of paths. */
+export const EARLY_JOURNAL = `${WORK}/journal.json`
 /** Files that count as absent: found damaged, or written and perhaps not flushed. */
 export const DOUBTS = `${WORK}/doubts.json`
 
@@ -21,25 +21,14 @@ export const DOUBTS = `${WORK}/doubts.json`
 export const contentNamed = (stem: string, sha256: string, extension: string): string =>
   `${stem}-${sha256.slice(0, 8)}.${extension}`
 
-const MEDIA_FOLDER = /^[0-9a-f]{2}\/$/
-const MEDIA_FILE = /^[0-9a-f]{64}\.[a-z0-9]+$/
+const HASH_NAMED = /^media\/[0-9a-f]{2}\/([0-9a-f]{64})\.[a-z0-9]+$/
 const CONTENT_NAMED =
-  /^((data\/.+|packs)\/[01]+(_\d+)?|index\/(rows|media|summary)|sources\/[^/]+)-[0-9a-f]{8}\.[a-z]+$/
-export const CONTENT_NAMED_FOLDERS = ["data", "packs", "index", "sources"]
+  /^((data\/.+|packs)\/[01]+(_\d+)?|index\/(rows|media|summary)|sources\/[0-9a-f]{8})-[0-9a-f]{8}\.[a-z]+$/
 
-export const isContentNamed = (path: string): boolean =>
-  CONTENT_NAMED.test(path) || (/^media\/[0-9a-f]{2}\//.test(path) && MEDIA_FILE.test(path.slice(9)))
+/** The SHA-256 in the name of a file below `media/`. */
+export const hashInName = (path: string): string | undefined => HASH_NAMED.exec(path)?.[1]
 
-/** Visits the files that are named by hash below `media/`, without a look at any of them. */
-export async function eachStoredMedia(storage: Storage, visit: (sha256: string, path: string) => void): Promise<void> {
-  const folders = (await storage.children("media")).filter((name) => MEDIA_FOLDER.test(name))
-  await forEachAtOnce(storage, folders, async (folder) => {
-    for (const name of await storage.children(`media/${folder.slice(0, 2)}`)) {
-      if (MEDIA_FILE.test(name)) visit(name.slice(0, 64), `media/${folder}${name}`)
-    }
-    await letOthersRun()
-  })
-}
+export const isContentNamed = (path: string): boolean => HASH_NAMED.test(path) || CONTENT_NAMED.test(path)
 
 /** Only for folders of trajmill's own work. */
 export async function removeTree(storage: Storage, folder: string): Promise<void> {

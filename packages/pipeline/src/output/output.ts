@@ -1,36 +1,26 @@
 import { fileError } from "@trajmill/io/errors"
+import { addToJournal, JOURNAL } from "@trajmill/io/storage/journal"
 import { TEMPORARY } from "@trajmill/io/storage/local"
-import { readAll, type Storage, writeAll } from "@trajmill/io/storage/storage"
+import type { Storage } from "@trajmill/io/storage/storage"
 import { displayUri, whyReadOnly } from "@trajmill/io/storage/storages"
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
-import * as Schema from "effect/Schema"
-import {
-  InsidePath,
-  MANIFEST,
-  type Manifest,
-  readManifest,
-  type StoredFile,
-  storedFilesOf,
-} from "../dataset/manifest.ts"
-import { attempt, usageError } from "../errors.ts"
+import { MANIFEST, type Manifest, readManifest, type StoredFile, storedFilesOf } from "../dataset/manifest.ts"
+import { attempt, type UsageError, usageError } from "../errors.ts"
 import { StorageAccess } from "../execution/executor.ts"
-import type { SourcePlan } from "../plan/source-plan.ts"
-import { DOUBTS, isContentNamed, JOURNAL, removeTree, WORK } from "./layout.ts"
+import {
+  CACHE,
+  DOUBTS,
+  EARLY_JOURNAL,
+  hashInName,
+  isContentNamed,
+  LOCKS,
+  PUBLISHED,
+  removeTree,
+  STAGED,
+  WORK,
+} from "./layout.ts"
 import { lockOutput } from "./lock.ts"
-
-const parsePaths = Schema.decodeUnknownOption(Schema.parseJson(Schema.Array(InsidePath)))
-
-/** A list that trajmill keeps for itself. A damaged one is as good as none. */
-export async function readPaths(storage: Storage, list: string): Promise<Set<string>> {
-  const text = (await storage.stat(list)) ? (await readAll(storage, list)).toString() : "[]"
-  return new Set(Option.getOrElse(parsePaths(text), () => []))
-}
-
-export async function writePaths(storage: Storage, list: string, paths: Iterable<string>): Promise<void> {
-  await writeAll(storage, list, JSON.stringify([...paths]))
-  await storage.flush(() => [list])
-}
+import { readPaths, writePaths } from "./path-lists.ts"
 
 /** An output folder as a run found it. */
 export class Output {
@@ -42,16 +32,17 @@ export class Output {
     readonly previous: Manifest | undefined,
     /** Of the manifest's file, which only this run may replace. */
     readonly version: string | undefined,
-    readonly journal: ReadonlySet<string>,
     readonly doubts: Set<string>,
+    /** Whether `media/` held anything, which may have been damaged since it was written. */
+    readonly hadMedia: boolean,
   ) {
     this.listed = new Map((previous ? storedFilesOf(previous) : []).map((file) => [file.path, file.sha256]))
   }
 
   static async inspect(storage: Storage): Promise<Output> {
     const version = (await storage.stat(MANIFEST))?.version
-    const [journal, doubts] = [await readPaths(storage, JOURNAL), await readPaths(storage, DOUBTS)]
-    return new Output(storage, await readManifest(storage), version, journal, doubts)
+    const hadMedia = (await storage.children("media")).length > 0
+    return new Output(storage, await readManifest(storage), version, await readPaths(storage, DOUBTS), hadMedia)
   }
 
   get name(): string {
@@ -73,18 +64,45 @@ export class Output {
 
 const HARMLESS = /^(\.|lost\+found\/$|Thumbs\.db$|desktop\.ini$)/
 
-/** Refuses a folder that holds other people's files and no sign of trajmill. */
+export const notOurs = (storage: Storage, path: string): UsageError =>
+  usageError(
+    `${displayUri(storage.uri)} has ${path.endsWith("/") ? "a folder" : "a file"} ${path} that trajmill did not write. Move it away, or choose another --out.`,
+  )
+
+/** What lies beyond a link is another folder's, so nothing of a dataset but media named by hash is put there. */
+export async function requireNoLinks(storage: Storage, folders: Iterable<string>): Promise<void> {
+  for (const folder of folders) {
+    const link = await storage.linkAbove(`${folder}/`)
+    if (link === undefined) continue
+    const remedy = "Make it a real folder; --out itself may be a link."
+    throw usageError(
+      `${displayUri(storage.uri)}: ${link} is a link, and trajmill replaces no files through one. ${remedy}`,
+    )
+  }
+}
+
+async function hasJournal(storage: Storage) {
+  const work = (await storage.children(WORK)).map((name) => `${WORK}/${name}`)
+  return [`${JOURNAL}/`, PUBLISHED, EARLY_JOURNAL].some((proof) => work.includes(proof))
+}
+
+/** Refuses a folder that holds files, and has neither a manifest nor a journal of ours. */
 export async function requireOwnFolder(storage: Storage): Promise<void> {
   const names = await storage.children("")
-  if (names.includes(`${WORK}/`) || (await readManifest(storage))) return
+  const isDataset = (await readManifest(storage)) !== undefined
+  const isOurs = isDataset || (await hasJournal(storage))
   const refuse = (example: string) =>
     usageError(
       `${displayUri(storage.uri)} holds other files (${example}) and is not a trajmill dataset. Choose an empty or new folder.`,
     )
-  for (const name of names.filter((name) => !HARMLESS.test(name))) {
+  // The first release kept no journal of media. Its unfinished run can go on, and none of that media is ever removed.
+  const isUnfinished = (path: string) => names.includes(`${WORK}/`) && hashInName(path) !== undefined
+  for (const name of isOurs ? [] : names.filter((name) => !HARMLESS.test(name))) {
     if (!name.endsWith("/")) throw refuse(name)
-    for await (const { path } of storage.walk(name.slice(0, -1))) if (!isContentNamed(path)) throw refuse(path)
+    for await (const { path } of storage.walk(name.slice(0, -1))) if (!isUnfinished(path)) throw refuse(path)
   }
+  if (!isDataset && names.includes(MANIFEST)) throw notOurs(storage, MANIFEST)
+  await requireNoLinks(storage, ["data", "index", CACHE, JOURNAL, LOCKS, STAGED, TEMPORARY])
 }
 
 export const locateOutput = (out: string) =>
@@ -98,18 +116,10 @@ export const locateOutput = (out: string) =>
     }),
   )
 
-/** Takes an output folder for the scope, and clears what dead runs left half written. */
-export const claimOutput = (storage: Storage, plans: ReadonlyArray<SourcePlan>) =>
+/** Takes a folder that `requireOwnFolder` has passed for the scope, and clears what dead runs left half written. */
+export const claimOutput = (storage: Storage) =>
   Effect.gen(function* () {
-    const storages = yield* StorageAccess
-    const ownSource = usageError(`${displayUri(storage.uri)} is both a source and the output. Choose another --out.`)
-    if (plans.some((plan) => plan.uri === storage.uri)) return yield* ownSource
-    yield* attempt(() => requireOwnFolder(storage))
     const lock = yield* lockOutput(storage)
-    for (const { uri } of plans.filter((plan) => plan.manifest)) {
-      // The lock shows one folder under two names.
-      if (yield* attempt(async () => (await storages.open(uri)).stat(lock))) return yield* ownSource
-    }
     yield* attempt(() => removeTree(storage, TEMPORARY))
     // A thread that is stopped, or a run that is killed, cannot abort its own uploads.
     const dropUnfinished = async () => (await storage.stat(lock)) && storage.dropUnfinished?.(WORK)
@@ -121,5 +131,8 @@ export const claimOutput = (storage: Storage, plans: ReadonlyArray<SourcePlan>) 
         `this run has lost its lock: ${WORK} was removed, or another run took over.`,
       )
     }
-    return { output: yield* attempt(() => Output.inspect(storage)), requireLock }
+    const output = yield* attempt(() => Output.inspect(storage))
+    // From here on the folder is ours, whatever becomes of this run.
+    if (!output.previous) yield* attempt(() => addToJournal(storage, []))
+    return { output, requireLock }
   })

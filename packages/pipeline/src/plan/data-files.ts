@@ -3,6 +3,8 @@ import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { type FileInfo, listFiles, type Storage } from "@trajmill/io/storage/storage"
 import { childUri, displayUri } from "@trajmill/io/storage/storages"
 import { compareText, groupBy } from "../collections.ts"
+import { MANIFEST, readManifest } from "../dataset/manifest.ts"
+import { WORK } from "../output/layout.ts"
 
 const PACKED = /\.(gz|gzip|zstd?|xz|bz2|lz4|zip|7z)$/i
 const DATA = /\.(jsonl?|ndjson|parquet|pq|arrows?|feather|ipc)$/i
@@ -15,13 +17,30 @@ const NUMBERED = /^(.*-)(\d+)(-of-)(\d+)/
 
 export const nameIn = (storage: Storage, path: string): string => displayUri(childUri(storage.uri, path))
 
+/** The folders in which trajmill has written, each with "/" after it. */
+async function outputsAmong(storage: Storage, files: ReadonlyArray<FileInfo>) {
+  const folders = new Set<string>()
+  for (const { path } of files) {
+    const work = path.indexOf(`/${WORK}/`)
+    if (work >= 0) folders.add(path.slice(0, work + 1))
+    else if (path.endsWith(`/${MANIFEST}`) && (await readManifest(storage, path)))
+      folders.add(path.slice(0, -MANIFEST.length))
+  }
+  return [...folders]
+}
+
 /**
- * A folder's data files: those below `data/`, or else those at its top. `passed` are others that may hold rows.
- * Throws if the names show a gap.
+ * A folder's data files: those below `data/`, or else those at its top. `passed` are others that may hold rows, and
+ * the folders of datasets below `data/`, but for the run's own `outputs`. Throws if the names show a gap.
  */
-export async function surveyFolder(storage: Storage): Promise<{ files: FileInfo[]; passed: string[] }> {
+export async function surveyFolder(
+  storage: Storage,
+  outputs: ReadonlyArray<Storage> = [],
+): Promise<{ files: FileInfo[]; passed: string[] }> {
   const isData = (path: string) => DATA.test(path.replace(UNFINISHED, "").replace(PACKED, "")) && !CLUTTER.test(path)
-  const inData = await listFiles(storage, "data")
+  const listed = await listFiles(storage, "data")
+  const nested = await outputsAmong(storage, listed)
+  const inData = listed.filter(({ path }) => !nested.some((folder) => path.startsWith(folder)))
   const top = (await storage.children("")).filter((name) => !name.endsWith("/"))
   const below = inData.filter(({ path }) => isData(path))
   const files =
@@ -47,6 +66,11 @@ export async function surveyFolder(storage: Storage): Promise<{ files: FileInfo[
   const passed = [...top, ...inData.map(({ path }) => path)].filter(
     (path) => !paths.has(path) && (isData(path) || (NEARLY_DATA.test(path) && !CLUTTER.test(path))),
   )
+  for (const folder of nested) {
+    const isOwn = await Promise.all(outputs.map((output) => output.holds(childUri(storage.uri, folder.slice(0, -1)))))
+    // A first run cannot warn of its output, and every run must give the same bytes.
+    if (!isOwn.includes(true)) passed.push(folder)
+  }
   return { files: distinct.sort((a, b) => compareText(a.path, b.path)), passed }
 }
 

@@ -19,13 +19,20 @@ import type { DataFile, SourcePlan } from "./source-plan.ts"
 export type RootsOf = (source: string) => Promise<string[]>
 
 const PASSED_OVER = "The file was left out, for its name or because data/ has files. To read it, name it as a source."
+const NESTED = "The folder is an output of trajmill, so it was left out. To read it, name it as a source."
 
-/** Finds out what each SOURCE is, reading only the first records of its files. */
-export async function planSources(storages: Storages, options: IngestOptions, memo = noMemo): Promise<SourcePlan[]> {
+/** Finds out what each SOURCE is, reading only the first records of its files. `outputs` are the run's own. */
+export async function planSources(
+  storages: Storages,
+  options: IngestOptions,
+  memo = noMemo,
+  outputs: ReadonlyArray<Storage> = [],
+): Promise<SourcePlan[]> {
   const mediaRoots = new Map(Object.entries(options.mediaRoot ?? {}))
   const rootsOf: RootsOf = (name) => Promise.all((mediaRoots.get(name) ?? []).map((root) => storages.resolve(root)))
   const plans: SourcePlan[] = []
-  for (const source of options.sources) plans.push(await planSource(storages, source, options.from, rootsOf, memo))
+  for (const source of options.sources)
+    plans.push(await planSource(storages, source, options.from, rootsOf, memo, outputs))
 
   const names = plans.flatMap((plan) => plan.sources.map(({ name }) => name))
   const twice = names.find((name, index) => names.indexOf(name) !== index)
@@ -57,7 +64,14 @@ async function locate(storages: Storages, address: string) {
   return folder && file ? { storage: folder, name: stemOf(file.path), file } : undefined
 }
 
-async function planSource(storages: Storages, typed: string, from: string | undefined, rootsOf: RootsOf, memo: Memo) {
+async function planSource(
+  storages: Storages,
+  typed: string,
+  from: string | undefined,
+  rootsOf: RootsOf,
+  memo: Memo,
+  outputs: ReadonlyArray<Storage>,
+) {
   // A path that really has "=" in its first name, as partitioned folders do, is a path.
   const [, given, address = typed] = /^([^=/\\:]+)=(.+)$/s.exec(typed) ?? []
   const named = await locate(storages, address)
@@ -79,7 +93,7 @@ async function planSource(storages: Storages, typed: string, from: string | unde
 
   const { files, passed } = path
     ? { files: [await requireFile(storage, path)], passed: [] }
-    : await surveyFolder(storage)
+    : await surveyFolder(storage, outputs)
   const recognised = await mapAtOnce(storage, files, (file) => recognise(storage, file, memo))
   const dialect = from
     ? dialectNamed(from)
@@ -131,10 +145,15 @@ async function planSnapshot(
       `${problem} If its download failed, download it again; or remove it.`,
     )
   }
-  const dataFile = ({ path, size, version }: FileInfo, container: DataFile["container"], own = dialect): DataFile => ({
+  const dataFile = (
+    { path, size, version, changed }: FileInfo,
+    container: DataFile["container"],
+    own = dialect,
+  ): DataFile => ({
     path,
     size,
     version,
+    changed,
     container,
     dialect: own.name,
   })
@@ -163,7 +182,7 @@ async function planSnapshot(
       ),
       ...passed
         .filter((file) => !survey.joined?.includes(file))
-        .map((file) => ({ code: "file-skipped", file, message: PASSED_OVER }) as const),
+        .map((file) => ({ code: "file-skipped", file, message: file.endsWith("/") ? NESTED : PASSED_OVER }) as const),
       ...(survey.warnings ?? []),
     ],
     sources: [

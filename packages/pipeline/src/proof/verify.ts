@@ -1,8 +1,7 @@
-import { FileError } from "@trajmill/io/errors"
 import { loadContainer } from "@trajmill/io/records/containers"
 import { forEachAtOnce } from "@trajmill/io/storage/overlap"
 import { listFiles, type Storage, withSource } from "@trajmill/io/storage/storage"
-import { displayUri, type Storages } from "@trajmill/io/storage/storages"
+import { displayUri } from "@trajmill/io/storage/storages"
 import { counted } from "@trajmill/model/finding"
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
@@ -11,14 +10,14 @@ import { sumOf } from "../collections.ts"
 import { cutByContent, rankOfText } from "../cut.ts"
 import { hashOfFile, indexedMedia, indexedRows, pathOfIndexed } from "../dataset/indexes.ts"
 import { MANIFEST, type Manifest, requireManifest, type StoredFile, storedFilesOf } from "../dataset/manifest.ts"
-import { DatasetReader } from "../dataset/reader.ts"
 import { keyOf } from "../digest.ts"
 import { attempt, unlessUnreadable } from "../errors.ts"
 import { Executor, Progress, StorageAccess } from "../execution/executor.ts"
 import { ITEM_BYTES, MEDIA_UNIT_BYTES } from "../ingest/read-media.ts"
 import type { VerifyOptions } from "../options/proof-options.ts"
-import { JOURNAL } from "../output/layout.ts"
 import { claimOutput, locateOutput } from "../output/output.ts"
+import { eachJournalEntry } from "../output/ownership.ts"
+import { checkReferences } from "./references.ts"
 
 export interface Fault {
   /** Relative to the dataset. */
@@ -85,7 +84,8 @@ async function checkStructure(storage: Storage, manifest: Manifest, faults: Faul
     ...manifest.covers.map((path) => [path, undefined] as const),
   ])
   // Between the steps of a commit, two datasets' shards lie side by side.
-  const settled = !(await storage.stat(JOURNAL))
+  const inTransit = new Set<string>()
+  await eachJournalEntry(storage, ({ path }) => path.startsWith("data/") && inTransit.add(path))
   const found = (path: string, size: number | undefined) => {
     const bytes = expected.get(path) ?? size
     if (size === undefined) faults.set(path, "is missing")
@@ -96,7 +96,7 @@ async function checkStructure(storage: Storage, manifest: Manifest, faults: Faul
   for await (const { path, size } of storage.walk("media")) if (expected.has(path)) found(path, size)
   for (const { path, size } of await listFiles(storage, "data")) {
     if (expected.has(path)) found(path, size)
-    else if (settled && !/\/\./.test(path))
+    else if (!inTransit.has(path) && !/\/\./.test(path))
       faults.set(path, "is not in the manifest, and whoever lists data/ would read it")
   }
   await forEachAtOnce(storage, [...expected.keys()], async (path) => found(path, (await storage.stat(path))?.size))
@@ -107,7 +107,7 @@ async function checkStructure(storage: Storage, manifest: Manifest, faults: Faul
 
 const checkHashes = (storage: Storage, files: ReadonlyArray<StoredFile>, faults: Faults) =>
   Effect.gen(function* () {
-    const [executor, report, workspace] = [yield* Executor, yield* Progress, yield* cacheOf(undefined, storage)]
+    const [executor, report, workspace] = [yield* Executor, yield* Progress, yield* cacheOf(undefined, [storage])]
     const progress = { step: "hash", done: 0, total: sumOf(files, (file) => file.bytes) }
     const cuts = cutByContent(
       files,
@@ -129,24 +129,6 @@ const checkHashes = (storage: Storage, files: ReadonlyArray<StoredFile>, faults:
     yield* Effect.forEach(cuts, check, { concurrency: executor.lanes, discard: true })
   })
 
-/** Referenced media lies in the sources, which can move or change. */
-async function checkReferences(storages: Storages, options: VerifyOptions, share: number, faults: Faults) {
-  const reader = await DatasetReader.open(storages, options.folder, options.mediaRoot)
-  const seen = new Set<string>()
-  for await (const row of reader.rows()) {
-    for (const { sha256, location } of row.media) {
-      if (seen.size === seen.add(sha256).size || Math.random() >= share) continue
-      await reader.media(sha256).catch((cause) => {
-        if (!(cause instanceof FileError)) throw cause
-        faults.set(
-          `${location?.source}:${location?.file}`,
-          `cannot give the media of ${row.id}: ${cause.message.replace(/\.$/, "")}`,
-        )
-      })
-    }
-  }
-}
-
 /** Checks a dataset against its manifest. */
 export const verify = (options: VerifyOptions) =>
   Effect.gen(function* () {
@@ -154,7 +136,7 @@ export const verify = (options: VerifyOptions) =>
     const locate = attempt(async () => storages.open(await storages.resolve(options.folder)))
     const storage = yield* options.repair ? locateOutput(options.folder) : locate
     yield* attempt(() => requireManifest(storage))
-    const claim = options.repair ? yield* claimOutput(storage, []) : undefined
+    const claim = options.repair ? yield* claimOutput(storage) : undefined
     const manifest = yield* attempt(() => requireManifest(storage))
     const faults: Faults = new Map()
     const files = yield* attempt(() => checkStructure(storage, manifest, faults))
@@ -164,14 +146,14 @@ export const verify = (options: VerifyOptions) =>
       options.full ? all : "rows" in sample ? sample.rows : Math.ceil((all * sample.percent) / 100)
     const sound = files.filter(({ path }) => !faults.has(path))
     const count = countOf(sound.length)
-    const hashed =
-      count >= sound.length ? sound : count === 0 ? [] : [...(yield* Random.shuffle(sound))].slice(0, count)
+    const drawn = count >= sound.length ? sound : count === 0 ? [] : [...(yield* Random.shuffle(sound))].slice(0, count)
+    // Only the rows say where referenced media lies, so their shards are read in any case.
+    const refers = manifest.media.mode === "reference"
+    const shards = refers ? manifest.shards.filter(({ path }) => !faults.has(path)) : []
+    const hashed = [...new Set([...drawn, ...shards])]
     yield* checkHashes(storage, hashed, faults)
-    if (manifest.media.mode === "reference" && manifest.target === "canonical" && count > 0 && faults.size === 0) {
-      yield* attempt(() =>
-        checkReferences(storages, options, countOf(manifest.media.distinct) / manifest.media.distinct, faults),
-      )
-    }
+    if (refers && !manifest.shards.some(({ path }) => faults.has(path)))
+      yield* checkReferences(options, countOf(manifest.media.distinct) / manifest.media.distinct, faults)
 
     const rewritable = files.map(({ path }) => path).filter((path) => faults.has(path))
     if (claim && rewritable.length > 0) yield* attempt(() => claim.output.doubt(rewritable))

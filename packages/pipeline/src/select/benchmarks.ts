@@ -57,10 +57,10 @@ export async function planBenchmark(storages: Storages, typed: string): Promise<
   return { name: (sources[0] as SourcePlan).name, sources }
 }
 
-const itemsOf = ({ jobs, check }: Selecting, plan: BenchmarkPlan) =>
+const itemsOf = ({ jobs, check, outputs }: Selecting, plan: BenchmarkPlan) =>
   Effect.gen(function* () {
     if ("sources" in plan) {
-      const { media, rows, counts } = yield* readRows(jobs, plan.sources, { check, stash: null })
+      const { media, rows, counts } = yield* readRows(jobs, plan.sources, { check, stash: null, outputs })
       return { media, items: rows as ReadonlyArray<Item>, rejected: sumOf(counts.values(), ({ rejected }) => rejected) }
     }
     const media = new MediaTable()

@@ -92,7 +92,7 @@ export function decontaminated(
   const { catalog, ledger, notes, plan } = selecting
   return ledger.keep(rows, (row) => {
     const matches = matchers.flatMap((matcher) => matcher.match(row, catalog.media) ?? [])
-    notes.contaminated.push(...matches)
+    for (const match of matches) notes.contaminated.push(match)
     return matches.length > 0 && plan.selection.contaminated !== "list" ? "contaminated" : undefined
   })
 }

@@ -1,5 +1,5 @@
 import { counted } from "@trajmill/model/finding"
-import { compareText, groupBy, sumOf, Tally } from "../collections.ts"
+import { asLines, compareText, groupBy, sumOf, Tally } from "../collections.ts"
 import { TRAIN } from "../export/partitions.ts"
 import type { Row } from "../ingest/catalog.ts"
 import { lengthOf } from "./length.ts"
@@ -132,9 +132,13 @@ export function outcomeOf(selecting: Selecting, candidates: Candidates, written:
 }
 
 /** The lists as the text of files beside the manifest. */
-export const listFilesOf = ({ duplicates, contaminated, nearDuplicates }: SelectionLists): Record<string, string> =>
+export const listFilesOf = ({
+  duplicates,
+  contaminated,
+  nearDuplicates,
+}: SelectionLists): Record<string, Iterable<string>> =>
   Object.fromEntries(
     Object.entries({ duplicates, contaminated, "near-duplicates": nearDuplicates }).flatMap(([name, lines]) =>
-      lines ? [[`${name}.jsonl`, lines.map((line) => `${JSON.stringify(line)}\n`).join("")]] : [],
+      lines ? [[`${name}.jsonl`, asLines<unknown>(lines)]] : [],
     ),
   )

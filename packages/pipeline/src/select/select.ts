@@ -1,17 +1,14 @@
 import type { FrameChoice } from "@trajmill/dialects/target"
-import type { Storages } from "@trajmill/io/storage/storages"
 import { type Catalog, changedRow, type Row } from "../ingest/catalog.ts"
 import type { Ledger } from "../ingest/ledger.ts"
 import { LEFT_OUT } from "../ingest/media-table.ts"
 import type { ExportPlan } from "../options/settings.ts"
-import type { TokenizerFile } from "../units/unit.ts"
-import { type BenchmarkPlan, planBenchmark } from "./benchmarks.ts"
 import { inRandomOrder, inSourceOrder } from "./chance.ts"
 import { firstFailure, type Test, testsOf } from "./filters.ts"
-import { findTokenizer } from "./length.ts"
 import { commercialTests, withLicences } from "./licences.ts"
 import { scopesOf } from "./names.ts"
 import type { Notes } from "./notes.ts"
+import type { SelectionFiles } from "./selection-files.ts"
 
 /** The letters of `Row.kinds` that each choice leaves out. */
 const DROPPED_KINDS: Readonly<Record<FrameChoice, string>> = { all: "", targets: "f", none: "ft" }
@@ -23,15 +20,13 @@ function withFrames(row: Row, frames: FrameChoice): Row {
 }
 
 /** The rows that remain before any media is read, and what the later steps need. */
-export interface Candidates {
+export interface Candidates extends SelectionFiles {
   /** Those whose media is worth reading now. */
   readonly rows: ReadonlyArray<Row>
   /** With a fixed number of rows: the others, in the order in which they take the place of any that fail. */
   readonly reserve: ReadonlyArray<Row>
   readonly wanted?: { readonly rows: number; readonly reason: string }
   readonly lateTests: ReadonlyArray<Test>
-  readonly tokenizer?: TokenizerFile
-  readonly benchmarks: ReadonlyArray<BenchmarkPlan>
   /** A row's name in the mix. */
   readonly mixNameOf?: (row: Row) => string | undefined
 }
@@ -50,9 +45,9 @@ function drawn(rows: ReadonlyArray<Row>, { sample, limit, seed }: ExportPlan["se
 
 /** The choices that need no media, and every check of the options against the data that can be made so early. */
 export async function selectByLabels(
-  storages: Storages,
   catalog: Catalog,
   { target, settings, selection }: ExportPlan,
+  files: SelectionFiles,
   ledger: Ledger,
   notes: Notes,
 ): Promise<Candidates> {
@@ -60,8 +55,6 @@ export async function selectByLabels(
   const tests = testsOf({ ...catalog, rows }, selection, notes.warn)
   if (selection.commercial) tests.push(...(await commercialTests(rows)))
   const mixNameOf = selection.mix && scopesOf("--mix", Object.keys(selection.mix), rows)
-  const tokenizer = selection.tokenizer === undefined ? undefined : await findTokenizer(storages, selection.tokenizer)
-  const benchmarks = await Promise.all((selection.decontaminate ?? []).map((typed) => planBenchmark(storages, typed)))
 
   const early = tests.filter((test) => !test.needsMedia)
   const usable = ledger.keep(rows, (row) => {
@@ -73,5 +66,5 @@ export async function selectByLabels(
   })
   const framed = usable.map((row) => withFrames(row, settings.frames))
   const lateTests = tests.filter((test) => test.needsMedia)
-  return { ...drawn(framed, selection, ledger), lateTests, tokenizer, benchmarks, mixNameOf }
+  return { ...drawn(framed, selection, ledger), ...files, lateTests, mixNameOf }
 }

@@ -82,40 +82,49 @@ export interface RowPointer extends Address {
   readonly length: number
 }
 
-const OPEN_FRAGMENTS = 256
+// Every thread has a reader, and all of them share the process's limit on open files, which is 256 on macOS.
+const OPEN_FRAGMENTS = 4
+const REMEMBERED_FRAGMENTS = 256
 const READ_AHEAD_BYTES = 1 << 16
 
-/** Reads rows in any order, with a bounded number of files open. */
+/** Reads rows in any order, with few files open. */
 export class FragmentReader {
-  private readonly open = new Map<
-    string,
-    { source: ByteSource; bytes: ReadAhead; passed?: number; tools?: { offset: number; text: string } }
-  >()
+  private readonly open = new Map<string, { source: ByteSource; bytes: ReadAhead }>()
+  /** For each fragment, where its last row ended, and the last tool list that its rows shared. */
+  private readonly seen = new Map<string, { passed?: number; tools?: { offset: number; text: string } }>()
 
   constructor(private readonly storages: Storages) {}
 
-  async read({ uri, file, offset, length }: RowPointer): Promise<StoredRow> {
-    let fragment = this.open.get(file)
-    if (!fragment) {
-      if (this.open.size >= OPEN_FRAGMENTS) await this.close()
-      const source = await (await this.storages.open(uri)).open(file)
-      fragment = { source, bytes: new ReadAhead(source, worthwhileRead(source, READ_AHEAD_BYTES)) }
-      this.open.set(file, fragment)
-    }
+  private async openFragment({ uri, file }: Address) {
+    const storage = await this.storages.open(uri)
+    // A file on a network takes no descriptor, and a request to open.
+    if (this.open.size >= (storage.requestsAtOnce > 1 ? REMEMBERED_FRAGMENTS : OPEN_FRAGMENTS)) await this.close()
+    const source = await storage.open(file)
+    const fragment = { source, bytes: new ReadAhead(source, worthwhileRead(source, READ_AHEAD_BYTES)) }
+    this.open.set(file, fragment)
+    return fragment
+  }
+
+  async read(pointer: RowPointer): Promise<StoredRow> {
+    const { file, offset, length } = pointer
+    const fragment = this.open.get(file) ?? (await this.openFragment(pointer))
+    if (!this.seen.has(file) && this.seen.size >= REMEMBERED_FRAGMENTS) this.seen.clear()
+    const seen = this.seen.get(file) ?? {}
+    this.seen.set(file, seen)
     // After a jump, as in a shuffle, reading ahead would be wasted.
-    const gap = offset - (fragment.passed ?? offset)
+    const gap = offset - (seen.passed ?? offset)
     const reader =
       gap >= 0 && gap < worthwhileRead(fragment.source, READ_AHEAD_BYTES) ? fragment.bytes : fragment.source
-    fragment.passed = offset + length
+    seen.passed = offset + length
     const record = (fragment.bytes.peek(offset, length) ?? (await reader.read(offset, length))).toString()
     const lineEnd = record.indexOf("\n")
     const [[kind, domain, licence, listed], targets, [media, dialect, spelling, extra], outline] = JSON.parse(
       record.slice(0, lineEnd),
     )
     const messages = messagesOf(outline, record.slice(lineEnd + 1))
-    if (Array.isArray(listed) && fragment.tools?.offset !== listed[0]) {
+    if (Array.isArray(listed) && seen.tools?.offset !== listed[0]) {
       const [at, size] = listed as unknown as Span
-      fragment.tools = {
+      seen.tools = {
         offset: at,
         text: (fragment.bytes.peek(at, size) ?? (await fragment.source.read(at, size))).toString(),
       }
@@ -128,7 +137,7 @@ export class FragmentReader {
       fps,
     }))
     const ownTools = typeof listed === "number" ? record.slice(record.length - listed) : null
-    const tools = Array.isArray(listed) ? (fragment.tools?.text as string) : ownTools
+    const tools = Array.isArray(listed) ? (seen.tools?.text as string) : ownTools
     return { kind, domain, licence, tools, messages, media: references, targets, dialect, spelling, extra }
   }
 

@@ -1,7 +1,7 @@
 import { Damage } from "@trajmill/io/errors"
 import { type MediaCheck, probeMedia } from "@trajmill/io/media/probe"
 import { contentPath, MIMES } from "@trajmill/io/media/types"
-import type { ContentWriter } from "@trajmill/io/storage/overlap"
+import type { ContentWriter } from "@trajmill/io/storage/content-writer"
 import type { MediaFacts } from "@trajmill/model/trajectory"
 import { sha256 } from "../digest.ts"
 import type { Inspected, Probed } from "./unit.ts"

@@ -9,6 +9,7 @@ import type { ByteSource } from "@trajmill/io/storage/storage"
 import { childUri, displayUri, type Storages } from "@trajmill/io/storage/storages"
 import { EntryReader } from "@trajmill/io/zip/entries"
 import { sha256 } from "../digest.ts"
+import { changedDuringRun } from "../plan/inputs.ts"
 import { problemOf } from "./stages.ts"
 import type { Address, Origin, WantedMedia } from "./unit.ts"
 
@@ -56,7 +57,8 @@ export class OriginReader {
   ): Promise<Buffer> {
     for (const [index, origin] of origins.entries()) {
       try {
-        const bytes = await this.read(origin, following)
+        // The hash decides here, so a file that was only touched will do.
+        const bytes = await this.read({ ...origin, version: undefined }, following)
         if (sha256(bytes) === expected) return bytes
       } catch (cause) {
         if (!(cause instanceof Damage || (cause instanceof FileError && index < origins.length - 1))) throw cause
@@ -70,7 +72,7 @@ export class OriginReader {
     )
   }
 
-  private async readFile({ uri, file }: Address, following: () => Iterable<Origin>) {
+  private async readFile({ uri, file, version }: Origin, following: () => Iterable<Origin>) {
     if (this.loose?.storage.uri !== uri) this.loose = new EarlyReader(await this.storages.open(uri))
     function* files() {
       for (const next of following()) {
@@ -78,10 +80,13 @@ export class OriginReader {
         yield next.file
       }
     }
-    return this.loose.read(file, files(), (source) => {
+    const whole = await this.loose.read(file, files(), (source) => {
       if (source.size <= LIMITS.mediaBytes) return source.read(0, source.size, this.looseScratch.of(source.size))
       throw new Damage("limit-exceeded", `has ${source.size} bytes; the limit is ${LIMITS.mediaBytes}`)
     })
+    if (version !== undefined && !version.startsWith("content:") && (whole.version ?? version) !== version)
+      throw changedDuringRun(uri, file)
+    return whole.bytes
   }
 
   private async hold(address: Address) {

@@ -1,4 +1,4 @@
-import { ContentWriter } from "@trajmill/io/storage/overlap"
+import { ContentWriter } from "@trajmill/io/storage/content-writer"
 import type { Storages } from "@trajmill/io/storage/storages"
 import { MeasuredSink } from "@trajmill/io/storage/writing"
 import * as Effect from "effect/Effect"

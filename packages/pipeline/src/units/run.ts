@@ -1,7 +1,8 @@
 import type { Storages } from "@trajmill/io/storage/storages"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { RunError } from "../errors.ts"
+import { attempt, type RunError } from "../errors.ts"
+import { requireUnchanged } from "../plan/inputs.ts"
 import { runCopy, runDirectory, runHash, runMedia, runPack } from "./media.ts"
 import { runPictures } from "./pictures.ts"
 import { runRows } from "./rows.ts"
@@ -26,4 +27,9 @@ const RUNNERS: { readonly [U in Unit as U["type"]]: Runner<U> } = {
 
 /** Does a unit's work on this thread. Every executor ends here. */
 export const runUnit = <U extends Unit>(storages: Storages, unit: U): Effect.Effect<ResultOf<U>, RunError> =>
-  Effect.scoped((RUNNERS[unit.type] as unknown as Runner<U>)(storages, unit))
+  Effect.scoped((RUNNERS[unit.type] as unknown as Runner<U>)(storages, unit)).pipe(
+    Effect.exit,
+    // After a failure too, since a file that changes under its reader looks damaged.
+    Effect.tap(() => attempt(() => requireUnchanged(storages, "inputs" in unit ? unit.inputs : []))),
+    Effect.flatten,
+  )

@@ -9,6 +9,7 @@ import type { TableRecord } from "@trajmill/io/tables/format"
 import type { ZipEntry } from "@trajmill/io/zip/directory"
 import type { Problem } from "@trajmill/model/finding"
 import type { MediaLocation, Trajectory } from "@trajmill/model/trajectory"
+import type { InputFile } from "../plan/inputs.ts"
 import type { DataFile } from "../plan/source-plan.ts"
 import type { RowPointer } from "./fragment.ts"
 import type { Measures } from "./measures.ts"
@@ -28,6 +29,8 @@ export interface Address {
 
 /** Where a media item's bytes are: a whole file, a ZIP entry, a part of a pack, or the media that a row holds. */
 export interface Origin extends Address {
+  /** Of a whole file of a source, as the run found it. */
+  readonly version?: string
   readonly entry?: ZipEntry
   readonly range?: { readonly offset: number; readonly length: number }
   readonly cell?: { readonly dialect: string; readonly row: number; readonly index: number }
@@ -84,7 +87,12 @@ export interface ReadRow {
   readonly key?: RowKey
 }
 
-export interface RowsUnit {
+/** A unit that learns something new from files. It fails if one of them has changed since the run found it. */
+interface Reads {
+  readonly inputs: ReadonlyArray<InputFile>
+}
+
+export interface RowsUnit extends Reads {
   readonly type: "rows"
   readonly uri: string
   readonly files: ReadonlyArray<DataFile>
@@ -97,11 +105,11 @@ export interface RowsUnit {
   readonly fragment: Address
 }
 
-export interface DirectoryUnit extends Address {
+export interface DirectoryUnit extends Address, Reads {
   readonly type: "directory"
 }
 
-export interface MediaUnit {
+export interface MediaUnit extends Reads {
   readonly type: "media"
   readonly origins: ReadonlyArray<Origin>
   readonly check: MediaCheck

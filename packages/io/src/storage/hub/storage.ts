@@ -1,5 +1,5 @@
 import { fileError } from "../../errors.ts"
-import { below, prefixOf } from "../remote/paths.ts"
+import { below, isAtOrBelow, prefixOf } from "../remote/paths.ts"
 import type { FileInfo, Storage } from "../storage.ts"
 import { READ_ONLY } from "./address.ts"
 import type { Commit } from "./commit.ts"
@@ -44,6 +44,14 @@ export class HubStorage implements Storage {
     return undefined
   }
 
+  async holds(uri: string) {
+    return isAtOrBelow(this.uri, uri)
+  }
+
+  async linkAbove() {
+    return undefined
+  }
+
   async children(folder: string) {
     const full = below(this.root, folder)
     return full === undefined ? [] : (await this.treeOf(full)).children(full)
@@ -67,6 +75,7 @@ export class HubStorage implements Storage {
   }
   create = this.readOnly
   putOnce = this.readOnly
+  append = this.readOnly
   replace = this.readOnly
   move = this.readOnly
   remove = this.readOnly

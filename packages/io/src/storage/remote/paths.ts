@@ -13,6 +13,8 @@ export function below(root: string, path: string): string | undefined {
 /** What the paths in a folder start with. */
 export const prefixOf = (folder: string): string => (folder === "" ? "" : `${folder}/`)
 
+export const isAtOrBelow = (top: string, uri: string): boolean => `${uri}/`.startsWith(`${top}/`)
+
 export const encodePath = (path: string): string => path.split("/").map(encodeURIComponent).join("/")
 
 /** `top` with the names of a typed path after it, in the one spelling that URIs have. */

@@ -9,6 +9,9 @@ const REQUEST_COST = 1 << 20
 // The request that learns an object's size brings its start, which for most images is all of it.
 const HEAD_BYTES = 1 << 20
 
+/** Some servers quote an ETag in a header, and not in a listing. */
+export const versionOf = (etag = ""): string => etag.replaceAll('"', "")
+
 /** What arrives of a body. If it breaks, later reads fetch the rest. */
 async function whatArrives(body: Readable) {
   const chunks: Buffer[] = []
@@ -26,7 +29,7 @@ export async function openObject(bucket: Bucket, key: string): Promise<ByteSourc
   const body = first?.Body as Readable | undefined
   const length = first?.ContentLength ?? 0
   if (body && length > HEAD_BYTES) discard(body)
-  return rangedSource({
+  const source = rangedSource({
     name: bucket.nameOf(key),
     size: parseContentRange(first?.ContentRange)?.size ?? length,
     requestCost: REQUEST_COST,
@@ -40,4 +43,5 @@ export async function openObject(bucket: Bucket, key: string): Promise<ByteSourc
       return { range: ContentRange, body: Body as Readable }
     },
   })
+  return first ? { ...source, version: () => versionOf(first.ETag) } : source
 }

@@ -1,4 +1,4 @@
-import { hash } from "node:crypto"
+import { hash, randomUUID } from "node:crypto"
 import {
   DeleteObjectsCommand,
   HeadObjectCommand,
@@ -9,19 +9,16 @@ import {
   type S3ServiceException,
 } from "@aws-sdk/client-s3"
 import { fileError } from "../../errors.ts"
-import { below, prefixOf } from "../remote/paths.ts"
+import { below, isAtOrBelow, prefixOf } from "../remote/paths.ts"
 import { retrying, Transient } from "../remote/retry.ts"
-import { type FileInfo, readAll, type Storage } from "../storage.ts"
+import { type FileInfo, readAll, type Storage, writeAll } from "../storage.ts"
 import { type Bucket, statusOf, unless } from "./bucket.ts"
 import { copyObject } from "./copy.ts"
-import { openObject } from "./object.ts"
+import { openObject, versionOf } from "./object.ts"
 import { Multipart, Upload } from "./upload.ts"
 
 const KEYS_PER_DELETE = 1000
 const LONGEST_KEY_BYTES = 1024
-
-/** Some servers quote an ETag in a header, and not in a listing. */
-const versionOf = (etag = "") => etag.replaceAll('"', "")
 
 /** The objects below a prefix. A write is durable when it returns, and no reader sees a part of one. */
 export class S3Storage implements Storage {
@@ -54,6 +51,14 @@ export class S3Storage implements Storage {
   }
 
   async escapes() {
+    return undefined
+  }
+
+  async holds(uri: string) {
+    return isAtOrBelow(this.uri, uri)
+  }
+
+  async linkAbove() {
     return undefined
   }
 
@@ -108,6 +113,11 @@ export class S3Storage implements Storage {
     }
     await this.bucket.about(this.keyOf(path), (s3, target) => s3.send(new PutObjectCommand({ ...target, Body })))
     return true
+  }
+
+  /** An object cannot grow, so each text is one of its own. */
+  append(folder: string, text: string) {
+    return writeAll(this, `${folder}/${randomUUID()}`, text)
   }
 
   replace(path: string, Body: Uint8Array, version: string | undefined) {
