@@ -1,3 +1,6 @@
+import { constants } from "node:buffer"
+import { spawn } from "node:child_process"
+import { once } from "node:events"
 import * as fs from "node:fs"
 import { dirname, join } from "node:path"
 import { gzipSync } from "node:zlib"
@@ -41,4 +44,36 @@ it("refuses what is past each limit within 600 MB, and keeps the rows around it"
   expect(JSON.parse(stdout).rows).toMatchObject({ written: 21, rejected: 7 })
   expect(readLines(join(out, "rejects.jsonl")).map(({ code }) => code)).toEqual(Array(7).fill("limit-exceeded"))
   expect(Number(/peak (\d+)/.exec(stderr)[1])).toBeLessThan(MEMORY_BOUND_KB)
+})
+
+it.each(["2", "8"])("reads 300 files in any order with 256 descriptors and %s threads", async (workers) => {
+  const source = scratch("source")
+  for (let file = 0; file < 300; file++) writeFile(join(source, `${file}.jsonl`), line().repeat(5))
+  const words = [CLI, "convert", source, "--out", scratch(), "--shuffle", "--dedup-rows", "--workers", workers]
+  const { status, stderr } = await start("sh", ["-c", 'ulimit -n 256 && exec "$@"', "sh", process.execPath, ...words])
+    .done
+  expect(status, stderr).toBe(0)
+})
+
+it("writes and prints more findings than one string can hold", async () => {
+  // Each finding has the source's name twice, so few rows make many bytes.
+  const rejects = Math.ceil(constants.MAX_STRING_LENGTH / 100_000)
+  const source = `${"n".repeat(50_000)}=${writeFile(scratch("rows.jsonl"), line({ id: "same" }).repeat(rejects + 1))}`
+  const [out, printed] = [scratch(), scratch("report.json")]
+  const sizeAfter = async (words, status, file) => {
+    const stdout = fs.openSync(printed, "w")
+    const child = spawn(process.execPath, [CLI, ...words], { stdio: ["ignore", stdout, "ignore"] })
+    expect((await once(child, "close"))[0]).toBe(status)
+    fs.closeSync(stdout)
+    const { size } = fs.statSync(file)
+    fs.rmSync(file)
+    return size
+  }
+  for (const run of [
+    [["convert", source, "--out", out], 1, join(out, ".trajmill/rejects.jsonl")],
+    [["convert", source, "--out", out, "--max-rejects", "100%"], 0, join(out, "rejects.jsonl")],
+    [["validate", source, "--json"], 1, printed],
+  ]) {
+    expect(await sizeAfter(...run)).toBeGreaterThan(constants.MAX_STRING_LENGTH)
+  }
 })

@@ -76,7 +76,25 @@ describe("verify", () => {
     const out = await converted(source, "--media", "reference")
     const [path] = readLines(join(source, "data/chart.jsonl"))[0].images
     flipByte(join(source, path))
+    expect(await faultsOf(out)).toEqual([])
     expect(await faultsOf(out, "--full")).toEqual([`openvistool:${path}`])
+  })
+
+  it.each([
+    ["openvistool", /^images\//],
+    ["vc-tooler", /\.parquet$/],
+    ["onesearch", /\.zip$/],
+  ])("sees without --full that media which lay in %s is cut short or gone", async (name, holder) => {
+    const source = await snapshot(name)
+    const out = await converted(source, "--media", "reference")
+    expect(await faultsOf(out)).toEqual([])
+    const path = filesOf(source).find((file) => holder.test(file))
+    for (const harm of [(file) => truncateSync(file, 20), rmSync]) {
+      harm(join(source, path))
+      expect(await faultsOf(out)).toContain(`${name}:${path}`)
+    }
+    rmSync(source, { recursive: true })
+    expect(await faultsOf(out)).toContain(`${name}:${path}`)
   })
 })
 

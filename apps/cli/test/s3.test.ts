@@ -133,6 +133,39 @@ describe.skipIf(!server)("S3", () => {
     expect(aborted).toEqual(expect.arrayContaining([...uploads]))
   })
 
+  it("ends on SIGTERM when the server falls silent in the middle of a run", async () => {
+    const { relay, env } = await watched()
+    const run = start(process.execPath, [CLI, "convert", await snapshot("openvistool", FEW), "--out", freshPrefix()], {
+      env: { ...env, AWS_MAX_ATTEMPTS: "1000" },
+    })
+    relay.fault = ({ method, url }) => {
+      if (method !== "PUT" || !url.includes("/media/")) return undefined
+      run.child.kill("SIGTERM")
+      relay.fault = () => new Promise(() => {})
+      return relay.fault()
+    }
+    expect((await run.done).status).toBe(143)
+  })
+
+  it("stops when a source object is replaced between two reads of it", async () => {
+    const { relay, env } = await watched()
+    const source = await uploaded(await snapshot("openvistool", FEW))
+    const [storage, out] = [await storageAt(source), freshPrefix()]
+    const rows = await readAll(storage, "data/chart.jsonl")
+    relay.fault = async ({ method, url }) => {
+      if (method === "PUT" && url.includes("/locks/")) await writeAll(storage, "data/chart.jsonl", `${rows}\n`)
+    }
+    const { status, stderr } = await trajmill(["convert", source, "--out", out], { env })
+    expect([status, stderr]).toEqual([3, expect.stringContaining("chart.jsonl: changed during the run")])
+  })
+
+  it("refuses an output that holds its source", async () => {
+    const out = freshPrefix()
+    await succeed(["convert", await snapshot("vc-tooler", FEW), "--out", out, "--to", "vc-tooler"])
+    const { status, stderr } = await trajmill(["convert", `${out}/data`, "--out", out])
+    expect([status, stderr]).toEqual([2, expect.stringContaining("is a source, and lies in")])
+  })
+
   it("verifies a dataset, and mends a damaged one", async () => {
     const [folder, out] = [await snapshot("onesearch"), freshPrefix()]
     await succeed(["convert", folder, "--out", out])

@@ -125,6 +125,20 @@ export function writesAsStorage(empty: () => Promise<Storage>) {
     expect(await text(storage, "media/ab")).toBe("right")
   })
 
+  it("keeps all that several writers append to a log", async () => {
+    const storage = await empty()
+    const other = await new Storages().open(storage.uri)
+    await Promise.all([storage.append("log", "a"), other.append("log", "b"), storage.append("log", "c")])
+    const texts = await Promise.all((await paths(storage, "log")).map((path) => text(storage, path)))
+    expect([...texts.join("")].sort()).toEqual(["a", "b", "c"])
+  })
+
+  it("holds itself and what lies below it, and not a name that starts like it", async () => {
+    const storage = await empty()
+    const held = await Promise.all(["", "/a/b", "2", "2/a"].map((rest) => storage.holds(storage.uri + rest)))
+    expect(held).toEqual([true, true, false, false])
+  })
+
   it("replaces a file only if nobody else has", async () => {
     const storage = await empty()
     const replace = (content: string, version?: string) => storage.replace("manifest", Buffer.from(content), version)

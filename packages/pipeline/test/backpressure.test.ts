@@ -18,8 +18,8 @@ it.each(["onesearch", "vc-tooler", "openvistool"])("stops reading %s while the s
     onRead: (file, length) => {
       if (file.startsWith(source)) read += length
     },
-    onWrite: (step) => {
-      if (step !== "putOnce") return
+    onWrite: (step, path) => {
+      if (step !== "write" || !path.startsWith("media/")) return
       stalled.resolve()
       return gate.promise
     },

@@ -42,6 +42,42 @@ export const chat = (more = {}) => ({
   ...more,
 })
 
+/** A distinct small image for each number. */
+export const numberedPicture = (number) => {
+  const jpeg = picture()
+  const comment = Buffer.from(`\xff\xfe\x00\x0a${String(number).padStart(8)}`, "latin1")
+  return Buffer.concat([jpeg.subarray(0, 2), comment, jpeg.subarray(2)])
+}
+
+export const embedded = (number) => `data:image/jpeg;base64,${numberedPicture(number).toString("base64")}`
+
+/** Writes rows with an image each, and gives their file. */
+export function pictured(folder, count = 4, first = 0) {
+  const numbers = Array.from({ length: count }, (_, at) => first + at)
+  for (const number of numbers) put(join(folder, `img/${number}.jpg`), numberedPicture(number))
+  return put(
+    join(folder, "a.jsonl"),
+    asLines(numbers.map((number) => chat({ id: `r${number}`, images: [`img/${number}.jpg`] }))),
+  )
+}
+
+/** Each file's bytes and each link's target below a folder, outside `.trajmill/`. No link is followed. */
+export function treeOf(folder, tree = {}) {
+  for (const entry of fs.existsSync(folder) ? fs.readdirSync(folder, { withFileTypes: true }) : []) {
+    const path = join(folder, entry.name)
+    if (entry.isSymbolicLink()) tree[path] = `-> ${fs.readlinkSync(path)}`
+    else if (entry.isFile()) tree[path] = fs.readFileSync(path, "base64")
+    else if (entry.name !== ".trajmill") treeOf(path, tree)
+  }
+  return tree
+}
+
+export function link(path, target) {
+  fs.mkdirSync(dirname(path), { recursive: true })
+  fs.symlinkSync(target, path)
+  return path
+}
+
 const originals = new Map()
 
 /** A copy of an invented snapshot, which the test may alter. */

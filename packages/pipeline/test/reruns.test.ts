@@ -1,25 +1,11 @@
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { cpSync, existsSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { FileError, fileError } from "@trajmill/io/errors"
 import { writeSnapshot } from "@trajmill/testkit/snapshots"
 import { expect, it } from "vitest"
 import { STAGE_VERSIONS } from "../src/units/unit.ts"
+import { contains, twoSources } from "./versions.ts"
 import { convertWith, hashesOf, scratch, watchedStorages } from "./watched-storage.ts"
-
-/** Two versions of a tiny source, which differ in a row and share most images. */
-async function twoSources() {
-  const root = scratch("source")
-  await writeSnapshot("openvistool", root)
-  const lines = readFileSync(join(root, "data/table.jsonl"), "utf8").trim().split("\n")
-  return [lines.slice(0, 2), lines.slice(1, 4)].map((some, version) => {
-    const file = join(root, `data/version${version}.jsonl`)
-    writeFileSync(file, some.join("\n"))
-    return file
-  })
-}
-
-const vouchedFiles = (hashes) => Object.entries(hashes).filter(([path]) => !/^(README|rejects|warnings)/.test(path))
-const contains = (hashes, dataset) => vouchedFiles(dataset).every(([path, hash]) => hashes[path] === hash)
 
 it.each([{ media: "files" }, { media: "pack", format: "jsonl" }, { media: "embed" }, { to: "openvistool" }])(
   "ends with a clean run's bytes after a failure at each write in turn: %j",

@@ -9,7 +9,7 @@ import { convert } from "../src/convert.ts"
 import { sha256 } from "../src/digest.ts"
 import { inline } from "../src/execution/inline.ts"
 
-const WRITES = ["putOnce", "replace", "move", "remove", "flush"]
+const WRITES = ["putOnce", "append", "replace", "move", "remove", "flush"]
 
 /** Local storage that calls `onWrite` before each step of a write, and `onRead` before each read. Either may throw or wait. */
 export function watchedStorages({ onWrite = () => {}, onRead = () => {} } = {}) {
@@ -23,7 +23,7 @@ export function watchedStorages({ onWrite = () => {}, onRead = () => {} } = {}) 
     const storage = await localProvider.open(uri)
     const watched = Object.create(storage)
     for (const name of WRITES) watched[name] = before((path) => onWrite(name, path), storage[name].bind(storage))
-    // The real flush waits for the whole disk, and no test here cuts the power.
+    // The real flush waits for the whole disk. forgetful-storage.ts stands in for a power cut.
     watched.flush = async () => onWrite("flush")
     watched.create = async (path) => {
       const sink = await storage.create(path)

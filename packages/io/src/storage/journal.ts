@@ -3,9 +3,10 @@ import type { Storage } from "./storage.ts"
 /** The log of the files that unfinished runs have put in a tree. A file is entered before it is made. */
 export const JOURNAL = ".trajmill/journal"
 
-/** With a hash, the entry is for those bytes only, since a name such as `train.jsonl` could be anyone's. */
+/** With a size, and perhaps a hash, an entry is only for a file that matches, since a name such as `train.jsonl` could be anyone's. */
 export interface JournalEntry {
   readonly path: string
+  readonly bytes?: number
   readonly sha256?: string
 }
 

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import { groupBy, sumOf } from "../collections.ts"
 import { cutByContent, rankOfText } from "../cut.ts"
 import { type IndexedMedia, indexedMedia } from "../dataset/indexes.ts"
+import type { StoredFile } from "../dataset/manifest.ts"
 import { keyOf } from "../digest.ts"
 import { attempt, type RunError, unlessUnreadable } from "../errors.ts"
 import type { Job } from "../execution/jobs.ts"
@@ -22,7 +23,7 @@ export interface StoredMedia {
   readonly archives?: ReadonlyArray<Product>
   /** Files under their original paths: all of them, and those that have yet to be moved there. */
   readonly loose?: {
-    readonly all: ReadonlyArray<Pick<Product, "path" | "sha256">>
+    readonly all: ReadonlyArray<StoredFile>
     readonly arrivals: ReadonlyArray<Product>
   }
 }

@@ -23,7 +23,7 @@ export interface Publication {
   /** Each of the manifest's covers. */
   readonly covers: ReadonlyArray<Product>
   /** Media under its original paths. */
-  readonly looseMedia: ReadonlyArray<Pick<StoredFile, "path" | "sha256">>
+  readonly looseMedia: ReadonlyArray<StoredFile>
   /** Whether a path is that of media which the dataset stores by hash. */
   usesMedia(path: string): boolean
 }
@@ -39,11 +39,12 @@ export interface CommitPlan {
   /** Files with fixed names cannot lie side by side, so before one of those is replaced the manifest is withdrawn. */
   readonly withdraws: boolean
   /** Our own files that are replaced or removed. */
-  readonly displaced: ReadonlyArray<string>
+  readonly displaced: ReadonlyArray<JournalEntry>
   readonly stale: ReadonlyArray<string>
 }
 
-const entryOf = ({ path, sha256 }: JournalEntry): JournalEntry => (isContentNamed(path) ? { path } : { path, sha256 })
+const entryOf = ({ path, bytes, sha256 }: JournalEntry): JournalEntry =>
+  isContentNamed(path) ? { path } : { path, bytes, sha256 }
 
 const isInPlace = async (storage: Storage, { path, bytes, sha256 }: Product) =>
   (await storage.stat(path))?.size === bytes && (await hashOfFile(storage, path)) === sha256
@@ -94,8 +95,12 @@ export async function planCommit({ storage, previous }: Output, publication: Pub
   const afterManifest = covers.filter(({ path }) => occupied.has(path))
   const beforeManifest = [...due].filter((product) => !afterManifest.includes(product))
   const withdraws = beforeManifest.some(({ path }) => occupied.has(path) && !isContentNamed(path))
-  const displaced = [...own.paths]
-  return { manifest, files, beforeManifest, afterManifest, withdraws, displaced, stale: displaced.filter(isStale) }
+  const displaced: JournalEntry[] = []
+  const lookup = new Lookup(storage)
+  // They may be damaged, so they are entered as they are now.
+  for (const path of own.paths)
+    displaced.push(isContentNamed(path) ? { path } : { path, bytes: (await lookup.stat(path))?.size ?? 0 })
+  return { manifest, files, beforeManifest, afterManifest, withdraws, displaced, stale: [...own.paths].filter(isStale) }
 }
 
 const overtaken = ({ name }: Output) =>
@@ -116,7 +121,7 @@ export async function commit(output: Output, plan: CommitPlan): Promise<void> {
   const arrivals = [...beforeManifest, ...afterManifest]
   if (arrivals.length > 0 || !(await isPublished())) {
     // Once the manifest is gone, only the journal shows whose these files are.
-    await addToJournal(storage, [...displaced.map((path) => ({ path })), ...plan.files])
+    await addToJournal(storage, [...displaced, ...plan.files])
     await storage.flush(async () => [...(await journalFiles(storage)), ...arrivals.map(({ staged }) => staged)])
     let { version } = output
     if (plan.withdraws) {

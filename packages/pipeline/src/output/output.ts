@@ -70,11 +70,11 @@ export const notOurs = (storage: Storage, path: string): UsageError =>
   )
 
 /** What lies beyond a link is another folder's, so nothing of a dataset but media named by hash is put there. */
-export async function requireNoLinks(storage: Storage, folders: Iterable<string>): Promise<void> {
-  for (const folder of folders) {
-    const link = await storage.linkAbove(`${folder}/`)
+export async function requireNoLinks(storage: Storage, paths: Iterable<string>): Promise<void> {
+  for (const path of paths) {
+    const link = await storage.linkAbove(`${path}/`)
     if (link === undefined) continue
-    const remedy = "Make it a real folder; --out itself may be a link."
+    const remedy = "Put what it leads to in its place, or remove it; --out itself may be a link."
     throw usageError(
       `${displayUri(storage.uri)}: ${link} is a link, and trajmill replaces no files through one. ${remedy}`,
     )
@@ -102,7 +102,7 @@ export async function requireOwnFolder(storage: Storage): Promise<void> {
     for await (const { path } of storage.walk(name.slice(0, -1))) if (!isUnfinished(path)) throw refuse(path)
   }
   if (!isDataset && names.includes(MANIFEST)) throw notOurs(storage, MANIFEST)
-  await requireNoLinks(storage, ["data", "index", CACHE, JOURNAL, LOCKS, STAGED, TEMPORARY])
+  await requireNoLinks(storage, [MANIFEST, "data", "index", CACHE, JOURNAL, LOCKS, STAGED, TEMPORARY])
 }
 
 export const locateOutput = (out: string) =>

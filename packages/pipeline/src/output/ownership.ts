@@ -56,14 +56,15 @@ export async function findOwnFiles(
   const ifUnchanged: JournalEntry[] = []
   const visit: Visit = (entry) => {
     if (!matter(entry.path)) return
-    if (entry.sha256) ifUnchanged.push(entry)
+    if (entry.bytes !== undefined) ifUnchanged.push(entry)
     else paths.add(entry.path)
   }
   const whole = manifest !== undefined && (await eachFileOf(storage, manifest, visit))
   if (!whole) await eachPublished(storage, manifest, visit)
   await eachJournalEntry(storage, visit)
-  await forEachAtOnce(storage, ifUnchanged, async ({ path, sha256 }) => {
-    if (!paths.has(path) && (await unlessUnreadable(() => hashOfFile(storage, path))) === sha256) paths.add(path)
+  await forEachAtOnce(storage, ifUnchanged, async ({ path, bytes, sha256 }) => {
+    if (paths.has(path) || (await storage.stat(path))?.size !== bytes) return
+    if (sha256 === undefined || (await hashOfFile(storage, path)) === sha256) paths.add(path)
   })
   return { paths, incomplete: manifest !== undefined && !whole }
 }

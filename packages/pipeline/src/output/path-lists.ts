@@ -1,4 +1,5 @@
-import { splitLines } from "@trajmill/io/json/split"
+import { createInterface } from "node:readline"
+import { Readable } from "node:stream"
 import type { JournalEntry } from "@trajmill/io/storage/journal"
 import { chunksOf } from "@trajmill/io/storage/reading"
 import { readAll, type Storage, withSource, writeAll } from "@trajmill/io/storage/storage"
@@ -9,7 +10,11 @@ import { InsidePath } from "../dataset/manifest.ts"
 // Lists that trajmill keeps for itself in `.trajmill/`. What is damaged in one is as good as absent.
 
 const parsePaths = Schema.decodeUnknownOption(Schema.parseJson(Schema.Array(InsidePath)))
-const isEntry = Schema.is(Schema.Struct({ path: InsidePath, sha256: Schema.optional(Schema.String) }))
+const parseEntry = Schema.decodeUnknownOption(
+  Schema.parseJson(
+    Schema.Struct({ path: InsidePath, bytes: Schema.optional(Schema.Int), sha256: Schema.optional(Schema.String) }),
+  ),
+)
 
 export async function readPaths(storage: Storage, list: string): Promise<Set<string>> {
   const text = (await storage.stat(list)) ? (await readAll(storage, list)).toString() : "[]"
@@ -24,7 +29,5 @@ export async function writePaths(storage: Storage, list: string, paths: Iterable
 /** Visits each line of a file of journal entries. */
 export const eachEntry = (storage: Storage, file: string, visit: (entry: JournalEntry) => void): Promise<void> =>
   withSource(storage, file, async (source) => {
-    for await (const { records } of splitLines(chunksOf(source))) {
-      for (const { value } of records) if (isEntry(value)) visit(value)
-    }
+    for await (const line of createInterface(Readable.from(chunksOf(source)))) Option.map(parseEntry(line), visit)
   })
