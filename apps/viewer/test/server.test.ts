@@ -83,6 +83,7 @@ it("leads from each bar to the rows that it counts", async () => {
   const plots = sectionsOf((await raw.api("stats")).stats).flatMap((section) => section.plots)
   const ofRows = plots.filter(({ title }) => /^Rows by|per row|sequences/.test(title))
   expect(ofRows).toHaveLength(9)
+  expect(ofRows.filter(({ bars }) => bars.length === 0)).toEqual([])
   for (const { value, rows } of ofRows.flatMap((plot) => plot.bars)) {
     expect((await raw.api("rows", rows)).total, `${rows}`).toBe(value)
   }
@@ -109,6 +110,8 @@ it("searches all of a row's text, in any case and with no pattern language", asy
 it("renders a row for each target as convert writes it", async () => {
   const id = "openvistool/web_to_html-00000004"
   const outcomes = await Promise.all(TARGETS.map(({ name }) => raw.api("export", { id, to: name })))
+  const unable = TARGETS.filter((_, place) => outcomes[place].absent)
+  expect(unable.map(({ name }) => name)).toEqual(["vc-tooler", "onesearch", "rllm"])
   for (const { records, absent } of outcomes)
     expect(records.map(({ json }) => JSON.parse(json))).toHaveLength(absent ? 0 : 1)
 

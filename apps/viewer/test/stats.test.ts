@@ -25,6 +25,7 @@ it("counts what the source's own files hold", () => {
   const stats = statsOf(snapshots[0])
 
   expect(stats.rows).toBe(rows.length)
+  expect(stats.domains.map(({ name }) => name).sort()).toEqual([...new Set(rows.map((row) => row.domain))].sort())
   for (const { name, rows: count } of stats.domains)
     expect(count).toBe(rows.filter((row) => row.domain === name).length)
   expect(stats.tools[0]).toEqual({
@@ -32,6 +33,7 @@ it("counts what the source's own files hold", () => {
     calls: rows.flatMap(callsOf).filter((name) => name === "crop").length,
     rows: rows.filter((row) => callsOf(row).includes("crop")).length,
   })
+  expect(stats.sequences.length).toBeGreaterThan(1)
   for (const { calls, rows: count } of stats.sequences) {
     expect(count).toBe(rows.filter((row) => `${callsOf(row)}` === `${calls}`).length)
   }
@@ -79,8 +81,10 @@ it("counts rejects by code, and keeps the data's text from being markup or a ter
 
 it("does not write its page over a source", () => {
   const file = at("hostile", "rows.jsonl")
+  const before = readFileSync(file, "utf8")
   const { status, stderr } = trajmill("stats", "--html", file, at("out"))
   expect([status, stderr]).toEqual([2, expect.stringContaining("would write over")])
+  expect(readFileSync(file, "utf8")).toBe(before)
 })
 
 it("names a damaged summary", () => {

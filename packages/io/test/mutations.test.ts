@@ -42,59 +42,83 @@ function mutantsOf(original) {
   )
 }
 
-/** `read` may succeed, or throw `Expected`. Some mutants must be refused, or the test would show nothing. */
-async function survives(original, Expected, read) {
-  let refused = 0
+const [WHOLE, BAD_PART, REFUSED] = ["read whole", "read but for a row or an entry", "refused"]
+
+/**
+ * `read` may give a verdict, or throw `Expected`. The original must not be refused, and each of `verdicts` must fall on
+ * some mutant, so that neither a reader that notices nothing nor one that refuses everything passes.
+ */
+async function survives(original, Expected, read, verdicts = [REFUSED]) {
+  await read(original)
+  const seen = new Set()
   const property = fc.asyncProperty(mutantsOf(original), async (bytes) => {
-    await read(bytes).catch((error) => {
-      if (!(error instanceof Expected)) throw error
-      refused++
-    })
+    seen.add(await read(bytes).catch((error) => (error instanceof Expected ? REFUSED : Promise.reject(error))))
   })
   await fc.assert(property, SETTINGS)
-  expect(refused).toBeGreaterThan(0)
+  expect([...seen]).toEqual(expect.arrayContaining(verdicts))
 }
 
-async function readRecords(bytes) {
-  for (const { value, damage } of await recordsIn(bytes)) {
+function verdictOn(records) {
+  for (const { value, damage } of records) {
     if (damage) expect(damage).toBeInstanceOf(Damage)
     else JSON.parse(printJson(value))
   }
+  return records.some(({ damage }) => damage) ? BAD_PART : WHOLE
 }
 
 it.each([...fixturesIn("tables"), "types/odd.parquet", "types/odd.arrow"])("%s gives rows or a named error", (name) =>
-  survives(fixture(name), FileError, readRecords),
+  survives(fixture(name), FileError, async (bytes) => verdictOn(await recordsIn(bytes))),
 )
 
 const ROWS = [{ a: 'x"}\\', b: [1, { c: null }] }, { a: "图表" }, { a: [[]], b: 1e21 }]
 const LINES = ROWS.map((row) => `${JSON.stringify(row)}\n`).join("")
 
 it.each([
-  ["JSONL", Buffer.from(LINES)],
-  ["an array", Buffer.from(JSON.stringify(ROWS, null, 1))],
-  ["gzipped JSONL", gzipSync(LINES)],
-])("%s gives rows or a named error", (_, bytes) =>
-  survives(bytes, FileError, async (mutant) => {
-    await readRecords(mutant)
-    // JSONL is refused only for zeros, which these few mutants need not have.
-    await readRecords(Buffer.concat([mutant, Buffer.alloc(16)]))
-  }),
-)
+  // Each line stands alone, so damage costs rows and not the file.
+  ["JSONL", Buffer.from(LINES), [BAD_PART]],
+  ["an array", Buffer.from(JSON.stringify(ROWS, null, 1)), [BAD_PART, REFUSED]],
+])("%s gives rows or a named error, and passes over no text", async (_, original, verdicts) => {
+  async function read(bytes) {
+    const records = await recordsIn(bytes)
+    if (verdictOn(records) === BAD_PART) return BAD_PART
+    expect(records.map(({ value }) => value)).toEqual(records.map(({ text }) => JSON.parse(text)))
+    expect(records.reduce((rest, { text }) => rest.replace(text, ""), String(bytes))).toMatch(/^[\s[\],]*$/)
+    return WHOLE
+  }
+  expect(await read(original)).toBe(WHOLE)
+  await survives(original, FileError, read, verdicts)
+})
+
+it("gzipped JSONL gives its true rows or a named error", () =>
+  survives(gzipSync(LINES), FileError, async (bytes) => {
+    const records = await recordsIn(bytes)
+    // Without its first two bytes, it is not taken for gzip.
+    if (bytes[0] === 0x1f && bytes[1] === 0x8b) expect(records.map(({ value }) => value)).toEqual(ROWS)
+    return verdictOn(records)
+  }))
 
 it.each(fixturesIn("media"))("%s gives facts or a finding", (name) =>
   survives(fixture(name), Damage, async (bytes) => {
     const { width = 1, height = 1, frames = 0, fps = 0 } = await probeMedia(bytes, "structure")
     expect([width, height, frames].every(Number.isSafeInteger) && Number.isFinite(fps)).toBe(true)
+    return WHOLE
   }),
 )
 
 it.each(fixturesIn("archives"))("%s gives true entries, findings or a named error", (name) =>
-  survives(fixture(name), FileError, async (bytes) => {
-    for (const entry of Object.values(await unzipped(bytes))) {
-      if (typeof entry === "string") expect(["a".repeat(300), "b", ""]).toContain(entry)
-      else expect(entry).toBeInstanceOf(Damage)
-    }
-  }),
+  survives(
+    fixture(name),
+    FileError,
+    async (bytes) => {
+      const entries = Object.values(await unzipped(bytes))
+      for (const entry of entries) {
+        if (typeof entry === "string") expect(["a".repeat(300), "b", ""]).toContain(entry)
+        else expect(entry).toBeInstanceOf(Damage)
+      }
+      return entries.some((entry) => entry instanceof Damage) ? BAD_PART : WHOLE
+    },
+    [BAD_PART, REFUSED],
+  ),
 )
 
 it("finds the values of any JSON where JSON.parse does", async () => {

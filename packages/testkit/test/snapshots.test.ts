@@ -70,5 +70,6 @@ test("no two files of a large preset are equal", async () => {
   const { folder, rows } = await write("openvistool", { preset: "bench", scale: 0.01 })
   const all = Object.values(hashes(folder))
   expect(rows).toBe(20)
+  expect(all.length).toBeGreaterThan(rows)
   expect(new Set(all).size).toBe(all.length)
 })
