@@ -34,7 +34,9 @@ jobs:
         with:
           node-version: 20
       - name: Install trajmill
-        run: npm install --global --install-links .
+        run: |
+          tarball=$(npm pack | tail -n 1)
+          npm install --global "./$tarball"
       - name: Convert and verify
         env:
           HF_TOKEN: ${{ secrets.HF_TOKEN }}

@@ -1,6 +1,6 @@
 # A nightly re-export on your own runner, whose disk keeps the snapshots and the dataset between runs.
 # Copy this to .github/workflows/, and examples/re-export.yaml to trajmill.yaml.
-# Set the repository variable TRAJMILL_PACKAGE to what npm should install: a git URL with a commit, or a tarball.
+# Set the repository variable TRAJMILL_PACKAGE to a git URL with a commit, or to a tarball's URL or absolute path.
 name: Re-export
 
 on:
@@ -33,7 +33,11 @@ jobs:
       - name: Install
         env:
           PACKAGE: ${{ vars.TRAJMILL_PACKAGE }}
-        run: npm install -g --install-links "${PACKAGE:?set the variable TRAJMILL_PACKAGE}"
+        run: |
+          # A global install straight from git can collide with the install that npm starts to build it.
+          cd "$RUNNER_TEMP"
+          tarball=$(npm pack --allow-git=all "${PACKAGE:?set the variable TRAJMILL_PACKAGE}" | tail -n 1)
+          npm install --global "./$tarball"
       - name: Export
         run: |
           mkdir -p report

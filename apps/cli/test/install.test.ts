@@ -2,6 +2,7 @@ import { cpSync, existsSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { beforeAll, expect, it } from "vitest"
+import { parse } from "yaml"
 import { manifestOf, ROOT, scratch, snapshot, start, writeFile } from "./helpers.ts"
 
 // The test run's own package manager settings must not reach a user's npm.
@@ -13,8 +14,10 @@ const env = Object.fromEntries(
     .map((name) => [name, undefined]),
 )
 
-async function run(cwd, program, ...words) {
-  const { status, stdout, stderr } = await start(program, words, { cwd, env }).done
+const run = (cwd, program, ...words) => runWith({}, cwd, program, words)
+
+async function runWith(variables, cwd, program, words) {
+  const { status, stdout, stderr } = await start(program, words, { cwd, env: { ...env, ...variables } }).done
   expect(status, stdout + stderr).toBe(0)
   return stdout.trim()
 }
@@ -39,12 +42,22 @@ beforeAll(async () => {
   )
 })
 
+/** Runs the example's own step, which packs the URL and installs the tarball. */
+function installFromGit(prefix) {
+  const { jobs } = parse(readFileSync(join(ROOT, "examples/workflows/re-export.yml"), "utf8"))
+  const script = jobs.export.steps.find(({ name }) => name === "Install").run
+  const folder = dirname(prefix)
+  const variables = { PACKAGE: `git+${pathToFileURL(checkout)}`, RUNNER_TEMP: folder, npm_config_prefix: prefix }
+  return runWith(variables, folder, "bash", ["-eo", "pipefail", "-c", script])
+}
+
+// `npm install -g GIT_URL` is neither advised nor tested: it races with npm's own inner install.
 it.each([
-  ["a tarball", () => tarball],
-  ["a git URL", () => `git+${pathToFileURL(checkout)}`],
-])("installs from %s, and converts a snapshot", { timeout: 600_000 }, async (_, address) => {
+  ["a tarball", (prefix) => run(dirname(prefix), "npm", "install", "-g", "--prefix", prefix, tarball)],
+  ["a git URL", installFromGit],
+])("installs from %s, and converts a snapshot", { timeout: 600_000 }, async (_, install) => {
   const [prefix, out] = [scratch("prefix"), scratch()]
-  await run(dirname(prefix), "npm", "install", "-g", "--install-links", "--prefix", prefix, address())
+  await install(prefix)
   const trajmill = (...words) => run(dirname(prefix), join(prefix, "bin/trajmill"), ...words)
   expect(await trajmill("--version")).toBe(JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).version)
   await trajmill("convert", await snapshot("vc-tooler"), "--out", out, "--check-media", "decode")
