@@ -9,6 +9,9 @@ overrides:
   hyparquet-writer>hyparquet: 1.35.0
 
 patchedDependencies:
+  '@cfworker/json-schema@4.1.8':
+    hash: b5d02db4c976ac753fc7692d758bdd3572166f0a055fcd9f34edf58f28345446
+    path: patches/@cfworker__json-schema@4.1.8.patch
   flatbuffers@25.9.23:
     hash: 5ce67245995aa4a1a6a7c9532772adf3935e4c996262a6b81393ef2607efe54a
     path: patches/flatbuffers@25.9.23.patch
@@ -199,7 +202,7 @@ importers:
     dependencies:
       '@cfworker/json-schema':
         specifier: 4.1.8
-        version: 4.1.8
+        version: 4.1.8(patch_hash=b5d02db4c976ac753fc7692d758bdd3572166f0a055fcd9f34edf58f28345446)
       '@trajmill/io':
         specifier: workspace:*
         version: link:../io
@@ -3252,7 +3255,7 @@ snapshots:
 
   '@bokuweb/zstd-wasm@0.0.27': {}
 
-  '@cfworker/json-schema@4.1.8': {}
+  '@cfworker/json-schema@4.1.8(patch_hash=b5d02db4c976ac753fc7692d758bdd3572166f0a055fcd9f34edf58f28345446)': {}
 
   '@discoveryjs/json-ext@1.1.0': {}
 

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs"
 import { dirname, join } from "node:path"
+import { inspect } from "node:util"
 import { DATASETS } from "@trajmill/testkit/snapshots"
 import { beforeAll, describe, expect, it } from "vitest"
 import { parse } from "yaml"
@@ -61,6 +62,10 @@ describe("a canonical dataset", () => {
     const [one, three] = [await converted(sources, "--workers", "1"), await converted(sources, "--workers", "3")]
     expect(hashesOf(three)).toEqual(hashesOf(one))
     for (const path of filesOf(one)) expect(readFileSync(join(one, path), "latin1")).not.toContain("trajmill-test-")
+    // Parquet's pages are compressed.
+    expect(inspect(await rowsOf(one), { depth: null, maxArrayLength: null, maxStringLength: null })).not.toContain(
+      "trajmill-test-",
+    )
   })
 
   it.each(["parquet", "jsonl"])("is split into %s shards within the size, which the card lists", async (format) => {

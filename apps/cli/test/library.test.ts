@@ -48,6 +48,7 @@ it("stops on a signal, and leaves no lock", async () => {
   const running = convert({ sources: [source], out }, { signal: stop.signal })
   const watch = setInterval(() => existsSync(join(out, ".trajmill/locks")) && stop.abort(new Error("enough")), 1)
   await expect(running.finally(() => clearInterval(watch))).rejects.toThrow("enough")
+  expect(existsSync(join(out, ".trajmill/locks"))).toBe(false)
   expect((await convert({ sources: [source], out })).rows.written).toBe(16)
 })
 

@@ -83,7 +83,7 @@ describe("verify", () => {
   it.each([
     ["openvistool", /^images\//],
     ["vc-tooler", /\.parquet$/],
-    ["onesearch", /\.zip$/],
+    ["onesearch", /single_image.*\.zip$/],
   ])("sees without --full that media which lay in %s is cut short or gone", async (name, holder) => {
     const source = await snapshot(name)
     const out = await converted(source, "--media", "reference")

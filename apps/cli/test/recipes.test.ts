@@ -45,8 +45,9 @@ it("plans a dry run without writing, and then finds all of it cached", async () 
   expect(planned).toMatchObject({ units: done.units, cached: 0, readBytes: done.bytes, writeBytes: done.bytes })
 
   const stamps = stampsOf(cwd)
-  for (const step of (await succeed(["run", "--dry-run"], { cwd })).steps)
-    expect(step).toMatchObject({ cached: step.units, writeBytes: 0 })
+  const { steps: again } = await succeed(["run", "--dry-run"], { cwd })
+  expect(again.map(({ step }) => step)).toEqual(expect.arrayContaining(["rows", "media", "write"]))
+  for (const step of again) expect(step).toMatchObject({ cached: step.units, writeBytes: 0 })
   expect(stampsOf(cwd)).toEqual(stamps)
 })
 

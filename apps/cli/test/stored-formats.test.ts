@@ -20,7 +20,9 @@ it.each(["format-1/files", "format-1/pack", "format-1/embed"])("opens %s whole",
 
 it("writes a layout back from format 1, with its attachment", async () => {
   const restored = await converted(fixture("format-1/files"), "--to", "openvistool")
-  expect(JSON.parse(readFileSync(join(restored, "metadata/tools.json"), "utf8"))).not.toEqual({})
+  expect(readFileSync(join(restored, "metadata/tools.json"))).toEqual(
+    readFileSync(fixture("format-1/files/sources/2002da91-0026a7fb.bin")),
+  )
   const expected = readLines(fixture("format-1/rows.jsonl")).filter(({ source }) => source === "openvistool")
   expect(byId(await rowsOf(await converted(restored, "--format", "jsonl")))).toMatchObject(byId(expected))
 })

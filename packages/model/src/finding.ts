@@ -37,6 +37,7 @@ export const SEVERITIES = {
   "export-impossible": "error",
   "tool-unknown": "warning",
   "arguments-schema": "warning",
+  "arguments-unchecked": "warning",
   "turn-empty": "warning",
   "ends-on-result": "warning",
   "domain-unknown": "warning",

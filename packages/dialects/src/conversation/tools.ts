@@ -3,6 +3,7 @@ import { Damage } from "@trajmill/io/errors"
 import { isObject, parseJson } from "@trajmill/io/json/values"
 import { BadRow, type Problem, quote } from "@trajmill/model/finding"
 import type { ToolCall } from "@trajmill/model/trajectory"
+import { SchemaBudget } from "./schema-budget.ts"
 
 interface ToolList {
   /** Each tool's parameters, by name. */
@@ -34,7 +35,7 @@ export function toolListOf(tools: string): ToolList {
     schemas.set(tool.name, withoutPatterns(tool.parameters))
   }
   if (remembered.size >= REMEMBERED_LISTS) remembered.clear()
-  const read = { schemas, hasReferences: tools.includes('"$ref"') }
+  const read = { schemas, hasReferences: /"\$(ref|recursiveRef)"/.test(tools) }
   remembered.set(tools, read)
   return read
 }
@@ -53,30 +54,39 @@ function withoutPatterns(schema: unknown): unknown {
   return schema
 }
 
-function breach(value: unknown, schema: Schema, hasReferences: boolean): string | undefined {
-  try {
-    const error = validate(value, schema, "2019-09", hasReferences ? dereference(schema) : {}).errors.at(-1)
-    return error && `${error.instanceLocation.replace(/^#\/?/, "") || "the arguments"}: ${error.error.slice(0, 200)}`
-  } catch {
-    // A schema that is itself invalid promises nothing.
-    return undefined
-  }
+// patches/ makes the validator call this member of its table of references.
+const BEFORE_EACH_VISIT = Symbol.for("beforeEachVisit")
+const references = new WeakMap<Schema, object>()
+
+/** Throws if the schema is itself invalid, or the budget runs out. */
+function breach(value: unknown, schema: Schema, hasReferences: boolean, budget: SchemaBudget): string | undefined {
+  if (!references.has(schema)) references.set(schema, hasReferences ? dereference(schema) : Object.create(null))
+  const lookup = Object.assign(references.get(schema) as Record<string, Schema>, { [BEFORE_EACH_VISIT]: budget.spend })
+  const error = validate(value, schema, "2019-09", lookup).errors.at(-1)
+  return error && `${error.instanceLocation.replace(/^#\/?/, "") || "the arguments"}: ${error.error.slice(0, 200)}`
 }
 
 /** Real calls do break their schemas, and the model should still learn from them, so these are warnings. */
 export function checkCalls(calls: ReadonlyArray<ToolCall>, tools: string): Problem[] {
   const { schemas, hasReferences } = toolListOf(tools)
+  const budget = new SchemaBudget(calls.reduce((sum, call) => sum + call.arguments.length, tools.length))
   return calls.flatMap((call, index): Problem[] => {
-    const what = `Call ${index + 1}, to ${quote(call.name)},`
-    if (!schemas.has(call.name))
-      return [{ code: "tool-unknown", message: `${what} names none of the row's tools.`, field: "tools" }]
+    const warning = (code: Problem["code"], field: string, predicate: string) => [
+      { code, message: `Call ${index + 1}, to ${quote(call.name)}, ${predicate}`, field },
+    ]
+    if (!schemas.has(call.name)) return warning("tool-unknown", "tools", "names none of the row's tools.")
     const value: unknown = JSON.parse(call.arguments)
     const schema = schemas.get(call.name)
-    const problem = !isObject(value)
-      ? "the arguments are not an object."
-      : isObject(schema) && breach(value, schema, hasReferences)
-    return problem
-      ? [{ code: "arguments-schema", message: `${what} breaks its schema: ${problem}`, field: "messages" }]
-      : []
+    try {
+      const problem = !isObject(value)
+        ? "the arguments are not an object."
+        : isObject(schema) && breach(value, schema, hasReferences, budget)
+      return problem ? warning("arguments-schema", "messages", `breaks its schema: ${problem}`) : []
+    } catch {
+      const why = budget.isSpent
+        ? "the row's checks take too many steps"
+        : "it is malformed, or has a $ref that leads nowhere"
+      return warning("arguments-unchecked", "tools", `was not checked against its schema: ${why}.`)
+    }
   })
 }
