@@ -8,7 +8,7 @@ import { sha256 } from "../src/digest.ts"
 import { inline } from "../src/execution/inline.ts"
 import { verify } from "../src/proof/verify.ts"
 import { asLines, chat, embedded, fresh, link, numberedPicture, pictured, put, treeOf } from "./inputs-support.ts"
-import { twoSources } from "./versions.ts"
+import { sourceVersions } from "./versions.ts"
 import { convertWith, watchedStorages } from "./watched-storage.ts"
 
 const hashNamed = (number) => sha256(numberedPicture(number)).replace(/^(..).*/, "media/$1/$&.jpg")
@@ -81,7 +81,7 @@ class User {
 }
 
 it("changes nothing of a user's files, links and sources, wherever they lie and however a run ends", async () => {
-  const layouts = await twoSources()
+  const layouts = Object.values(await sourceVersions())
   const ends = { published: 0, UsageError: 0, GateFailed: 0, FileError: 0 }
   for (let seed = 0; seed < 40; seed++) {
     const random = new Random(`bystanders ${seed}`)

@@ -70,11 +70,14 @@ it.each([0, 3])("stops when image %i changes as the first is being read", async 
   expect(result).toMatchObject({ ...CHANGED, file: image })
 })
 
-it("stops when an archive changes after its directory was read, however many rejects are allowed", async () => {
-  const source = await snapshot("onesearch")
-  const archive = Object.keys(treeOf(source)).findLast((path) => path.endsWith(".zip"))
-  const options = { sources: [source], out: fresh("out"), maxRejects: { percent: 100 } }
-  const shift = () => edit(archive, (bytes) => Buffer.concat([Buffer.from("PK"), bytes]))
-  const result = await convertAmid(options, (_, path) => String(path).startsWith("media/"), shift)
-  expect(result).toMatchObject({ ...CHANGED, file: archive })
-})
+it.each([0, 100])(
+  "names an archive that changes after its directory was read, with %i percent of rejects allowed",
+  async (percent) => {
+    const source = await snapshot("onesearch")
+    const archive = Object.keys(treeOf(source)).findLast((path) => path.endsWith(".zip"))
+    const options = { sources: [source], out: fresh("out"), maxRejects: { percent } }
+    const shift = () => edit(archive, (bytes) => Buffer.concat([Buffer.from("PK"), bytes]))
+    const result = await convertAmid(options, (_, path) => String(path).startsWith("media/"), shift)
+    expect(result).toMatchObject({ ...CHANGED, file: archive })
+  },
+)

@@ -9,7 +9,7 @@ import { sha256 } from "../src/digest.ts"
 import { Notice } from "../src/execution/executor.ts"
 import { inline } from "../src/execution/inline.ts"
 import { asLines, chat, edit, embedded, fresh, link, numberedPicture, pictured, put, treeOf } from "./inputs-support.ts"
-import { twoSources } from "./versions.ts"
+import { sourceVersions } from "./versions.ts"
 import { convertWith, hashesOf, watchedStorages } from "./watched-storage.ts"
 
 const convert = (source, out, options = {}, watch = {}) =>
@@ -96,7 +96,7 @@ describe("a file with a name like ours", () => {
     ["a folder", (path) => put(join(path, "notes"), "mine")],
     ["a link to nothing", (path) => link(path, "nowhere")],
   ])("stops a layout that needs the name, and leaves the last dataset whole: %s", async (_, place) => {
-    const [earlier, later] = await twoSources()
+    const { earlier, later } = await sourceVersions()
     const out = await converted(earlier, { to: "openvistool" })
     place(join(out, "data/version1.jsonl"))
     const before = treeOf(out)
@@ -180,7 +180,7 @@ describe("an earlier output", () => {
     ["a media file is emptied", { to: "ms-swift" }, [empty("media/")]],
     ["its card is emptied", {}, [empty("README")]],
   ])("is mended when %s: %j", async (_, options, harms) => {
-    const [source] = await twoSources()
+    const { earlier: source } = await sourceVersions()
     const out = await converted(source, options)
     const whole = hashesOf(out)
     for (const harm of harms) harm(out)
@@ -189,7 +189,7 @@ describe("an earlier output", () => {
   })
 
   it("with a damaged manifest is replaced cleanly by following the advice", async () => {
-    const [earlier, later] = await twoSources()
+    const { earlier, later } = await sourceVersions()
     const options = { media: "pack" }
     const out = await converted(earlier, options)
     edit(join(out, "manifest.json"), (text) => text.subarray(0, 100))

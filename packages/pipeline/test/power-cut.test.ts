@@ -2,7 +2,7 @@ import { Random } from "@trajmill/testkit/random"
 import { expect, it } from "vitest"
 import { keyOf, sha256 } from "../src/digest.ts"
 import { forgetfulStorages, writeFiles } from "./forgetful-storage.ts"
-import { contains, twoSources } from "./versions.ts"
+import { contains, sourceVersions } from "./versions.ts"
 import { convertWith, hashesOf, scratch, watchedStorages } from "./watched-storage.ts"
 
 const isReceipt = (path) => String(path).includes("receipts/")
@@ -27,7 +27,7 @@ it.each([
 ])(
   "has a whole dataset after a power cut at any time, and goes on to a clean run's bytes: %j, %s",
   async (options, cache) => {
-    const [earlier, later] = await twoSources()
+    const { earlier, edited: later } = await sourceVersions()
     const run = (source, out, storages = watchedStorages()) =>
       convertWith(storages, { ...options, sources: [source], out })
     const [out, clean] = [scratch("out"), scratch("clean")]

@@ -4,13 +4,13 @@ import { FileError, fileError } from "@trajmill/io/errors"
 import { writeSnapshot } from "@trajmill/testkit/snapshots"
 import { expect, it } from "vitest"
 import { STAGE_VERSIONS } from "../src/units/unit.ts"
-import { contains, twoSources } from "./versions.ts"
+import { contains, sourceVersions } from "./versions.ts"
 import { convertWith, hashesOf, scratch, watchedStorages } from "./watched-storage.ts"
 
 it.each([{ media: "files" }, { media: "pack", format: "jsonl" }, { media: "embed" }, { to: "openvistool" }])(
   "ends with a clean run's bytes after a failure at each write in turn: %j",
   async (options) => {
-    const [earlier, later] = await twoSources()
+    const { earlier, edited: later } = await sourceVersions()
     const run = (source, out, watch) => convertWith(watchedStorages(watch), { ...options, sources: [source], out })
     const [before, clean] = [scratch("before"), scratch("clean")]
     await run(earlier, before)
@@ -78,7 +78,7 @@ it.each([
   ["media", "media"],
   ["shard", "write"],
 ])("redoes its work when the version of the %s stage rises", async (stage, step) => {
-  const [source] = await twoSources()
+  const { earlier: source } = await sourceVersions()
   const options = { sources: [source], out: scratch("out") }
   await convertWith(watchedStorages(), options)
   STAGE_VERSIONS[stage]++

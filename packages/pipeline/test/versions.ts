@@ -1,22 +1,28 @@
-import { readFileSync, writeFileSync } from "node:fs"
+import { cpSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { writeSnapshot } from "@trajmill/testkit/snapshots"
+import { put } from "./inputs-support.ts"
 import { scratch } from "./watched-storage.ts"
 
-let sources
+let written
 
-/** Two versions of a tiny source, which differ in a row and share most images. No test may alter them. */
-export const twoSources = () => (sources ??= writeTwoSources())
+/**
+ * Versions of a tiny source, which differ in a row and share most images. `edited` has the rows of `later` under the
+ * file name of `earlier`, so in a dataset's own layout it replaces that file. No test may alter them.
+ */
+export const sourceVersions = () => (written ??= writeVersions())
 
-async function writeTwoSources() {
-  const root = scratch("source")
+async function writeVersions() {
+  const [root, copy] = [scratch("source"), scratch("source")]
   await writeSnapshot("openvistool", root)
+  cpSync(root, copy, { recursive: true })
   const lines = readFileSync(join(root, "data/table.jsonl"), "utf8").trim().split("\n")
-  return [lines.slice(0, 2), lines.slice(1, 4)].map((some, version) => {
-    const file = join(root, `data/version${version}.jsonl`)
-    writeFileSync(file, some.join("\n"))
-    return file
-  })
+  const write = (folder, version, some) => put(join(folder, `data/version${version}.jsonl`), some.join("\n"))
+  return {
+    earlier: write(root, 0, lines.slice(0, 2)),
+    later: write(root, 1, lines.slice(1, 4)),
+    edited: write(copy, 0, lines.slice(1, 4)),
+  }
 }
 
 const vouchedFiles = (hashes) => Object.entries(hashes).filter(([path]) => !/^(README|rejects|warnings)/.test(path))

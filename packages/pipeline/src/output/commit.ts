@@ -135,6 +135,9 @@ export async function commit(output: Output, plan: CommitPlan): Promise<void> {
     if (!(await isPublished()) && !(await storage.replace(MANIFEST, manifest, version))) throw overtaken(output)
     await moveIn(storage, afterManifest)
     await storage.flush(() => [MANIFEST, ...pathsOf(afterManifest)])
+  } else if (plan.stale.length > 0) {
+    // The run that wrote the manifest was killed, perhaps before its flush.
+    await storage.flush(() => [MANIFEST])
   }
   await sweep(storage, plan)
 }
