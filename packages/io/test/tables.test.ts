@@ -1,9 +1,22 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
 import { extract } from "tar-stream"
-import { describe, expect, it } from "vitest"
+import { afterAll, describe, expect, it } from "vitest"
 import { recordsOf } from "../src/records/containers.ts"
 import { MeasuredSink } from "../src/storage/writing.ts"
 import { loadFormat } from "../src/tables/formats.ts"
 import { widestColumns } from "../src/tables/inferred.ts"
+import { arrowSchemaOf, footerOf, readElsewhere, sqlTypesOf } from "./other-readers.ts"
+
+const folder = mkdtempSync(join(tmpdir(), "trajmill-tables-"))
+afterAll(() => rmSync(folder, { recursive: true, force: true }))
+
+function saved(bytes, extension) {
+  const file = join(mkdtempSync(join(folder, "t")), `table.${extension}`)
+  writeFileSync(file, bytes)
+  return file
+}
 
 async function written(name, columns, records, write = async () => {}) {
   const chunks = []
@@ -25,7 +38,7 @@ async function written(name, columns, records, write = async () => {}) {
   return { bytes: Buffer.concat(chunks), promised, found }
 }
 
-async function readBack(bytes) {
+async function readHere(bytes) {
   const source = {
     name: "table",
     size: bytes.length,
@@ -63,7 +76,12 @@ const RECORDS = [
   },
 ]
 
-describe.each(["parquet", "arrow"])("%s", (name) => {
+describe.each([
+  ["parquet", "our reader", readHere],
+  ["parquet", "DuckDB", (bytes) => readElsewhere(saved(bytes, "parquet"))],
+  ["arrow", "our reader", readHere],
+  ["arrow", "Flechette", (bytes) => readElsewhere(saved(bytes, "arrow"))],
+])("%s, read by %s", (name, _, readBack) => {
   it("gives back nested values, nulls and empty lists as they were", async () => {
     const { bytes, promised } = await written(name, COLUMNS, RECORDS)
     expect(await readBack(bytes)).toEqual(RECORDS)
@@ -95,6 +113,43 @@ describe.each(["parquet", "arrow"])("%s", (name) => {
     expect(read).toEqual([1, 2, 3, 4, 5].map((at) => [7_000_000, at]))
     expect(bytes.length).toBeLessThanOrEqual(promised)
   })
+})
+
+describe.each(["parquet", "arrow"])("the schema of %s", (name) => {
+  const value = (dtype) => ({ dtype, _type: "Value" })
+
+  it("has Arrow's JSON type, nullable fields, and the features for `datasets`", async () => {
+    const { bytes } = await written(name, { ...COLUMNS, 图: "binary" }, RECORDS)
+    expect(await arrowSchemaOf(saved(bytes, name))).toEqual({
+      types: { ...COLUMNS, images: { list: { struct: { bytes: "binary", path: "string" } } }, 图: "binary" },
+      features: {
+        id: value("int64"),
+        text: value("string"),
+        grid: [[value("float64")]],
+        turns: [{ loss: value("bool"), calls: [{ _type: "Json" }] }],
+        images: [{ _type: "Image" }],
+        图: value("binary"),
+      },
+    })
+  })
+
+  it("counts towards the promised size", async () => {
+    const columns = Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`${"name".repeat(40)}${at}`, "json"]))
+    const { bytes, promised } = await written(name, columns, [{}])
+    expect(bytes.length).toBeLessThanOrEqual(promised)
+  })
+})
+
+it("Parquet has its types and features for readers that know no Arrow", async () => {
+  const file = saved((await written("parquet", COLUMNS, RECORDS)).bytes, "parquet")
+  expect(await sqlTypesOf(file)).toEqual({
+    id: "BIGINT",
+    text: "VARCHAR",
+    grid: "DOUBLE[][]",
+    turns: "STRUCT(loss BOOLEAN, calls JSON[])[]",
+    images: "STRUCT(bytes BLOB, path VARCHAR)[]",
+  })
+  expect(JSON.parse((await footerOf(file)).huggingface).info.features).toEqual((await arrowSchemaOf(file)).features)
 })
 
 describe("jsonl", () => {

@@ -1,6 +1,6 @@
+import { JSON_EXTENSION, schemaMetadata } from "../tables/arrow-metadata.ts"
 import { columnarSizes, groupedWriter, membersOf } from "../tables/columnar.ts"
 import { type Columns, type ColumnType, IMAGE_COLUMNS } from "../tables/columns.ts"
-import { featuresJson } from "../tables/features.ts"
 import type { TableFormat, TableRecord } from "../tables/format.ts"
 import { arrow } from "./library.ts"
 
@@ -19,13 +19,8 @@ function typeOf(type: ColumnType): arrow.DataType {
   return "list" in type ? new arrow.List(fieldOf("item", type.list)) : new arrow.Struct(fieldsOf(type.struct))
 }
 
-const JSON_EXTENSION = new Map([
-  ["ARROW:extension:name", "arrow.json"],
-  ["ARROW:extension:metadata", ""],
-])
-
 const fieldOf = (name: string, type: ColumnType) =>
-  new arrow.Field(name, typeOf(type), true, type === "json" ? JSON_EXTENSION : null)
+  new arrow.Field(name, typeOf(type), true, type === "json" ? new Map(JSON_EXTENSION) : null)
 const fieldsOf = (columns: Columns) => Object.entries(columns).map(([name, type]) => fieldOf(name, type))
 
 /** A function that gives a value the form that a builder needs: every member present, and each int64 a bigint. */
@@ -65,7 +60,7 @@ export const arrowFormat: TableFormat = {
   extension: "arrow",
   ...columnarSizes,
   async open(sink, columns) {
-    const schema = new arrow.Schema(fieldsOf(columns), new Map([["huggingface", featuresJson(columns)]]))
+    const schema = new arrow.Schema(fieldsOf(columns), new Map(schemaMetadata(columns)))
     const writer = new DrainedWriter().reset(undefined, schema)
     const normalise = normaliser({ struct: columns })
     const drain = async () => {

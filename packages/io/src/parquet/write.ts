@@ -1,13 +1,25 @@
 import type { ColumnChunk } from "hyparquet"
 import { ByteWriter, ParquetWriter } from "hyparquet-writer"
+import { schemaMetadata } from "../tables/arrow-metadata.ts"
 import { columnarSizes, groupedWriter } from "../tables/columnar.ts"
-import { featuresJson } from "../tables/features.ts"
+import type { Columns } from "../tables/columns.ts"
 import type { TableFormat } from "../tables/format.ts"
+import { encodedArrowSchema } from "./arrow-schema.ts"
 import { shredderOf } from "./shred.ts"
+
+/**
+ * Before version 25, pyarrow gives `datasets` a JSON column as plain text unless `ARROW:schema` says otherwise. With that
+ * key it shows only the metadata inside it, and other readers only the footer's own, so both have the features.
+ */
+const footerMetadata = (columns: Columns) => [
+  ...schemaMetadata(columns).map(([key, value]) => ({ key, value })),
+  { key: "ARROW:schema", value: encodedArrowSchema(columns) },
+]
 
 export const parquetFormat: TableFormat = {
   extension: "parquet",
-  ...columnarSizes,
+  weigh: columnarSizes.weigh,
+  overhead: (columns) => columnarSizes.overhead(columns) + encodedArrowSchema(columns).length,
   async open(sink, columns) {
     const shredder = shredderOf(columns)
     // The library writes what lies around the row groups: the first bytes, the page indexes and the footer.
@@ -16,7 +28,7 @@ export const parquetFormat: TableFormat = {
       writer: frame,
       schema: shredder.schema,
       statistics: false,
-      kvMetadata: [{ key: "huggingface", value: featuresJson(columns) }],
+      kvMetadata: footerMetadata(columns),
       createdBy: "trajmill",
     })
     await sink.write(frame.getBytes())

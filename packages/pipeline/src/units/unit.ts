@@ -19,7 +19,7 @@ import type { JoinedKeys } from "./path-runs.ts"
 // so they can go to a thread, to another machine, or into the cache.
 
 /** Raise one when the same unit would give another result, so that cached results are dropped. */
-export const STAGE_VERSIONS = { rows: 7, directory: 2, media: 2, shard: 3, pack: 1, texts: 1, pictures: 2 } as const
+export const STAGE_VERSIONS = { rows: 7, directory: 2, media: 2, shard: 4, pack: 1, texts: 1, pictures: 2 } as const
 
 /** A file in some storage. */
 export interface Address {
