@@ -48,7 +48,7 @@ function usage(summary: ExportSummary): string {
 
 export const llamaFactoryTarget: Target = {
   name: "llama-factory",
-  version: 1,
+  version: 2,
   formats: ["parquet", "jsonl", "arrow"],
   mediaModes: ["files", "embed"],
   objection: cannotEmbedInJsonl,

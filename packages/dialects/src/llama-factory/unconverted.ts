@@ -1,7 +1,9 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
 import type { Harm } from "../target.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
-import { MEDIA_TAGS } from "../trainer/tags.ts"
+import { MEDIA_TAGS } from "../trainer/reserved.ts"
+import { reservedHarms } from "../trainer/reserved-harms.ts"
+import { SLOTS } from "./slots.ts"
 
 export function unconverted(row: Trajectory): Harm[] {
   const layout = layoutHarms(row)
@@ -28,5 +30,5 @@ export function unconverted(row: Trajectory): Harm[] {
       "reasoning-dropped",
       "The openai formatting discards the text of a turn that has calls.",
     ],
-  )
+  ).concat(reservedHarms(row, SLOTS))
 }

@@ -1,10 +1,12 @@
 import type { TrainerContext } from "../trainer/changes.ts"
 import { type AssistantTurn, type Call, gapBeforeCalls, imagesIn } from "../trainer/dialogue.ts"
 import { listColumns, listedMedia, noteQwenLimits, type VideoForm } from "../trainer/media.ts"
+import { MEDIA_TAGS, type TemplateSlots } from "../trainer/reserved.ts"
 import { alternating } from "../trainer/reshape.ts"
 import type { PromptWriter } from "../trainer/tables.ts"
-import { MEDIA_TAGS, type Tags, tagsOf } from "../trainer/tags.ts"
+import { type Tags, tagsOf } from "../trainer/tags.ts"
 import { unlistedTools } from "../trainer/tool-prompt.ts"
+import { SLOTS } from "./slots.ts"
 
 interface SwiftMessage {
   readonly role: string
@@ -45,27 +47,31 @@ export const swiftRows = (form: VideoForm): PromptWriter => ({
   async write(given, context) {
     const dialogue = alternating(given, context)
     noteQwenLimits(dialogue, context)
-    const plain = tagsOf([...MEDIA_TAGS, "start-image"], context)
+    const names = [...MEDIA_TAGS, "start-image"]
     // In a row with no images, it takes <img>…</img> for one.
-    const withImg = imagesIn(dialogue).length > 0 ? plain : tagsOf([...MEDIA_TAGS, "start-image", "img"], context)
+    const withImg = imagesIn(dialogue).length > 0 ? names : [...names, "img"]
     const closesImg = (text: unknown) => typeof text === "string" && text.includes("</img>")
-    const tagsFor = (texts: ReadonlyArray<unknown>) => (texts.some(closesImg) ? withImg : plain)
+    const tagsFor = (role: keyof TemplateSlots, texts: ReadonlyArray<unknown>) =>
+      tagsOf(texts.some(closesImg) ? withImg : names, context, SLOTS[role])
 
     const messages = dialogue.turns.flatMap((turn): SwiftMessage[] => {
       if (turn.role === "tool")
         return turn.results.map(({ content }) => ({
           role: "tool_response",
-          content: tagsFor(content).text(content, "a tool result"),
+          content: tagsFor("tool", content).text(content, "a tool result"),
         }))
       if (turn.role === "user")
-        return [{ role: "user", content: tagsFor(turn.content).text(turn.content, "a user turn") }]
-      return assistantMessages(turn, tagsFor([...turn.content, ...turn.calls.map((call) => call.arguments)]), context)
+        return [{ role: "user", content: tagsFor("user", turn.content).text(turn.content, "a user turn") }]
+      const texts = [...turn.content, ...turn.calls.map((call) => call.arguments)]
+      return assistantMessages(turn, tagsFor("assistant", texts), context)
     })
-    if (dialogue.system) messages.unshift({ role: "system", content: plain.text(dialogue.system, "the system prompt") })
+    const inSystem = tagsFor("system", [])
+    if (dialogue.system)
+      messages.unshift({ role: "system", content: inSystem.text(dialogue.system, "the system prompt") })
     const tools = unlistedTools(dialogue, context)
     return {
       messages,
-      tools: tools === null ? "" : plain.json(tools, "the tool schemas"),
+      tools: tools === null ? "" : inSystem.json(tools, "the tool schemas"),
       ...(await listedMedia(dialogue, form, "the FPS variable", context)),
     }
   },

@@ -2,6 +2,8 @@ import type { Trajectory } from "@trajmill/model/trajectory"
 import { callsOf } from "@trajmill/model/views"
 import type { Harm } from "../target.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
+import { reservedHarms } from "../trainer/reserved-harms.ts"
+import { SLOTS } from "./slots.ts"
 
 const parses = (text: string) => {
   try {
@@ -45,5 +47,5 @@ export function unconverted(row: Trajectory): Harm[] {
       "call-glued",
       "A call is joined to the text before it with no line break, which is not how chat templates write it.",
     ],
-  )
+  ).concat(reservedHarms(row, SLOTS))
 }

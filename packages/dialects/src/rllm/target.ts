@@ -8,6 +8,8 @@ import type { ExportSummary, Target } from "../target.ts"
 import { harms } from "../trainer/as-written.ts"
 import { command, fenced, paragraphs, shellWord } from "../trainer/card.ts"
 import { impossible, type TrainerContext } from "../trainer/changes.ts"
+import { reservedHarms } from "../trainer/reserved-harms.ts"
+import { tagsOf } from "../trainer/tags.ts"
 
 // What OneSearch-VL's registration step writes.
 
@@ -25,7 +27,8 @@ const TASK: Columns = {
   evgr_media_identity: { list: "string" },
 }
 
-function registered(row: Trajectory, { pathOf, changed }: TrainerContext) {
+function registered(row: Trajectory, context: TrainerContext) {
+  const { pathOf, changed } = context
   const messages = row.messages.filter(({ role }) => role !== "system")
   if (messages.length > 1) throw impossible("The prompt has several turns, and an rllm task is one question.")
   if ((row.targets?.answer ?? null) === null) throw impossible("The task has no answer, which rllm needs.")
@@ -43,6 +46,7 @@ function registered(row: Trajectory, { pathOf, changed }: TrainerContext) {
     ...task,
     // Upstream matches its own tasks by their ids. Any other keeps its source's name, which makes it unique.
     id: row.dialect === "onesearch" ? task.id : row.id,
+    question: tagsOf([], context).literal(task.question, "the question"),
     image_frame_indices: task.image_frame_indices?.includes(null) ? null : task.image_frame_indices,
     evgr_media_identity: mediaIdentity(row.media.map((item) => ({ ...item, path: item.path ?? contentPath(item) }))),
   }
@@ -78,7 +82,7 @@ function usage({ settings: { mediaPrefix }, partitions }: ExportSummary): string
 
 export const rllmTarget: Target = {
   name: "rllm",
-  version: 1,
+  version: 2,
   formats: ["parquet"],
   mediaModes: ["files"],
   objection({ frames, perStep }) {
@@ -114,9 +118,13 @@ export const rllmTarget: Target = {
   },
   companions: (summary) => ({ [REGISTRY]: registry(summary) }),
   usage,
-  unconverted: ({ dialect }) =>
+  unconverted: (row) =>
     harms(
-      [dialect === "onesearch", "needs-registration", "The media must be unzipped, and the tasks registered."],
-      [dialect !== "onesearch", "layout-unreadable", "rllm needs a question, an answer and a modality in each row."],
-    ),
+      [row.dialect === "onesearch", "needs-registration", "The media must be unzipped, and the tasks registered."],
+      [
+        row.dialect !== "onesearch",
+        "layout-unreadable",
+        "rllm needs a question, an answer and a modality in each row.",
+      ],
+    ).concat(reservedHarms(row)),
 }

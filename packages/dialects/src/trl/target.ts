@@ -2,6 +2,7 @@ import type { Trajectory } from "@trajmill/model/trajectory"
 import type { ExportSummary, Harm, Target } from "../target.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
 import { EXAMPLE_MODEL, fenced, JUDGE_NOTE, mediaNote, paragraphs, trainingParts } from "../trainer/card.ts"
+import { reservedHarms } from "../trainer/reserved-harms.ts"
 import { cannotEmbedInJsonl, taskTable, trajectoryTable } from "../trainer/tables.ts"
 import { trlRows } from "./rows.ts"
 
@@ -64,12 +65,12 @@ function unconverted(row: Trajectory): Harm[] {
     [typed && hasToolImage, "images-misplaced", "An image in a tool turn is not counted, which raises an error."],
     [hasImage && row.tools !== null, "tools-unseen", "The vision collator never shows the model the tool schemas."],
     [hasVideo, "video-unseen", "TRL reads no column of videos."],
-  )
+  ).concat(reservedHarms(row))
 }
 
 export const trlTarget: Target = {
   name: "trl",
-  version: 1,
+  version: 2,
   formats: ["parquet", "arrow", "jsonl"],
   mediaModes: ["files", "embed"],
   objection: cannotEmbedInJsonl,

@@ -14,9 +14,10 @@ import {
   type VideoForm,
   videoPath,
 } from "../trainer/media.ts"
+import { MEDIA_TAGS } from "../trainer/reserved.ts"
 import { noteLostMasks, requireMediaInInputs } from "../trainer/reshape.ts"
 import { type PromptWriter, promptOf } from "../trainer/tables.ts"
-import { callBlock, MEDIA_TAGS, RESULT_JOINT, tagsOf } from "../trainer/tags.ts"
+import { callBlock, RESULT_JOINT, tagsOf } from "../trainer/tags.ts"
 import { withToolsInSystem } from "../trainer/tool-prompt.ts"
 
 const MESSAGES = { list: { struct: { role: "string", content: "string" } } } as const

@@ -12,8 +12,9 @@ import {
   paragraphs,
   shellWord,
 } from "../trainer/card.ts"
+import { MEDIA_TAGS } from "../trainer/reserved.ts"
+import { reservedHarms } from "../trainer/reserved-harms.ts"
 import { byVideoForm, trajectoryTable } from "../trainer/tables.ts"
-import { MEDIA_TAGS } from "../trainer/tags.ts"
 import { rlTable, sftRows } from "./rows.ts"
 
 function usage(summary: ExportSummary): string {
@@ -73,12 +74,12 @@ function unconverted(row: Trajectory): Harm[] {
       "literal-tag",
       `A literal <${literal}> counts as a media slot, and the mismatch raises an error.`,
     ],
-  )
+  ).concat(reservedHarms(row))
 }
 
 export const verlTarget: Target = {
   name: "verl",
-  version: 1,
+  version: 2,
   formats: ["parquet"],
   mediaModes: ["files", "embed"],
   objection: ({ perStep }) =>
