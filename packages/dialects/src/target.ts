@@ -43,7 +43,7 @@ export interface Table {
   columns(settings: ExportSettings): Columns
   /** Throws `BadRow` when the target cannot hold the row. */
   render(row: Trajectory, context: RenderContext): Promise<ReadonlyArray<TableRecord>> | ReadonlyArray<TableRecord>
-  /** What the target forbids in a record, for `companions` to write. */
+  /** What `companions` and `usage` need of each record, such as what the target forbids in it. */
   beside?(record: TableRecord): TableRecord
 }
 

@@ -1,50 +1,89 @@
-import type { ExportSummary, PartitionSummary, Target } from "../target.ts"
-import { EXAMPLE_LENGTH, EXAMPLE_MODEL, fenced, jpegNote, paragraphs, trainingParts } from "../trainer/card.ts"
+import type { ExportSummary, PartitionSummary, Table, Target } from "../target.ts"
+import {
+  EXAMPLE_LENGTH,
+  EXAMPLE_MODEL,
+  fenced,
+  jpegNote,
+  paragraphs,
+  runsNote,
+  type TrainingRun,
+  trainingRuns,
+} from "../trainer/card.ts"
+import type { VideoForm } from "../trainer/media.ts"
 import { byVideoForm, cannotEmbedInJsonl, trajectoryTable } from "../trainer/tables.ts"
+import { datasetsOf, datasetsOfRun, hasUnevenMedia, mediaKindsOf, TYPING_ROWS } from "./datasets.ts"
 import { shareGptRows } from "./rows.ts"
 import { unconverted } from "./unconverted.ts"
 
 const COLUMNS = { messages: "conversations", system: "system", tools: "tools", images: "images", videos: "videos" }
 
-/** Its `dataset` setting is a list with commas. */
-const datasetName = ({ name, split }: PartitionSummary) =>
-  (split === "train" ? name : `${name}_${split}`).replaceAll(",", "_")
-
-function companions({ partitions }: ExportSummary) {
-  const entries = partitions.map((part) => [
-    datasetName(part),
-    { file_name: part.folder, formatting: "sharegpt", columns: COLUMNS },
+function companions(summary: ExportSummary) {
+  const datasets = [
+    ...summary.partitions.flatMap(datasetsOf),
+    ...splitsOf(summary).flatMap((split) =>
+      trainingRuns(summary, "sft", split).flatMap(({ parts }) => datasetsOfRun(parts)),
+    ),
+  ]
+  const entries = datasets.map(({ name, path, split }) => [
+    name,
+    { file_name: path, split, formatting: "sharegpt", columns: COLUMNS },
   ])
   return { "dataset_info.json": `${JSON.stringify(Object.fromEntries(entries), null, 2)}\n` }
 }
 
+const splitsOf = ({ partitions }: ExportSummary) => [...new Set(partitions.map(({ split }) => split))]
+
+const namesOf = (parts: ReadonlyArray<PartitionSummary>) =>
+  JSON.stringify(
+    datasetsOfRun(parts)
+      .map(({ name }) => name)
+      .join(","),
+  )
+
+function config(summary: ExportSummary, { table, parts }: TrainingRun): string {
+  const { mediaPrefix, perStep } = summary.settings
+  const heldOut = splitsOf(summary)
+    .filter((split) => split !== "train")
+    .flatMap((split) => trainingRuns(summary, "sft", split).filter((run) => run.table === table))
+  return fenced("yaml", [
+    `model_name_or_path: ${EXAMPLE_MODEL}`,
+    "stage: sft",
+    "do_train: true",
+    "finetuning_type: lora",
+    `dataset_dir: ${JSON.stringify(mediaPrefix || "path/to/this/folder")}`,
+    `dataset: ${namesOf(parts)}`,
+    ...heldOut.map((run) => `# eval_dataset: ${namesOf(run.parts)}`),
+    "template: qwen3_vl_nothink",
+    `mask_history: ${perStep}`,
+    `cutoff_len: ${EXAMPLE_LENGTH}`,
+    `output_dir: checkpoints/${table}`,
+  ])
+}
+
 function usage(summary: ExportSummary): string {
-  const { mediaPrefix, perStep, format, media } = summary.settings
+  const { perStep, format, media } = summary.settings
+  const runs = trainingRuns(summary, "sft")
   return paragraphs(
-    "Save this as `train.yaml`, and run `llamafactory-cli train train.yaml`.",
-    fenced("yaml", [
-      `model_name_or_path: ${EXAMPLE_MODEL}`,
-      "stage: sft",
-      "do_train: true",
-      "finetuning_type: lora",
-      `dataset_dir: ${JSON.stringify(mediaPrefix || "path/to/this/folder")}`,
-      `dataset: ${JSON.stringify(trainingParts(summary, "sft").map(datasetName).join(","))}`,
-      "template: qwen3_vl_nothink",
-      `mask_history: ${perStep}`,
-      `cutoff_len: ${EXAMPLE_LENGTH}`,
-      "output_dir: checkpoints",
-    ]),
+    runs.length > 0 && "Save a config as `train.yaml`, and run `llamafactory-cli train train.yaml`.",
+    ...runs.map((run) => config(summary, run)),
+    runsNote(runs),
+    runs.some(({ parts }) => hasUnevenMedia(parts)) &&
+      `LLaMA-Factory takes its types from the first ${TYPING_ROWS} rows that it reads, and stops if images or videos first appear after them. ` +
+        "The datasets above show it each kind in time, and hold every row once. Keep their order, and leave " +
+        "`preprocessing_num_workers` and `preprocessing_batch_size` unset: each worker takes the types of its own first batch.",
     "This template trains the reasoning as it is written. With a reasoning template such as `qwen3_vl`, set `enable_thinking: true` and `preserve_thinking: true`, or reasoning is stripped.",
     "The default `cutoff_len` of 2048 would cut rows short without a word.",
     perStep && "Each row is one step, so `mask_history` trains on its last turn alone.",
     media === "files" && "LLaMA-Factory finds media below `dataset_dir`, or at the `--media-prefix` of the conversion.",
     jpegNote(summary),
     format === "jsonl" &&
-      "LLaMA-Factory guesses the types of JSONL from its first 10 MB, and stops if images or videos first appear after that. Parquet has no such limit.",
+      "LLaMA-Factory guesses the types of JSONL from its first 10 MB, and stops if images or videos first appear after that. Convert to Parquet if they do.",
     summary.partitions.some(({ table }) => table === "sft-frames") &&
       "LLaMA-Factory times every list of frames at one rate. Set `video_fps` to the rate in the `video_fps` column.",
   )
 }
+
+const sftTable = (form: VideoForm): Table => ({ ...trajectoryTable(shareGptRows(form)), beside: mediaKindsOf })
 
 export const llamaFactoryTarget: Target = {
   name: "llama-factory",
@@ -53,7 +92,7 @@ export const llamaFactoryTarget: Target = {
   mediaModes: ["files", "embed"],
   objection: cannotEmbedInJsonl,
   place: (row) => (row.kind === "task" ? { filtered: "rl-task" } : byVideoForm("sft", row)),
-  tables: { sft: trajectoryTable(shareGptRows("files")), "sft-frames": trajectoryTable(shareGptRows("frames")) },
+  tables: { sft: sftTable("files"), "sft-frames": sftTable("frames") },
   companions,
   usage,
   unconverted,

@@ -9,38 +9,69 @@ import {
   jpegNote,
   mediaNote,
   paragraphs,
+  runsNote,
   shellWord,
-  trainingParts,
+  type TrainingRun,
+  trainingRuns,
 } from "../trainer/card.ts"
+import { TEXT_SCORE, TEXT_SCORE_NOTE } from "../trainer/reward.ts"
 import { byVideoForm, cannotEmbedInJsonl, taskTable, trajectoryTable } from "../trainer/tables.ts"
 import { swiftRows } from "./rows.ts"
 import { unconverted } from "./unconverted.ts"
 
+const GENERATIONS = 8
+
+const REWARD_PLUGIN = [
+  "from swift.rewards import ORM, orms",
+  ...TEXT_SCORE,
+  "class TextAnswer(ORM):",
+  "    def __call__(self, completions, solution, **judge_only):",
+  "        return [score(reply, answer) for reply, answer in zip(completions, solution)]",
+  "",
+  'orms["text_answer"] = TextAnswer',
+]
+
 function usage(summary: ExportSummary): string {
-  const run = (kind: string, program: string, ...flags: string[]) => {
-    const datasets = trainingParts(summary, kind).map(({ name }) => `"$PWD":${shellWord(name)}`)
-    if (datasets.length === 0) return false
-    const start = [`${program} --model ${EXAMPLE_MODEL}`, `--dataset ${datasets.join(" ")}`]
-    return fenced("sh", [
-      enterFolder(summary),
-      command(...start, `--max_length ${EXAMPLE_LENGTH} --strict true`, ...flags),
-    ])
-  }
-  const sft = run("sft", "swift sft", "--agent_template hermes --loss_scale default --output_dir ~/checkpoints")
-  const grpo = run(
-    "grpo",
-    "swift rlhf --rlhf_type grpo",
-    "--reward_funcs accuracy --truncation_strategy delete --output_dir ~/checkpoints",
+  const commands = (runs: ReadonlyArray<TrainingRun>, program: string, ...flags: string[]) =>
+    runs.map(({ table, parts }) =>
+      fenced("sh", [
+        enterFolder(summary),
+        command(
+          `${program} --model ${EXAMPLE_MODEL}`,
+          `--dataset ${parts.map(({ name }) => `"$PWD":${shellWord(name)}`).join(" ")}`,
+          `--max_length ${EXAMPLE_LENGTH} --strict true`,
+          ...flags,
+          `--output_dir ~/checkpoints/${table}`,
+        ),
+      ]),
+    )
+  const sft = trainingRuns(summary, "sft")
+  const grpo = trainingRuns(summary, "grpo")
+  const aboutSft = paragraphs(
+    ...commands(sft, "swift sft", "--agent_template hermes --loss_scale default"),
+    runsNote(sft),
+    "`--loss_scale default` trains on every assistant turn and keeps its reasoning; `last_round` can strip it. " +
+      "`--strict true` makes an error of a row that fails or passes `--max_length`, which would otherwise be replaced without a word.",
+  )
+  const aboutGrpo = paragraphs(
+    "ms-swift's own `accuracy` reward checks mathematics, and cannot tell one text answer from another. Save this as `~/text_reward.py`:",
+    fenced("python", REWARD_PLUGIN),
+    TEXT_SCORE_NOTE,
+    ...commands(
+      grpo,
+      "swift rlhf --rlhf_type grpo",
+      "--external_plugins ~/text_reward.py --reward_funcs text_answer --truncation_strategy delete",
+      // A step must hold all of a task's generations, which by default takes as many GPUs.
+      `--num_generations ${GENERATIONS} --gradient_accumulation_steps ${GENERATIONS}`,
+    ),
+    runsNote(grpo),
+    `Reward functions get \`solution\` and the other columns as keyword arguments. ${JUDGE_NOTE}`,
   )
   return paragraphs(
     mediaNote(summary),
     jpegNote(summary),
-    sft,
-    sft &&
-      "`--loss_scale default` trains on every assistant turn and keeps its reasoning; `last_round` can strip it. " +
-        "`--strict true` makes an error of a row that fails or passes `--max_length`, which would otherwise be replaced without a word.",
-    grpo,
-    grpo && `Reward functions get \`solution\` and the other columns as keyword arguments. ${JUDGE_NOTE}`,
+    sft.length > 0 && aboutSft,
+    grpo.length > 0 && aboutGrpo,
     summary.partitions.some(({ table }) => table.endsWith("-frames")) &&
       "ms-swift times every list of frames at one rate. Set the variable `FPS` to the rate in the `video_fps` column.",
   )

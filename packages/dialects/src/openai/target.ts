@@ -1,7 +1,7 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
 import type { ExportSummary, Harm, Table, Target } from "../target.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
-import { fenced, paragraphs, trainingParts } from "../trainer/card.ts"
+import { fenced, paragraphs, partsOf } from "../trainer/card.ts"
 import { trajectoryTable } from "../trainer/tables.ts"
 import { chatRows } from "./rows.ts"
 
@@ -19,8 +19,14 @@ const idLines = ({ partitions }: ExportSummary) =>
     ),
   )
 
+const FEWEST_EXAMPLES = 10
+
 function usage(summary: ExportSummary): string {
-  const [file = "data/….jsonl"] = trainingParts(summary, "chat").flatMap((part) => part.files)
+  const shards = partsOf(summary, "chat").flatMap(({ files, beside }) =>
+    files.map((path, at) => ({ path, rows: beside[at]?.length ?? 0 })),
+  )
+  const enough = shards.find(({ rows }) => rows >= FEWEST_EXAMPLES)
+  const file = (enough ?? shards[0])?.path ?? "data/….jsonl"
   return paragraphs(
     fenced("python", [
       "from openai import OpenAI",
@@ -30,6 +36,8 @@ function usage(summary: ExportSummary): string {
       'client.fine_tuning.jobs.create(training_file=shard.id, model="gpt-4o-2024-08-06")',
     ]),
     "A job takes one file of at most 512 MB. Reasoning is in `<think>` tags in the assistant's text. `ids.jsonl` gives the id of each line of each file.",
+    !enough &&
+      `The service wants at least ${FEWEST_EXAMPLES} examples in that file, and none of these has as many. Convert more rows, or join the files.`,
     summary.settings.media === "files" &&
       "Images are URLs, so serve this folder at the `--media-prefix` of the conversion.",
   )

@@ -16,9 +16,23 @@ export function fenced(language: string, lines: ReadonlyArray<string>): string {
 
 export const command = (...lines: ReadonlyArray<string>): string => lines.join(" \\\n  ")
 
-/** The partitions to train on, of the tables whose names start with `kind`. */
-export const trainingParts = ({ partitions }: ExportSummary, kind: string): PartitionSummary[] =>
-  partitions.filter(({ table, split }) => table.startsWith(kind) && split === "train")
+export const partsOf = ({ partitions }: ExportSummary, table: string, split = "train"): PartitionSummary[] =>
+  partitions.filter((part) => part.table === table && part.split === split)
+
+export interface TrainingRun {
+  readonly table: string
+  readonly parts: ReadonlyArray<PartitionSummary>
+}
+
+/** A trainer joins its datasets into one table, so each schema needs a run of its own. */
+export const trainingRuns = (summary: ExportSummary, kind: string, split?: string): TrainingRun[] =>
+  [kind, `${kind}-frames`]
+    .map((table) => ({ table, parts: partsOf(summary, table, split) }))
+    .filter(({ parts }) => parts.length > 0)
+
+export const runsNote = (runs: ReadonlyArray<TrainingRun>) =>
+  runs.length > 1 &&
+  "The second run has the rows whose videos are lists of frames, which the trainer cannot join with the others. To train one model on both, start it from the first run's result."
 
 export const enterFolder = ({ settings }: ExportSummary): string =>
   `cd ${settings.mediaPrefix === "" ? "path/to/this/folder" : shellWord(settings.mediaPrefix)}`

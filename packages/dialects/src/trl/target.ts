@@ -1,22 +1,23 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
 import type { ExportSummary, Harm, Target } from "../target.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
-import { EXAMPLE_MODEL, fenced, JUDGE_NOTE, mediaNote, paragraphs, trainingParts } from "../trainer/card.ts"
+import { EXAMPLE_MODEL, fenced, JUDGE_NOTE, mediaNote, paragraphs, partsOf } from "../trainer/card.ts"
 import { reservedHarms } from "../trainer/reserved-harms.ts"
+import { TEXT_SCORE, TEXT_SCORE_NOTE } from "../trainer/reward.ts"
 import { cannotEmbedInJsonl, taskTable, trajectoryTable } from "../trainer/tables.ts"
 import { trlRows } from "./rows.ts"
 
 function usage(summary: ExportSummary): string {
   const { perStep, mediaPrefix } = summary.settings
   const script = (kind: "SFT" | "GRPO", ...training: string[]) => {
-    const names = trainingParts(summary, kind.toLowerCase()).map(({ name }) => JSON.stringify(name))
+    const names = partsOf(summary, kind.toLowerCase()).map(({ name }) => JSON.stringify(name))
     if (names.length === 0) return false
     return fenced("python", [
       "import os",
       "from datasets import concatenate_datasets, load_dataset",
       `from trl import ${kind}Config, ${kind}Trainer`,
       "",
-      'output = os.path.abspath("checkpoints")',
+      `output = os.path.abspath("checkpoints/${kind.toLowerCase()}")`,
       `os.chdir(${JSON.stringify(mediaPrefix || "path/to/this/folder")})`,
       `rows = concatenate_datasets([load_dataset(os.getcwd(), name, split="train") for name in [${names.join(", ")}]])`,
       ...training,
@@ -30,8 +31,9 @@ function usage(summary: ExportSummary): string {
   const grpo = script(
     "GRPO",
     "",
+    ...TEXT_SCORE,
     "def reward(completions, solution, **judge_only):",
-    '    return [float(answer in turns[-1]["content"]) for turns, answer in zip(completions, solution)]',
+    '    return [score(turns[-1]["content"], answer) for turns, answer in zip(completions, solution)]',
     "",
     "args = GRPOConfig(output, max_completion_length=4096)",
     `GRPOTrainer("${EXAMPLE_MODEL}", reward, args=args, train_dataset=rows).train()`,
@@ -45,7 +47,7 @@ function usage(summary: ExportSummary): string {
       !perStep &&
       "TRL trains a vision model on every token, tool results too. Convert with `--per-step` to train on the assistant's turns alone.",
     grpo,
-    grpo && JUDGE_NOTE,
+    grpo && `${TEXT_SCORE_NOTE} ${JUDGE_NOTE}`,
   )
 }
 

@@ -1,5 +1,5 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
-import type { ExportSummary, Harm, Target } from "../target.ts"
+import type { ExportSummary, Harm, PartitionSummary, Target } from "../target.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
 import {
   command,
@@ -10,49 +10,88 @@ import {
   JUDGE_NOTE,
   mediaNote,
   paragraphs,
+  runsNote,
   shellWord,
+  type TrainingRun,
+  trainingRuns,
 } from "../trainer/card.ts"
 import { MEDIA_TAGS } from "../trainer/reserved.ts"
 import { reservedHarms } from "../trainer/reserved-harms.ts"
+import { TEXT_SCORE, TEXT_SCORE_NOTE } from "../trainer/reward.ts"
 import { byVideoForm, trajectoryTable } from "../trainer/tables.ts"
+import { rlSizes, sftSizes } from "./batches.ts"
 import { rlTable, sftRows } from "./rows.ts"
 
-function usage(summary: ExportSummary): string {
-  const filesOf = (table: string, training: boolean) =>
-    summary.partitions
-      .filter((part) => part.table === table && (part.split === "train") === training)
-      .flatMap((part) => part.files)
-  const listed = (key: string, files: string[]) => shellWord(`data.${key}_files=${JSON.stringify(files)}`)
-  // verl joins its files into one table, so each schema needs a run of its own.
-  const runs = (kind: string, program: string, flags: (table: string) => string[]) =>
-    [kind, `${kind}-frames`]
-      .filter((table) => filesOf(table, true).length > 0)
-      .map((table) =>
-        fenced("sh", [enterFolder(summary), command(program, listed("train", filesOf(table, true)), ...flags(table))]),
-      )
-  const sft = runs("sft", "torchrun --standalone --nproc-per-node=8 -m verl.trainer.sft_trainer", () => [
-    `model.path=${EXAMPLE_MODEL} trainer.default_local_dir=$HOME/checkpoints`,
+const RESPONSE_LENGTH = 4096
+const STEPS_BETWEEN_SAVES = 50
+
+const REWARD_FILE = [
+  ...TEXT_SCORE,
+  "def compute_score(data_source, solution_str, ground_truth, extra_info=None, **others):",
+  "    return score(solution_str, ground_truth)",
+]
+
+const rowsOf = ({ parts }: TrainingRun) => parts.reduce((sum, { rows }) => sum + rows, 0)
+
+const listed = (key: string, parts: ReadonlyArray<PartitionSummary>) =>
+  shellWord(`data.${key}_files=${JSON.stringify(parts.flatMap(({ files }) => files))}`)
+
+// verl resumes from whatever it finds there, so runs must not share one.
+const checkpoints = ({ table }: TrainingRun) => `trainer.default_local_dir=$HOME/checkpoints/${table}`
+
+function sftCommand(run: TrainingRun): string {
+  const { gpus, batch } = sftSizes(rowsOf(run))
+  return command(
+    `torchrun --standalone --nproc-per-node=${gpus} -m verl.trainer.sft_trainer`,
+    listed("train", run.parts),
+    `data.train_batch_size=${batch}`,
     `data.max_length=${EXAMPLE_LENGTH} data.max_token_len_per_gpu=${EXAMPLE_LENGTH} data.truncation=error`,
-  ])
-  const rl = runs("rl", "python -m verl.trainer.main_ppo algorithm.adv_estimator=grpo", (table) => [
-    listed("val", filesOf(table, filesOf(table, false).length === 0)),
-    `data.max_prompt_length=${EXAMPLE_LENGTH} data.max_response_length=4096 data.truncation=error`,
+    `model.path=${EXAMPLE_MODEL} ${checkpoints(run)}`,
+  )
+}
+
+function rlCommand(run: TrainingRun, { partitions }: ExportSummary): string {
+  const { rollouts, batch, update } = rlSizes(rowsOf(run))
+  const heldOut = partitions.filter(({ table, split }) => table === run.table && split !== "train")
+  return command(
+    "python -m verl.trainer.main_ppo algorithm.adv_estimator=grpo",
+    listed("train", run.parts),
+    listed("val", heldOut.length > 0 ? heldOut : run.parts),
+    `data.train_batch_size=${batch} actor_rollout_ref.actor.ppo_mini_batch_size=${update}`,
+    `data.max_prompt_length=${EXAMPLE_LENGTH} data.max_response_length=${RESPONSE_LENGTH} data.truncation=error`,
     `actor_rollout_ref.model.path=${EXAMPLE_MODEL} actor_rollout_ref.actor.use_dynamic_bsz=True`,
-    `actor_rollout_ref.actor.ppo_max_token_len_per_gpu=${EXAMPLE_LENGTH + 4096}`,
-    "actor_rollout_ref.rollout.name=vllm actor_rollout_ref.rollout.n=8",
-    "reward.custom_reward_function.path=path/to/reward.py",
-    "trainer.val_before_train=False trainer.default_local_dir=$HOME/checkpoints",
-  ])
+    `actor_rollout_ref.actor.ppo_max_token_len_per_gpu=${EXAMPLE_LENGTH + RESPONSE_LENGTH}`,
+    `actor_rollout_ref.rollout.name=vllm actor_rollout_ref.rollout.n=${rollouts}`,
+    "reward.custom_reward_function.path=$HOME/text_reward.py",
+    // By default it saves nothing, not even after the last step.
+    `trainer.val_before_train=False trainer.save_freq=${STEPS_BETWEEN_SAVES} ${checkpoints(run)}`,
+  )
+}
+
+function usage(summary: ExportSummary): string {
+  const inFolder = (line: string) => fenced("sh", [enterFolder(summary), line])
+  const sft = trainingRuns(summary, "sft")
+  const rl = trainingRuns(summary, "rl")
+  const aboutSft = paragraphs(
+    ...sft.map(sftCommand).map(inFolder),
+    runsNote(sft),
+    "Tool schemas and calls are already text. With a template that strips earlier reasoning, add " +
+      "`data.ignore_input_ids_mismatch=True`: verl renders each turn alone, and so keeps it.",
+  )
+  const aboutRl = paragraphs(
+    "verl's own scorers are each for one `data_source`, and it stops at any other. Save this as `~/text_reward.py`:",
+    fenced("python", REWARD_FILE),
+    TEXT_SCORE_NOTE,
+    ...rl.map((run) => inFolder(rlCommand(run, summary))),
+    runsNote(rl),
+    `${JUDGE_NOTE} For rollouts with tools, add \`actor_rollout_ref.rollout.agent.default_agent_loop=tool_agent\` and a tool config.`,
+  )
   return paragraphs(
     mediaNote(summary),
-    ...sft,
-    sft.length > 0 &&
-      "Tool schemas and calls are already text. With a template that strips earlier reasoning, add " +
-        "`data.ignore_input_ids_mismatch=True`: verl renders each turn alone, and so keeps it.",
-    ...rl,
-    rl.length > 0 &&
-      "`reward.py` defines `compute_score(data_source, solution_str, ground_truth, extra_info)`. " +
-        `${JUDGE_NOTE} For rollouts with tools, add \`actor_rollout_ref.rollout.agent.default_agent_loop=tool_agent\` and a tool config.`,
+    sft.length > 0 && aboutSft,
+    rl.length > 0 && aboutRl,
+    sft.length + rl.length > 0 &&
+      "The batch sizes fit this export. verl drops a batch that is not full, so one larger than the export leaves no step to train.",
   )
 }
 

@@ -5,7 +5,7 @@ import { KEY } from "@trajmill/io/tar/keys"
 import { Media, Message, Targets, Trajectory } from "@trajmill/model/trajectory"
 import { padded } from "../canonical/target.ts"
 import type { ExportSummary, Table, Target } from "../target.ts"
-import { fenced, paragraphs, trainingParts } from "../trainer/card.ts"
+import { fenced, paragraphs } from "../trainer/card.ts"
 import { conversationOf, hasAllFrames, isFrameOfFile } from "../trainer/conversation.ts"
 
 const MEDIA = { list: { struct: { field: "string", ...columnsOf(Media.omit("location")) } } } as const
@@ -47,7 +47,7 @@ const samples = (judged: boolean): Table => ({
 })
 
 function usage(summary: ExportSummary): string {
-  const [first] = trainingParts(summary, "")
+  const first = summary.partitions.find(({ split }) => split === "train")
   return paragraphs(
     fenced("python", [
       "import glob",
