@@ -2,10 +2,12 @@ import * as fs from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { parse } from "yaml"
+import { arrowSchemaOf } from "../../../packages/io/test/other-readers.ts"
 import {
   converted,
   hashesOf,
   manifestOf,
+  ROOT,
   readLines,
   readTable,
   rowsOf,
@@ -73,6 +75,28 @@ it("gives LLaMA-Factory a dataset_info.json that names folders of shards", async
   )
   const [record] = await readTable(join(out, files[0]))
   expect(Object.keys(record)).toEqual(expect.arrayContaining(Object.values(entries[0].columns)))
+})
+
+it("has LLaMA-Factory read an image early that comes after row 1,000", async () => {
+  const turns = (question) => [
+    { role: "user", content: question },
+    { role: "assistant", content: "B7" },
+  ]
+  const texts = Array.from({ length: 1001 }, (_, at) => ({ messages: turns(`Gate ${at}?`) }))
+  const file = writeLines(scratch("late.jsonl"), [...texts, { messages: turns("<image>"), images: ["a.png"] }])
+  fs.cpSync(join(ROOT, "packages/io/test/fixtures/media/palette.png"), join(file, "../a.png"))
+  const out = await converted(file, "--to", "llama-factory")
+  expect(JSON.parse(fs.readFileSync(join(out, "dataset_info.json"), "utf8"))).toMatchObject({
+    "late.sft": { file_name: manifestOf(out).shards[0].path, split: "train[1001:1002]+train[0:1001]" },
+  })
+  expect((await rowsOf(out))[1001].images).toHaveLength(1)
+})
+
+it("gives pyarrow TRL's calls as JSON, and `datasets` its images as images", async () => {
+  const out = await converted(sources[1], "--to", "trl")
+  const { types, features } = await arrowSchemaOf(join(out, manifestOf(out).shards[0].path))
+  expect(types.messages.list.struct.tool_calls).toEqual({ list: "json" })
+  expect(features).toMatchObject({ messages: [{ tool_calls: [{ _type: "Json" }] }], images: [{ _type: "Image" }] })
 })
 
 it("declares the types of JSONL, whose first rows may have empty lists", async () => {
@@ -198,6 +222,16 @@ describe("literal tags", () => {
     expect(await succeed(["validate", pages(), "--for", "llama-factory"])).toMatchObject({
       changed: [{ id: "pages/film", code: "tag-respelled" }],
       unconverted: [{ id: "pages/film", code: "literal-tag" }],
+    })
+  })
+
+  it("include control tokens and template slots, which the preflight names", async () => {
+    const asked = { id: "slot", messages: [{ role: "user", content: "{{idx}}" }, row("", "0").messages[1]] }
+    const file = writeLines(scratch("pages.jsonl"), [row("token", "<|image_pad|>"), asked])
+    const naming = (id, code, text) => ({ id: `pages/${id}`, code, detail: expect.stringContaining(text) })
+    expect(await succeed(["validate", file, "--for", "llama-factory"])).toMatchObject({
+      changed: [naming("token", "tag-respelled", "<|image_pad|>"), naming("slot", "tag-respelled", "{{idx}}")],
+      unconverted: [naming("token", "literal-token", "<|image_pad|>"), naming("slot", "literal-slot", "{{idx}}")],
     })
   })
 

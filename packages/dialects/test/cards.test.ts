@@ -60,6 +60,12 @@ it("ms-swift's GRPO step holds all of a task's generations, on one GPU too", () 
   expect(numberAfter(run, "gradient_accumulation_steps") % numberAfter(run, "num_generations")).toBe(0)
 })
 
+it("ms-swift's plugin lets lists of frames into a rollout, where there are any", () => {
+  const pluginFor = (table) => blocksOf(cardOf("ms-swift", ofSize(table, 1)), "python")[0]
+  expect(pluginFor("grpo-frames")).toContain("RolloutInferRequest")
+  expect(pluginFor("grpo")).not.toContain("RolloutInferRequest")
+})
+
 it("OpenAI's card uploads a file of ten examples, or says that there is none", () => {
   const card = cardOf("openai", ofSize("chat", 9, "few"), ofSize("chat", 10, "enough"))
   expect(card).toContain("data/enough/")

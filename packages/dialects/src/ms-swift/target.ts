@@ -9,6 +9,7 @@ import {
   jpegNote,
   mediaNote,
   paragraphs,
+  partsOf,
   runsNote,
   shellWord,
   type TrainingRun,
@@ -29,6 +30,13 @@ const REWARD_PLUGIN = [
   "        return [score(reply, answer) for reply, answer in zip(completions, solution)]",
   "",
   'orms["text_answer"] = TextAnswer',
+]
+
+const ALLOW_FRAME_LISTS = [
+  "",
+  "# A rollout refuses a video that is a list of frames, although the template reads one.",
+  "from swift.infer_engine.protocol import RolloutInferRequest",
+  'RolloutInferRequest.__annotations__["videos"] = list',
 ]
 
 function usage(summary: ExportSummary): string {
@@ -55,7 +63,7 @@ function usage(summary: ExportSummary): string {
   )
   const aboutGrpo = paragraphs(
     "ms-swift's own `accuracy` reward checks mathematics, and cannot tell one text answer from another. Save this as `~/text_reward.py`:",
-    fenced("python", REWARD_PLUGIN),
+    fenced("python", [...REWARD_PLUGIN, ...(partsOf(summary, "grpo-frames").length > 0 ? ALLOW_FRAME_LISTS : [])]),
     TEXT_SCORE_NOTE,
     ...commands(
       grpo,
