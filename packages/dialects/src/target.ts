@@ -109,8 +109,8 @@ export interface Target {
     /** The archives that hold a row's media, as a path without number or extension. Without it, media is loose. */
     archiveOf?(row: RowLabels): string
   }
-  /** Small files beside the shards, by path. */
-  companions?(summary: ExportSummary): Readonly<Record<string, string>>
+  /** Files beside the shards, by path. One that grows with the rows comes in pieces, since a string has a limit. */
+  companions?(summary: ExportSummary): Readonly<Record<string, string | Iterable<string>>>
   /** Markdown for the dataset card: how to load or train on the export. */
   usage(summary: ExportSummary): string
   /**

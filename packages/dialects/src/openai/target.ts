@@ -69,7 +69,7 @@ export const openAiTarget: Target = {
     return videos ? { filtered: "video" } : [{ table: "chat" }]
   },
   tables: { chat },
-  companions: (summary) => ({ "ids.jsonl": idLines(summary).join("") }),
+  companions: (summary) => ({ "ids.jsonl": idLines(summary) }),
   usage,
   unconverted,
 }
