@@ -1,4 +1,13 @@
+import { availableParallelism } from "node:os"
 import { defineConfig } from "vitest/config"
 
-// The timeouts only catch hangs: many tests start the real executable on a busy machine.
-export default defineConfig({ test: { include: ["**/test/**/*.test.ts"], testTimeout: 180_000, hookTimeout: 600_000 } })
+export default defineConfig({
+  test: {
+    include: ["**/test/**/*.test.ts"],
+    // Vitest would leave a core free, which on two cores runs one file at a time.
+    maxWorkers: availableParallelism(),
+    // The timeouts only catch hangs: many tests start the real executable on a busy machine.
+    testTimeout: 180_000,
+    hookTimeout: 600_000,
+  },
+})

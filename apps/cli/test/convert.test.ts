@@ -198,7 +198,7 @@ describe("wrong usage", () => {
     symlinkSync(out, alias)
     expect(await trajmill(["convert", out, "--out", alias])).toMatchObject({
       status: 2,
-      stderr: expect.stringContaining("both a source"),
+      stderr: expect.stringContaining(`is a source, and lies in ${alias}`),
     })
   })
 })
