@@ -9,10 +9,10 @@ import {
   jpegNote,
   mediaNote,
   paragraphs,
-  partsOf,
   runsNote,
   shellWord,
   type TrainingRun,
+  tablePartitions,
   trainingRuns,
 } from "../trainer/card.ts"
 import { TEXT_SCORE, TEXT_SCORE_NOTE } from "../trainer/reward.ts"
@@ -63,7 +63,10 @@ function usage(summary: ExportSummary): string {
   )
   const aboutGrpo = paragraphs(
     "ms-swift's own `accuracy` reward checks mathematics, and cannot tell one text answer from another. Save this as `~/text_reward.py`:",
-    fenced("python", [...REWARD_PLUGIN, ...(partsOf(summary, "grpo-frames").length > 0 ? ALLOW_FRAME_LISTS : [])]),
+    fenced("python", [
+      ...REWARD_PLUGIN,
+      ...(tablePartitions(summary, "grpo-frames").length > 0 ? ALLOW_FRAME_LISTS : []),
+    ]),
     TEXT_SCORE_NOTE,
     ...commands(
       grpo,

@@ -1,7 +1,7 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
 import type { ExportSummary, Harm, Table, Target } from "../target.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
-import { fenced, paragraphs, partsOf } from "../trainer/card.ts"
+import { fenced, paragraphs, tablePartitions } from "../trainer/card.ts"
 import { trajectoryTable } from "../trainer/tables.ts"
 import { chatRows } from "./rows.ts"
 
@@ -22,7 +22,7 @@ const idLines = ({ partitions }: ExportSummary) =>
 const FEWEST_EXAMPLES = 10
 
 function usage(summary: ExportSummary): string {
-  const shards = partsOf(summary, "chat").flatMap(({ files, beside }) =>
+  const shards = tablePartitions(summary, "chat").flatMap(({ files, beside }) =>
     files.map((path, at) => ({ path, rows: beside[at]?.length ?? 0 })),
   )
   const enough = shards.find(({ rows }) => rows >= FEWEST_EXAMPLES)

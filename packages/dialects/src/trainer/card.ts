@@ -16,7 +16,7 @@ export function fenced(language: string, lines: ReadonlyArray<string>): string {
 
 export const command = (...lines: ReadonlyArray<string>): string => lines.join(" \\\n  ")
 
-export const partsOf = ({ partitions }: ExportSummary, table: string, split = "train"): PartitionSummary[] =>
+export const tablePartitions = ({ partitions }: ExportSummary, table: string, split = "train"): PartitionSummary[] =>
   partitions.filter((part) => part.table === table && part.split === split)
 
 export interface TrainingRun {
@@ -27,7 +27,7 @@ export interface TrainingRun {
 /** A trainer joins its datasets into one table, so each schema needs a run of its own. */
 export const trainingRuns = (summary: ExportSummary, kind: string, split?: string): TrainingRun[] =>
   [kind, `${kind}-frames`]
-    .map((table) => ({ table, parts: partsOf(summary, table, split) }))
+    .map((table) => ({ table, parts: tablePartitions(summary, table, split) }))
     .filter(({ parts }) => parts.length > 0)
 
 export const runsNote = (runs: ReadonlyArray<TrainingRun>) =>

@@ -1,7 +1,7 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
 import type { ExportSummary, Harm, Target } from "../target.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
-import { EXAMPLE_MODEL, fenced, JUDGE_NOTE, mediaNote, paragraphs, partsOf } from "../trainer/card.ts"
+import { EXAMPLE_MODEL, fenced, JUDGE_NOTE, mediaNote, paragraphs, tablePartitions } from "../trainer/card.ts"
 import { reservedHarms } from "../trainer/reserved-harms.ts"
 import { TEXT_SCORE, TEXT_SCORE_NOTE } from "../trainer/reward.ts"
 import { cannotEmbedInJsonl, taskTable, trajectoryTable } from "../trainer/tables.ts"
@@ -10,7 +10,7 @@ import { trlRows } from "./rows.ts"
 function usage(summary: ExportSummary): string {
   const { perStep, mediaPrefix } = summary.settings
   const script = (kind: "SFT" | "GRPO", ...training: string[]) => {
-    const names = partsOf(summary, kind.toLowerCase()).map(({ name }) => JSON.stringify(name))
+    const names = tablePartitions(summary, kind.toLowerCase()).map(({ name }) => JSON.stringify(name))
     if (names.length === 0) return false
     return fenced("python", [
       "import os",
