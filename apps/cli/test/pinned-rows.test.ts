@@ -1,7 +1,7 @@
 // After a change that is meant to alter rows, run this file with UPDATE_PINS=1, and review the fixture's diff.
 
 import * as fs from "node:fs"
-import { TARGETS } from "@trajmill/dialects/targets"
+import { EXPORTERS } from "@trajmill/dialects/exporters"
 import { DATASETS } from "@trajmill/testkit/snapshots"
 import { afterAll, expect, it } from "vitest"
 import { convert } from "../../../dist/library.js"
@@ -42,7 +42,7 @@ function casesOf(target) {
     }))
 }
 
-const CASES = TARGETS.flatMap(casesOf)
+const CASES = EXPORTERS.flatMap(casesOf)
 
 it.each(CASES.map((one) => [`${one.pin}, as ${one.options.format},`, one]))(
   "%s gives the pinned rows",

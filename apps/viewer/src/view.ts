@@ -1,7 +1,7 @@
 import { open } from "node:fs/promises"
 import { fileURLToPath } from "node:url"
-import type { Target } from "@trajmill/dialects/target"
-import { TARGETS } from "@trajmill/dialects/targets"
+import type { Exporter } from "@trajmill/dialects/exporter"
+import { EXPORTERS } from "@trajmill/dialects/exporters"
 import { loadSharp } from "@trajmill/io/media/probe"
 import { temporaryCache } from "@trajmill/pipeline/caches"
 import { attempt } from "@trajmill/pipeline/errors"
@@ -34,8 +34,8 @@ const LITTLE_MEDIA_BYTES = 2_000_000_000
 /** The first page has the machine to itself for this long. */
 const QUIET_START = "1 second"
 
-const isForTrainer = ({ name, layout }: Target) => name !== "canonical" && !layout
-const TRAINERS_FIRST = TARGETS.toSorted((a, b) => Number(isForTrainer(b)) - Number(isForTrainer(a)))
+const isForTrainer = ({ name, layout }: Exporter) => name !== "canonical" && !layout
+const TRAINERS_FIRST = EXPORTERS.toSorted((a, b) => Number(isForTrainer(b)) - Number(isForTrainer(a)))
 
 const WORK_LABELS: Readonly<Record<string, string>> = { rows: "Reading rows", media: "Reading media" }
 

@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url"
-import { TARGETS } from "@trajmill/dialects/targets"
+import { EXPORTERS } from "@trajmill/dialects/exporters"
 import { chromium } from "playwright-core"
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from "vitest"
 import { CHROMIUM } from "./chromium.ts"
@@ -162,7 +162,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await open("openvistool/web_to_html-00000004")
     await link("As the trainer sees it").click()
     const targets = page.getByRole("navigation", { name: "Targets" })
-    for (const { name } of TARGETS) {
+    for (const { name } of EXPORTERS) {
       await targets.getByRole("link", { name, exact: true }).click()
       await page.getByText(`--to ${name} `).waitFor()
     }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto"
 import { once } from "node:events"
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs"
 import { request } from "node:http"
-import { TARGETS } from "@trajmill/dialects/targets"
+import { EXPORTERS } from "@trajmill/dialects/exporters"
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { sectionsOf } from "../src/stats/sections.ts"
 import {
@@ -109,8 +109,8 @@ it("searches all of a row's text, in any case and with no pattern language", asy
 
 it("renders a row for each target as convert writes it", async () => {
   const id = "openvistool/web_to_html-00000004"
-  const outcomes = await Promise.all(TARGETS.map(({ name }) => raw.api("export", { id, to: name })))
-  const unable = TARGETS.filter((_, place) => outcomes[place].absent)
+  const outcomes = await Promise.all(EXPORTERS.map(({ name }) => raw.api("export", { id, to: name })))
+  const unable = EXPORTERS.filter((_, place) => outcomes[place].absent)
   expect(unable.map(({ name }) => name)).toEqual(["vc-tooler", "onesearch", "rllm"])
   for (const { records, absent } of outcomes)
     expect(records.map(({ json }) => JSON.parse(json))).toHaveLength(absent ? 0 : 1)

@@ -2,7 +2,7 @@ import type { SourceRecord } from "@trajmill/io/records/container"
 import type { Storage } from "@trajmill/io/storage/storage"
 import type { Problem } from "@trajmill/model/finding"
 import type { MediaLocation, MediaReference, Trajectory } from "@trajmill/model/trajectory"
-import type { Position } from "./target.ts"
+import type { Position } from "./exporter.ts"
 
 export interface DraftMedia extends MediaReference {
   /** The content, if the row holds it. */

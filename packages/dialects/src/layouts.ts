@@ -1,4 +1,4 @@
-import type { Placement, RowLabels } from "./target.ts"
+import type { Placement, RowLabels } from "./exporter.ts"
 
 /** For a dataset's own layout: each row goes back to its place in each file that held it. */
 export const placeAsRead =

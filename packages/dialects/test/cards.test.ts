@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process"
 import * as FastCheck from "effect/FastCheck"
 import { describe, expect, it } from "vitest"
-import { targetNamed } from "../src/targets.ts"
+import { exporterNamed } from "../src/exporters.ts"
 import { settingsFor } from "./support/rows.ts"
 
 /** A partition whose files hold these records. */
@@ -14,7 +14,7 @@ function partition(name, table, files, split = "train") {
 const ofSize = (table, rows, name = "a") => partition(name, table, [Array(rows).fill({})])
 
 const summaryOf = (name, partitions) => ({ settings: settingsFor(name), partitions })
-const cardOf = (name, ...partitions) => targetNamed(name).usage(summaryOf(name, partitions))
+const cardOf = (name, ...partitions) => exporterNamed(name).usage(summaryOf(name, partitions))
 const blocksOf = (card, language) =>
   Array.from(card.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs")), ([, code]) => code)
 const numberAfter = (command, flag) => Number(command.match(new RegExp(`${flag}[= ](\\d+)`))?.[1])
@@ -124,7 +124,7 @@ describe.skipIf(spawnSync("python3", ["--version"]).error)("the reward on the ca
 })
 
 describe("LLaMA-Factory's datasets", () => {
-  const target = targetNamed("llama-factory")
+  const target = exporterNamed("llama-factory")
 
   /** Each partition is a list of files, and each file a list of stretches: a count, and i or v for their media. */
   function exportOf(layout, split = "train") {

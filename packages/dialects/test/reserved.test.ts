@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest"
-import { targetNamed } from "../src/targets.ts"
+import { exporterNamed } from "../src/exporters.ts"
 import { call, exported, IMAGE_TASK, trajectory, turns } from "./support/rows.ts"
 
 const TRAINERS = ["ms-swift", "llama-factory", "trl", "verl"]
@@ -31,7 +31,7 @@ async function written(name, row) {
 }
 
 const harmOf = (name, row, code) =>
-  targetNamed(name)
+  exporterNamed(name)
     .unconverted(row)
     .find((harm) => harm.code === code)?.detail
 

@@ -1,7 +1,7 @@
 import * as fc from "effect/FastCheck"
 import { describe, expect, it } from "vitest"
+import { EXPORTERS } from "../src/exporters.ts"
 import { TARGET } from "../src/onesearch/join.ts"
-import { TARGETS } from "../src/targets.ts"
 import { block, exported, trajectory } from "./support/rows.ts"
 import { SEEN_BY } from "./support/trainers.ts"
 
@@ -168,7 +168,7 @@ describe("judge-only targets", () => {
   }
 
   it("are checked here for every trainer", () => {
-    const trainers = TARGETS.filter((target) => !target.layout && target.name !== "canonical").map(({ name }) => name)
+    const trainers = EXPORTERS.filter((target) => !target.layout && target.name !== "canonical").map(({ name }) => name)
     expect([...Object.keys(PROMPTS), ...KEEP_NO_TASKS].sort()).toEqual(trainers.sort())
   })
 

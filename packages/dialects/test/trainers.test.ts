@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest"
+import { exporterNamed } from "../src/exporters.ts"
 import { TARGET } from "../src/onesearch/join.ts"
-import { targetNamed } from "../src/targets.ts"
 import { block, call, exported, IMAGES_TASK, trajectory, turns, VIDEO_TASK } from "./support/rows.ts"
 
 const [ASK, ANSWER, CALL, RESULT] = [
@@ -318,7 +318,7 @@ describe("without conversion", () => {
     ...CHAT.map((name) => [name, row(ASK, ANSWER), []]),
   ])("%s would get this wrong (%#)", (name, given, codes) => {
     expect(
-      targetNamed(name)
+      exporterNamed(name)
         .unconverted(given)
         .map(({ code }) => code),
     ).toEqual(codes)

@@ -1,6 +1,6 @@
 import * as fs from "node:fs"
 import { dirname, join } from "node:path"
-import { TARGETS } from "@trajmill/dialects/targets"
+import { EXPORTERS } from "@trajmill/dialects/exporters"
 import { expect, it } from "vitest"
 import { parse } from "yaml"
 import { asLines, chat, fresh, linesOf, picture, put, run, snapshot } from "./inputs-support.ts"
@@ -34,7 +34,7 @@ function hostileSource(stem) {
   return put(join(root, `${stem}.jsonl`), asLines(NAMES.map(hostileRow)))
 }
 
-const general = Object.values(TARGETS).filter((target) => !target.layout)
+const general = Object.values(EXPORTERS).filter((target) => !target.layout)
 
 it.each(general.map(({ name }) => name))("names from the data stay text in %s", async (to) => {
   const sources = ["__proto__", "<img src=x> `a`: #"].map(hostileSource)

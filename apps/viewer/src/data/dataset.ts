@@ -1,4 +1,4 @@
-import type { RowLabels } from "@trajmill/dialects/target"
+import type { RowLabels } from "@trajmill/dialects/exporter"
 import type { Finding } from "@trajmill/model/finding"
 import type { Trajectory } from "@trajmill/model/trajectory"
 import { groupBy } from "@trajmill/pipeline/collections"

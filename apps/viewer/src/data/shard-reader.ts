@@ -1,5 +1,5 @@
 import { readCanonical } from "@trajmill/dialects/canonical/dialect"
-import type { Position } from "@trajmill/dialects/target"
+import type { Position } from "@trajmill/dialects/exporter"
 import { isObject } from "@trajmill/io/json/values"
 import { contentPath } from "@trajmill/io/media/types"
 import type { SourceRecord } from "@trajmill/io/records/container"

@@ -1,4 +1,4 @@
-import type { ExportSettings, RenderContext, Table, Target } from "@trajmill/dialects/target"
+import type { Exporter, ExportSettings, RenderContext, Table } from "@trajmill/dialects/exporter"
 import { printRecord } from "@trajmill/io/json/write"
 import { contentPath } from "@trajmill/io/media/types"
 import type { TableRecord } from "@trajmill/io/tables/format"
@@ -9,7 +9,7 @@ import type { Exported } from "../api.ts"
 import type { RowReader } from "../data/dataset.ts"
 import { withoutBytes } from "./source-row.ts"
 
-function perStepSettings(target: Target): ExportSettings | undefined {
+function perStepSettings(target: Exporter): ExportSettings | undefined {
   try {
     return planExport({ to: target.name, perStep: true }).settings
   } catch (cause) {
@@ -23,7 +23,7 @@ export async function exported(
   reader: RowReader,
   place: number,
   split: string | null,
-  target: Target,
+  target: Exporter,
   perStep: boolean,
 ): Promise<Exported> {
   const stepwise = perStepSettings(target)

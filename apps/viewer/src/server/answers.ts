@@ -1,4 +1,4 @@
-import { TARGETS } from "@trajmill/dialects/targets"
+import { EXPORTERS } from "@trajmill/dialects/exporters"
 import { probeMedia } from "@trajmill/io/media/probe"
 import { quote } from "@trajmill/model/finding"
 import type { RowSummary } from "@trajmill/pipeline/dataset/summary"
@@ -105,7 +105,7 @@ export function answersOf(dataset: Dataset<ReadablePart>, search: Search, record
     },
     async export(query) {
       const { row, part, place } = rowNamed(query)
-      const target = TARGETS.find(({ name }) => name === query.get("to"))
+      const target = EXPORTERS.find(({ name }) => name === query.get("to"))
       if (!target) throw new Refusal(400, `There is no target named ${quote(query.get("to") ?? "")}.`)
       return search.giveWayTo(exported(part.reader, place, row.split, target, query.has("per-step")))
     },

@@ -1,5 +1,5 @@
 import type { TableRecord } from "@trajmill/io/tables/format"
-import type { PartitionSummary } from "../target.ts"
+import type { PartitionSummary } from "../exporter.ts"
 
 // LLaMA-Factory turns an empty list of media into null, and maps over each dataset and then over all of them joined.
 // Each map takes its types from its first rows, whatever the file declares, and stops at media of a kind that they

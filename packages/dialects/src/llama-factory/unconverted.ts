@@ -1,5 +1,5 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
-import type { Harm } from "../target.ts"
+import type { Harm } from "../exporter.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
 import { MEDIA_TAGS } from "../trainer/reserved.ts"
 import { reservedHarms } from "../trainer/reserved-harms.ts"

@@ -1,6 +1,6 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
 import { callsOf } from "@trajmill/model/views"
-import type { Harm } from "../target.ts"
+import type { Harm } from "../exporter.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
 import { reservedHarms } from "../trainer/reserved-harms.ts"
 import { SLOTS } from "./slots.ts"

@@ -3,9 +3,9 @@ import { isObject } from "@trajmill/io/json/values"
 import type { SourceRecord } from "@trajmill/io/records/container"
 import { type Problem, quote } from "@trajmill/model/finding"
 import type { Dialect, PlacedRecord } from "../dialect.ts"
+import type { Position } from "../exporter.ts"
 import { idOf } from "../fields.ts"
 import { stemOf } from "../layouts.ts"
-import type { Position } from "../target.ts"
 import { identityOf, MODALITIES } from "./task.ts"
 
 /** Where the join leaves a task's target. No key of the data can be this. */

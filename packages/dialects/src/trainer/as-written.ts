@@ -2,7 +2,7 @@ import type { Trajectory } from "@trajmill/model/trajectory"
 import { CHAT_STYLES } from "../chat/dialects.ts"
 import { TURN_KINDS } from "../conversation/messages.ts"
 import { REACT_STYLE, SWIFT_STYLE, spell, writtenPart } from "../conversation/spelling.ts"
-import type { Harm } from "../target.ts"
+import type { Harm } from "../exporter.ts"
 
 // What the preflight knows of a row as its source wrote it.
 

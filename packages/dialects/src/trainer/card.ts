@@ -1,4 +1,4 @@
-import type { ExportSummary, PartitionSummary } from "../target.ts"
+import type { ExportSummary, PartitionSummary } from "../exporter.ts"
 
 // Pieces of the training instructions on a dataset card.
 

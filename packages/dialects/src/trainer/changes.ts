@@ -1,5 +1,5 @@
 import { BadRow } from "@trajmill/model/finding"
-import type { RenderContext } from "../target.ts"
+import type { RenderContext } from "../exporter.ts"
 
 /** Every code is stable, and docs/trainers.md explains each. */
 export const CHANGE_CODES = [

@@ -1,5 +1,5 @@
 import { type Conversation, type Media, type Part, SOME_FRAMES, type Trajectory } from "@trajmill/model/trajectory"
-import type { ExportSettings } from "../target.ts"
+import type { ExportSettings } from "../exporter.ts"
 
 /** Which frames were kept is known to the judge alone, so a prompt gets all of a video's frames or none. */
 export const hasAllFrames = (row: Trajectory, { frames }: ExportSettings): boolean =>

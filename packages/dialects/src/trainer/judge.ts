@@ -1,6 +1,6 @@
 import type { Columns } from "@trajmill/io/tables/columns"
 import { type Media, NO_TARGETS, type Trajectory } from "@trajmill/model/trajectory"
-import type { RenderContext } from "../target.ts"
+import type { RenderContext } from "../exporter.ts"
 import { hasAllFrames, isFrameOfFile } from "./conversation.ts"
 
 /** What a reward function gets beside the answer. No trainer puts these in a prompt. */

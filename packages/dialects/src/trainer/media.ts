@@ -1,7 +1,7 @@
 import { contentPath } from "@trajmill/io/media/types"
 import type { Columns } from "@trajmill/io/tables/columns"
 import type { Media } from "@trajmill/model/trajectory"
-import type { ExportSettings } from "../target.ts"
+import type { ExportSettings } from "../exporter.ts"
 import { impossible, type TrainerContext } from "./changes.ts"
 import { type Dialogue, imagesIn, type ShownVideo, videosIn } from "./dialogue.ts"
 

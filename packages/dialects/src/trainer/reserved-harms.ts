@@ -1,5 +1,5 @@
 import type { Part, Trajectory } from "@trajmill/model/trajectory"
-import type { Harm } from "../target.ts"
+import type { Harm } from "../exporter.ts"
 import { harms } from "./as-written.ts"
 import { CONTROL_TOKEN, slotPattern, type TemplateSlots } from "./reserved.ts"
 import { withoutAsciiEscapes } from "./tags.ts"

@@ -3,8 +3,8 @@ import { printRecord } from "@trajmill/io/json/write"
 import { BadRow } from "@trajmill/model/finding"
 import { modalityOf, toolUseOf, videoFormOf } from "@trajmill/model/views"
 import { dialectNamed } from "../../src/dialects.ts"
+import { exporterNamed } from "../../src/exporters.ts"
 import { checkDraft } from "../../src/rules.ts"
-import { targetNamed } from "../../src/targets.ts"
 
 /** A record as a file gives it. Text stands for a line of JSONL, and a value with bytes or bigints for a typed row. */
 export function recordOf(row) {
@@ -47,14 +47,14 @@ export function trajectory(dialect, row, facts = {}) {
 }
 
 export function settingsFor(name, given = {}) {
-  const { formats, mediaModes } = targetNamed(name)
+  const { formats, mediaModes } = exporterNamed(name)
   const usual = { mediaPrefix: "", frames: "all", perStep: false, literalTags: "respell", hasSplits: false }
   return { format: formats[0], media: mediaModes[0], sourceColumns: {}, ...usual, ...given }
 }
 
 /** Places and renders a row. `records` are what a reader of the written JSON would get. */
 export async function exported(name, row, given = {}, positions = []) {
-  const target = targetNamed(name)
+  const target = exporterNamed(name)
   const settings = settingsFor(name, given)
   const placed = target.place({ ...row, positions, videos: videoFormOf(row.media) }, settings)
   const changes = new Map()

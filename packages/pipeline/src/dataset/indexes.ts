@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto"
-import type { Position } from "@trajmill/dialects/target"
+import type { Position } from "@trajmill/dialects/exporter"
 import { fileError } from "@trajmill/io/errors"
 import { splitLines } from "@trajmill/io/json/split"
 import { contentPath } from "@trajmill/io/media/types"

@@ -1,4 +1,4 @@
-import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/target"
+import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/exporter"
 import { SPREAD } from "@trajmill/io/json/write"
 import { cardFeatures } from "@trajmill/io/tables/features"
 import { widestColumns } from "@trajmill/io/tables/inferred"

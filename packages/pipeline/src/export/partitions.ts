@@ -1,4 +1,4 @@
-import type { Placement } from "@trajmill/dialects/target"
+import type { Placement } from "@trajmill/dialects/exporter"
 import { quote } from "@trajmill/model/finding"
 import { compareText, groupBy } from "../collections.ts"
 import { sha256 } from "../digest.ts"

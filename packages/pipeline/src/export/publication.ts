@@ -1,4 +1,4 @@
-import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/target"
+import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/exporter"
 import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { readAll } from "@trajmill/io/storage/storage"
 import type { Storages } from "@trajmill/io/storage/storages"

@@ -1,4 +1,4 @@
-import type { RowLabels } from "@trajmill/dialects/target"
+import type { RowLabels } from "@trajmill/dialects/exporter"
 import { type Finding, type Problem, SEVERITIES } from "@trajmill/model/finding"
 import type { NamedSource } from "../plan/source-plan.ts"
 import type { RowPointer } from "../units/fragment.ts"

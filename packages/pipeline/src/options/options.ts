@@ -1,5 +1,5 @@
 import { DIALECTS } from "@trajmill/dialects/dialects"
-import { TARGETS } from "@trajmill/dialects/targets"
+import { EXPORTERS } from "@trajmill/dialects/exporters"
 import { FORMAT_NAMES } from "@trajmill/io/tables/formats"
 import * as Schema from "effect/Schema"
 import { PREDICATE_FIELDS, SELECTION_OPTIONS } from "./selection.ts"
@@ -18,7 +18,7 @@ import {
 
 // One table gives the flags, the keys of a recipe and the library's options.
 
-const targets = TARGETS.map((target) => target.name)
+const targets = EXPORTERS.map((target) => target.name)
 const dialects = DIALECTS.map((dialect) => dialect.name)
 
 const HostAndPort = Schema.String.pipe(

@@ -1,5 +1,5 @@
-import type { ExportSettings, Target } from "@trajmill/dialects/target"
-import { targetNamed } from "@trajmill/dialects/targets"
+import type { Exporter, ExportSettings } from "@trajmill/dialects/exporter"
+import { exporterNamed } from "@trajmill/dialects/exporters"
 import { usageError } from "../errors.ts"
 import { planSelection, type Selection } from "../select/plan.ts"
 import type { ExportOptions } from "./options.ts"
@@ -8,7 +8,7 @@ export type SplitKey = "source" | "domain" | "modality"
 
 /** An export's options with their defaults. */
 export interface ExportPlan {
-  readonly target: Target
+  readonly target: Exporter
   readonly settings: ExportSettings
   readonly splitBy: ReadonlyArray<SplitKey>
   readonly shardSize: number
@@ -19,7 +19,7 @@ export interface ExportPlan {
 
 /** Throws `UsageError` for a combination that the target cannot load. */
 export function planExport(options: ExportOptions): ExportPlan {
-  const target = targetNamed(options.to ?? "canonical")
+  const target = exporterNamed(options.to ?? "canonical")
   const settings: ExportSettings = {
     format: options.format ?? target.formats[0],
     media: options.media ?? target.mediaModes[0],

@@ -1,5 +1,5 @@
 import { basename, isAbsolute } from "node:path"
-import type { Target } from "@trajmill/dialects/target"
+import type { Exporter } from "@trajmill/dialects/exporter"
 import { usageError } from "../errors.ts"
 import { SELECTION_OPTIONS, type SelectionOptions } from "../options/selection.ts"
 import { spellRange } from "../options/selection-values.ts"
@@ -62,7 +62,7 @@ function layoutObjection({ holdout, onlySplit, shuffle, mixRepeat = 1 }: Selecti
   return mixRepeat > 1 ? "holds each row once; leave out --mix-repeat" : undefined
 }
 
-export function planSelection(options: SelectionOptions, target: Target): Selection {
+export function planSelection(options: SelectionOptions, target: Exporter): Selection {
   const keys = ([...Object.keys(SELECTION_OPTIONS), "where"] as Key[]).filter((key) => isGiven(options[key]))
   const given: SelectionOptions = Object.fromEntries(keys.map((key) => [key, options[key]]))
   for (const key of keys) {

@@ -1,4 +1,4 @@
-import type { FrameChoice } from "@trajmill/dialects/target"
+import type { FrameChoice } from "@trajmill/dialects/exporter"
 import { type Catalog, changedRow, type Row } from "../ingest/catalog.ts"
 import type { Ledger } from "../ingest/ledger.ts"
 import { LEFT_OUT } from "../ingest/media-table.ts"

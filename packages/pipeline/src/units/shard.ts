@@ -1,5 +1,5 @@
-import type { RenderContext, Table } from "@trajmill/dialects/target"
-import { targetNamed } from "@trajmill/dialects/targets"
+import type { RenderContext, Table } from "@trajmill/dialects/exporter"
+import { exporterNamed } from "@trajmill/dialects/exporters"
 import { fileError } from "@trajmill/io/errors"
 import { BATCH_BYTES, splitLines } from "@trajmill/io/json/split"
 import { contentPath } from "@trajmill/io/media/types"
@@ -49,7 +49,7 @@ function bytesFor(order: RowOrder, reader: OriginReader): RenderContext["bytesOf
 export const runShard = (storages: Storages, unit: ShardUnit) =>
   Effect.gen(function* () {
     const { settings, staged } = unit
-    const target = targetNamed(unit.target)
+    const target = exporterNamed(unit.target)
     const table = target.tables[unit.table] as Table
     const format = yield* attempt(() => loadFormat(settings.format))
     const orders = yield* openSource(storages, unit.orders)

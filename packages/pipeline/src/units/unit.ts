@@ -1,4 +1,4 @@
-import type { ExportSettings, Position, RowLabels } from "@trajmill/dialects/target"
+import type { ExportSettings, Position, RowLabels } from "@trajmill/dialects/exporter"
 import type { Damage } from "@trajmill/io/errors"
 import type { Look } from "@trajmill/io/media/look"
 import type { MediaCheck } from "@trajmill/io/media/probe"

@@ -1,11 +1,11 @@
 import { typedFromJson } from "@trajmill/io/tables/from-json"
 import { sourceIdOf } from "@trajmill/model/views"
 import { REACT_STYLE, spell } from "../conversation/spelling.ts"
+import type { Exporter } from "../exporter.ts"
 import { layoutUsage, placeAsRead } from "../layouts.ts"
-import type { Target } from "../target.ts"
 import { IMAGES_NULL, TOOLS_EMPTY } from "./dialect.ts"
 
-export const vcToolerTarget: Target = {
+export const vcToolerExporter: Exporter = {
   name: "vc-tooler",
   version: 1,
   formats: ["parquet"],

@@ -1,11 +1,11 @@
 import { SPREAD } from "@trajmill/io/json/write"
 import { sourceIdOf } from "@trajmill/model/views"
 import { SWIFT_STYLE, spell } from "../conversation/spelling.ts"
+import type { Exporter } from "../exporter.ts"
 import { layoutUsage, placeAsRead } from "../layouts.ts"
-import type { Target } from "../target.ts"
 import { TOOLS_AS_LIST } from "./dialect.ts"
 
-export const openVisToolTarget: Target = {
+export const openVisToolExporter: Exporter = {
   name: "openvistool",
   version: 1,
   formats: ["jsonl"],

@@ -1,5 +1,5 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
-import type { ExportSummary, Harm, Table, Target } from "../target.ts"
+import type { Exporter, ExportSummary, Harm, Table } from "../exporter.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
 import { fenced, paragraphs, tablePartitions } from "../trainer/card.ts"
 import { trajectoryTable } from "../trainer/tables.ts"
@@ -55,7 +55,7 @@ function unconverted(row: Trajectory): Harm[] {
   )
 }
 
-export const openAiTarget: Target = {
+export const openAiExporter: Exporter = {
   name: "openai",
   version: 1,
   formats: ["jsonl"],

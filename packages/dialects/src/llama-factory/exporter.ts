@@ -1,4 +1,4 @@
-import type { ExportSummary, PartitionSummary, Table, Target } from "../target.ts"
+import type { Exporter, ExportSummary, PartitionSummary, Table } from "../exporter.ts"
 import {
   EXAMPLE_LENGTH,
   EXAMPLE_MODEL,
@@ -85,7 +85,7 @@ function usage(summary: ExportSummary): string {
 
 const sftTable = (form: VideoForm): Table => ({ ...trajectoryTable(shareGptRows(form)), beside: mediaKindsOf })
 
-export const llamaFactoryTarget: Target = {
+export const llamaFactoryExporter: Exporter = {
   name: "llama-factory",
   version: 2,
   formats: ["parquet", "jsonl", "arrow"],

@@ -3,8 +3,8 @@ import { EXTENSIONS, type Mime } from "@trajmill/io/media/types"
 import { type Columns, columnsOf } from "@trajmill/io/tables/columns"
 import { KEY } from "@trajmill/io/tar/keys"
 import { Media, Message, Targets, Trajectory } from "@trajmill/model/trajectory"
-import { padded } from "../canonical/target.ts"
-import type { ExportSummary, Table, Target } from "../target.ts"
+import { padded } from "../canonical/exporter.ts"
+import type { Exporter, ExportSummary, Table } from "../exporter.ts"
 import { fenced, paragraphs } from "../trainer/card.ts"
 import { conversationOf, hasAllFrames, isFrameOfFile } from "../trainer/conversation.ts"
 
@@ -62,7 +62,7 @@ function usage(summary: ExportSummary): string {
   )
 }
 
-export const webDatasetTarget: Target = {
+export const webDatasetExporter: Exporter = {
   name: "webdataset",
   version: 1,
   formats: ["tar"],

@@ -1,4 +1,4 @@
-import type { ExportSummary, Target } from "../target.ts"
+import type { Exporter, ExportSummary } from "../exporter.ts"
 import {
   command,
   EXAMPLE_LENGTH,
@@ -88,7 +88,7 @@ function usage(summary: ExportSummary): string {
   )
 }
 
-export const msSwiftTarget: Target = {
+export const msSwiftExporter: Exporter = {
   name: "ms-swift",
   version: 2,
   formats: ["parquet", "jsonl", "arrow"],

@@ -91,7 +91,7 @@ export interface ExportSummary {
 }
 
 /** Something that `--to` can name. */
-export interface Target {
+export interface Exporter {
   readonly name: string
   /** Raise it when the same row would render differently, so that cached shards are written again. */
   readonly version: number

@@ -1,7 +1,7 @@
 import { contentPath } from "@trajmill/io/media/types"
 import { columnsOf } from "@trajmill/io/tables/columns"
 import { type Part, Trajectory } from "@trajmill/model/trajectory"
-import type { ExportSummary, Target } from "../target.ts"
+import type { Exporter, ExportSummary } from "../exporter.ts"
 
 const COLUMNS = columnsOf(Trajectory)
 
@@ -35,7 +35,7 @@ rows = load_dataset("path/to/this/folder", "${partitions[0]?.name ?? "default"}"
 Each row is a trajectory or an RL task in trajmill's canonical format. \`targets\` is for the judge, and must never
 reach a prompt. ${MEDIA_NOTES[settings.media]}`
 
-export const canonicalTarget: Target = {
+export const canonicalExporter: Exporter = {
   name: "canonical",
   version: 1,
   formats: ["parquet", "jsonl", "arrow"],

@@ -1,5 +1,5 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
-import type { ExportSummary, Harm, PartitionSummary, Target } from "../target.ts"
+import type { Exporter, ExportSummary, Harm, PartitionSummary } from "../exporter.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
 import {
   command,
@@ -116,7 +116,7 @@ function unconverted(row: Trajectory): Harm[] {
   ).concat(reservedHarms(row))
 }
 
-export const verlTarget: Target = {
+export const verlExporter: Exporter = {
   name: "verl",
   version: 2,
   formats: ["parquet"],

@@ -1,5 +1,5 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
-import type { ExportSummary, Harm, Target } from "../target.ts"
+import type { Exporter, ExportSummary, Harm } from "../exporter.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
 import { EXAMPLE_MODEL, fenced, JUDGE_NOTE, mediaNote, paragraphs, tablePartitions } from "../trainer/card.ts"
 import { reservedHarms } from "../trainer/reserved-harms.ts"
@@ -70,7 +70,7 @@ function unconverted(row: Trajectory): Harm[] {
   ).concat(reservedHarms(row))
 }
 
-export const trlTarget: Target = {
+export const trlExporter: Exporter = {
   name: "trl",
   version: 2,
   formats: ["parquet", "arrow", "jsonl"],

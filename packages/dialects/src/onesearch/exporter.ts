@@ -2,8 +2,8 @@ import { SPREAD } from "@trajmill/io/json/write"
 import { BadRow } from "@trajmill/model/finding"
 import { SOME_FRAMES, type Trajectory } from "@trajmill/model/trajectory"
 import { sourceIdOf } from "@trajmill/model/views"
+import type { Exporter, Table } from "../exporter.ts"
 import { layoutUsage, placeAsRead } from "../layouts.ts"
-import type { Table, Target } from "../target.ts"
 import { isTargetFile } from "./join.ts"
 
 /** A row as its line of `train.jsonl`, with `pathOf` choosing what stands for each media item. */
@@ -45,7 +45,7 @@ const lines = (lineOf: (row: Trajectory) => object): Table => ({
   render: (row) => [{ [SPREAD]: JSON.stringify(lineOf(row)) }],
 })
 
-export const oneSearchTarget: Target = {
+export const oneSearchExporter: Exporter = {
   name: "onesearch",
   version: 1,
   formats: ["jsonl"],

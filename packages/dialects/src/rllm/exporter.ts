@@ -1,10 +1,10 @@
 import { contentPath } from "@trajmill/io/media/types"
 import type { Columns } from "@trajmill/io/tables/columns"
 import type { Trajectory } from "@trajmill/model/trajectory"
+import type { Exporter, ExportSummary } from "../exporter.ts"
 import { stemOf } from "../layouts.ts"
-import { taskOf } from "../onesearch/target.ts"
+import { taskOf } from "../onesearch/exporter.ts"
 import { mediaIdentity } from "../onesearch/task.ts"
-import type { ExportSummary, Target } from "../target.ts"
 import { harms } from "../trainer/as-written.ts"
 import { command, fenced, paragraphs, shellWord } from "../trainer/card.ts"
 import { impossible, type TrainerContext } from "../trainer/changes.ts"
@@ -80,7 +80,7 @@ function usage({ settings: { mediaPrefix }, partitions }: ExportSummary): string
   )
 }
 
-export const rllmTarget: Target = {
+export const rllmExporter: Exporter = {
   name: "rllm",
   version: 2,
   formats: ["parquet"],
