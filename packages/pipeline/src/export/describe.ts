@@ -7,7 +7,7 @@ import type { Row } from "../ingest/catalog.ts"
 import type { Ledger } from "../ingest/ledger.ts"
 import { LEFT_OUT, type MediaTable } from "../ingest/media-table.ts"
 import type { NamedSource } from "../plan/source-plan.ts"
-import { DIGEST_FIELDS, DIGEST_LENGTH } from "../units/fragment.ts"
+import { DIGEST_FIELDS, DIGEST_LENGTH } from "../units/digests.ts"
 
 // What the manifest and the row index say about an export's rows.
 

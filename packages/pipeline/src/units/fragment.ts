@@ -5,8 +5,8 @@ import type { Storages } from "@trajmill/io/storage/storages"
 import type { MeasuredSink } from "@trajmill/io/storage/writing"
 import type { MediaReference, Trajectory } from "@trajmill/model/trajectory"
 import { sumOf } from "../collections.ts"
-import { sha256 } from "../digest.ts"
-import { messagesOf, outlineOf } from "./outline.ts"
+import { digest, digestedTexts } from "./digests.ts"
+import { messagesOf } from "./outline.ts"
 import type { Address } from "./unit.ts"
 
 // A fragment holds the unified rows of one unit between the row pass and the write pass. It is part of the cache.
@@ -17,17 +17,12 @@ export interface StoredRow extends Omit<Trajectory, "id" | "source" | "media" | 
   readonly media: ReadonlyArray<MediaReference>
 }
 
-/** Stored row indexes hold these digests, so what they cover must stay as it is, or `diff` finds every row changed. */
-export const DIGEST_FIELDS = ["messages", "tools", "targets", "other"] as const
-export const DIGEST_LENGTH = 16
-const digestOf = (content: string | Uint8Array) => sha256(content).slice(0, DIGEST_LENGTH)
-
 // A long tool list is stored once, and rows point to it.
 const SHARED_TOOLS_CHARACTERS = 2048
 const REMEMBERED_TOOLS = 16
 type Span = readonly [offset: number, length: number]
 
-const NULL_DIGEST = digestOf("null")
+const NULL_DIGEST = digest("null")
 
 export class FragmentWriter {
   private readonly scratch = new Scratch()
@@ -36,18 +31,18 @@ export class FragmentWriter {
   constructor(private readonly sink: MeasuredSink) {}
 
   async add(draft: Draft) {
-    const { kind, domain, licence, tools, dialect, spelling, extra } = draft
-    const media = draft.media.map((item) => [item.kind, item.path, item.video, item.frame_index, item.fps])
+    const { kind, domain, licence, tools } = draft
     const shared = tools && tools.length > SHARED_TOOLS_CHARACTERS ? await this.share(tools) : undefined
-    const { outline, text } = outlineOf(draft.messages)
+    // A record is built of the texts that the digests hash, so that each is encoded only once.
+    const texts = digestedTexts(draft)
     const sections = [
       `[${JSON.stringify([kind, domain, licence, shared?.span ?? tools?.length ?? null])},`,
-      JSON.stringify(draft.targets),
-      `,${JSON.stringify([media, dialect, spelling, extra])},`,
-      `${JSON.stringify(outline)}]\n${text}`,
-      shared ? "" : (tools ?? ""),
+      texts.targets,
+      texts.other,
+      texts.messages,
+      shared || tools === null ? "" : texts.tools,
     ]
-    // Each is encoded once, for its digest and for the file. No UTF-16 unit takes more than three bytes.
+    // No UTF-16 unit takes more than three bytes.
     const record = this.scratch.of(3 * sumOf(sections, (section) => section.length))
     let length = 0
     const [, targets, other, messages, ownTools] = sections.map((section) => {
@@ -56,10 +51,10 @@ export class FragmentWriter {
       return record.subarray(start, length)
     }) as [Buffer, Buffer, Buffer, Buffer, Buffer]
     const digests =
-      digestOf(messages) +
-      (shared?.digest ?? (tools === null ? NULL_DIGEST : digestOf(ownTools))) +
-      (draft.targets === null ? NULL_DIGEST : digestOf(targets)) +
-      digestOf(other)
+      digest(messages) +
+      (shared?.digest ?? (tools === null ? NULL_DIGEST : digest(ownTools))) +
+      (draft.targets === null ? NULL_DIGEST : digest(targets)) +
+      digest(other)
     const offset = this.sink.bytes
     await this.sink.write(record.subarray(0, length))
     return { offset, length, digests, weight: length + (shared?.span[1] ?? 0) }
@@ -69,7 +64,7 @@ export class FragmentWriter {
     const known = this.tools.get(tools)
     if (known) return known
     const bytes = Buffer.from(tools)
-    const shared = { span: [this.sink.bytes, bytes.length] as const, digest: digestOf(bytes) }
+    const shared = { span: [this.sink.bytes, bytes.length] as const, digest: digest(bytes) }
     await this.sink.write(bytes)
     if (this.tools.size >= REMEMBERED_TOOLS) this.tools.clear()
     this.tools.set(tools, shared)
