@@ -1,0 +1,75 @@
+import { extname, join, resolve } from "node:path"
+import { pathToFileURL } from "node:url"
+import { MessageChannel, Worker } from "node:worker_threads"
+import { messageOf } from "../errors.ts"
+import type { Placement } from "../placement.ts"
+import { type Report, type Runner, withinGrace } from "../runner.ts"
+import type { ScriptFiles } from "../schemas.ts"
+import { LOADER_HOOKS_URL } from "./loader-hooks.ts"
+import { THREAD_PROGRAM, type ThreadSetup } from "./thread-program.ts"
+
+const urlOf = (...parts: string[]) => pathToFileURL(resolve(...parts)).href
+
+export function startJavaScript(files: ScriptFiles, placement: Placement, report: (report: Report) => void): Runner {
+  const { folder, isCopy } = placement
+  const media = new MessageChannel()
+  const mediaSignal = new Int32Array(new SharedArrayBuffer(4))
+  const needsHooks = files.contents.some(
+    ({ path, kind }) => kind !== "dependency" && ![".mjs", ".cjs"].includes(extname(path)),
+  )
+  const setup: ThreadSetup = {
+    scriptName: files.entry,
+    entryUrl: urlOf(folder, files.entry),
+    files: files.contents.map(({ path, kind }) => ({
+      name: path,
+      kind,
+      path: join(folder, path),
+      url: urlOf(folder, path),
+    })),
+    hooksUrl: isCopy || needsHooks ? LOADER_HOOKS_URL : undefined,
+    packageParents: isCopy ? [urlOf(files.folder, files.entry), urlOf(files.entry)] : [],
+    mediaPort: media.port2,
+    mediaSignal,
+  }
+  // The parent's own flags, such as --input-type or a loader, are not for this program.
+  const thread = new Worker(THREAD_PROGRAM, {
+    eval: true,
+    execArgv: [],
+    workerData: setup,
+    transferList: [media.port2],
+  })
+  let fault: string | undefined
+  thread.on("message", report)
+  // This can overtake the answers to earlier rows, which "exit" cannot.
+  thread.on("error", (cause) => {
+    fault = `stopped (${messageOf(cause)})`
+  })
+  const ended = new Promise<void>((resolve) =>
+    thread.once("exit", (status) => {
+      report({ type: "ended", how: fault ?? `exited with status ${status}` })
+      resolve()
+    }),
+  )
+  thread.unref()
+
+  return {
+    call: (json) => thread.postMessage(json),
+    giveMedia(reply) {
+      if ("bytes" in reply) {
+        // A view would take the whole of its buffer along.
+        const bytes = new Uint8Array(reply.bytes)
+        media.port1.postMessage({ bytes }, [bytes.buffer])
+      } else media.port1.postMessage(reply)
+      Atomics.store(mediaSignal, 0, 1)
+      Atomics.notify(mediaSignal, 0)
+    },
+    async stop(state) {
+      if (state === "idle") {
+        thread.postMessage(null)
+        await withinGrace(ended)
+      }
+      await withinGrace(thread.terminate())
+      media.port1.close()
+    },
+  }
+}

@@ -1,0 +1,82 @@
+import type { Socket } from "node:net"
+import { basename } from "node:path"
+import { type Report, type Runner, withinGrace } from "../runner.ts"
+import { frameReader, writeFrame } from "./frames.ts"
+import { HOST_PROGRAM } from "./host-program.ts"
+import { spawnPython, unusableInterpreter } from "./interpreter.ts"
+
+const HAS_PROCESS_GROUPS = process.platform !== "win32"
+
+/** UTF-8 cannot carry a lone surrogate, but a JSON escape can. */
+const wellFormed = (json: string) =>
+  json.isWellFormed() ? json : json.replace(/\p{Surrogate}/gu, (unit) => `\\u${unit.charCodeAt(0).toString(16)}`)
+
+function replyReader(report: (report: Report) => void) {
+  const blobs: Uint8Array[] = []
+  return frameReader((kind, payload) => {
+    if (kind === "b") blobs.push(new Uint8Array(payload))
+    else if (kind === "r") report({ type: "answer", answer: { row: payload.toString(), blobs: blobs.splice(0) } })
+    else if (kind === "s") report({ type: "answer", answer: { reason: payload.toString() } })
+    else if (kind === "f") report({ type: "answer", answer: { failure: payload.toString() } })
+    else if (kind === "m") report({ type: "read", partJson: payload.toString() })
+    else if (kind === "l") report({ type: "loaded" })
+    else if (kind === "x") report({ type: "mistake", message: payload.toString() })
+    else report({ type: "ended", how: "wrote to a descriptor that is not its own" })
+  })
+}
+
+export function startPython(entry: string, functionName: string, report: (report: Report) => void): Runner {
+  const child = spawnPython(HOST_PROGRAM, [entry, functionName], {
+    stdio: ["ignore", 2, 2, "pipe", "pipe", "pipe"],
+    // In a group of its own, it can be ended with its subprocesses, and Ctrl-C prints no traceback for each worker.
+    detached: HAS_PROCESS_GROUPS,
+  })
+  const pipes = child.stdio.slice(3) as [Socket, Socket, Socket]
+  const [requests, replies, lifeline] = pipes
+  for (const pipe of pipes) {
+    // A broken pipe means that the process ended, and its exit says how.
+    pipe.on("error", () => pipe.destroy()).unref()
+  }
+  child.unref()
+  replies.on("data", replyReader(report))
+  const drained = new Promise((resolve) => replies.once("close", resolve))
+
+  let running = child.pid !== undefined
+  const ended = new Promise<void>((resolve) => {
+    child.on("error", (cause: NodeJS.ErrnoException) => {
+      const problem = cause.code === "ENOENT" ? "not found" : cause.message
+      report({ type: "mistake", message: unusableInterpreter(basename(entry), problem).message })
+      resolve()
+    })
+    child.once("exit", async (status, signal) => {
+      running = false
+      lifeline.destroy()
+      // Answers that are still in the pipe belong to rows before the one that it died on.
+      await withinGrace(drained)
+      report({ type: "ended", how: signal === null ? `exited with status ${status}` : `was ended by ${signal}` })
+      resolve()
+    })
+  })
+
+  function kill() {
+    if (!running || child.pid === undefined) return
+    try {
+      process.kill(HAS_PROCESS_GROUPS ? -child.pid : child.pid, "SIGKILL")
+    } catch {
+      child.kill("SIGKILL")
+    }
+  }
+
+  return {
+    call: (json) => writeFrame(requests, "c", wellFormed(json)),
+    giveMedia: (reply) =>
+      "bytes" in reply ? writeFrame(requests, "b", reply.bytes) : writeFrame(requests, "e", reply.error),
+    async stop(state) {
+      requests.destroy()
+      if (state === "idle") await withinGrace(ended)
+      kill()
+      await withinGrace(ended)
+      for (const pipe of pipes) pipe.destroy()
+    },
+  }
+}

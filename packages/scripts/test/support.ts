@@ -1,0 +1,45 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { dirname, join } from "node:path"
+import { afterAll, afterEach, vi } from "vitest"
+import type { ReadMedia } from "../src/answer.ts"
+import { bundleScript } from "../src/bundle.ts"
+import { closeHosts, type Host, hostFor } from "../src/host.ts"
+
+export type Files = Record<string, string | Uint8Array>
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), "trajmill scripts (é) ")))
+afterEach(async () => {
+  vi.unstubAllEnvs()
+  await closeHosts()
+})
+afterAll(() => rmSync(root, { recursive: true }))
+
+export function write(folder: string, files: Files): string {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
+    writeFileSync(join(folder, name), content)
+  }
+  return folder
+}
+
+export const folderWith = (files: Files) => write(mkdtempSync(join(root, "case-")), files)
+
+/** Writes the files to a new folder, and gives the path of the first. */
+export const scriptIn = (files: Files) => join(folderWith(files), Object.keys(files)[0] ?? "")
+
+export const OPTIONS = { functionName: "transform", timeoutSeconds: 600 }
+
+export async function hostAt(path: string, options = OPTIONS): Promise<Host> {
+  const { script, files } = await bundleScript(path, [])
+  return hostFor(script, files, options)
+}
+
+export const hostOf = (files: Files) => hostAt(scriptIn(files))
+
+export const noMedia: ReadMedia = () => Promise.reject(new Error("No media was to be read."))
+
+export const ask = (host: Pick<Host, "call">, row: object = {}, readMedia = noMedia) =>
+  host.call(JSON.stringify(row), "set/a", readMedia)
+
+export const rowAnswer = (row: object) => ({ row: JSON.stringify(row), blobs: [] })
