@@ -11,6 +11,11 @@ export interface DraftMedia extends MediaReference {
   readonly storedAt?: string | MediaLocation
   /** The hash that the row promises. */
   readonly sha256?: string
+  /** What the bytes say, once they have been read. A dialect leaves these out. */
+  readonly width?: number | null
+  readonly height?: number | null
+  /** In a revised row, the index that this item had before. New media has none. */
+  readonly kept?: number
 }
 
 /** A row as a dialect reads it: what is missing comes from its place in the run and from its media's bytes. */
@@ -19,6 +24,8 @@ export interface Draft extends Omit<Trajectory, "id" | "source" | "media" | "mod
   readonly id: string | null
   /** Set by a row that names its own source. */
   readonly source?: string
+  /** Set by a row that names its own side of a holdout. */
+  readonly split?: string | null
   readonly media: ReadonlyArray<DraftMedia>
   /** Whether a video's file must have the rate and the number of the frames that come with it. */
   readonly framesMatchVideo?: boolean
@@ -60,6 +67,8 @@ export interface Dialect {
   readonly version: number
   /** A published dataset: it gives its name to the source, and its files lie in `data/` below the root. */
   readonly dataset?: boolean
+  /** Its rows may name their own source, split and licence, and keep them. */
+  readonly namesSources?: true
   /** The keys that `decode` understands, where a typed file's other columns are to be written back. */
   readonly keys?: ReadonlyArray<string>
   /** Asked of a file's first records. For a typed file the record has the right shape and empty values. */

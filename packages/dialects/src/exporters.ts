@@ -5,6 +5,7 @@ import { msSwiftExporter } from "./ms-swift/exporter.ts"
 import { oneSearchExporter } from "./onesearch/exporter.ts"
 import { openAiExporter } from "./openai/exporter.ts"
 import { openVisToolExporter } from "./openvistool/exporter.ts"
+import { plainExporter } from "./plain/exporter.ts"
 import { rllmExporter } from "./rllm/exporter.ts"
 import { trlExporter } from "./trl/exporter.ts"
 import { vcToolerExporter } from "./vc-tooler/exporter.ts"
@@ -13,6 +14,7 @@ import { webDatasetExporter } from "./webdataset/exporter.ts"
 
 export const EXPORTERS: ReadonlyArray<Exporter> = [
   canonicalExporter,
+  plainExporter,
   openVisToolExporter,
   vcToolerExporter,
   oneSearchExporter,

@@ -168,7 +168,9 @@ describe("judge-only targets", () => {
   }
 
   it("are checked here for every trainer", () => {
-    const trainers = EXPORTERS.filter((target) => !target.layout && target.name !== "canonical").map(({ name }) => name)
+    const trainers = EXPORTERS.filter((target) => !target.layout && !["canonical", "plain"].includes(target.name)).map(
+      ({ name }) => name,
+    )
     expect([...Object.keys(PROMPTS), ...KEEP_NO_TASKS].sort()).toEqual(trainers.sort())
   })
 

@@ -15,6 +15,14 @@ interface ToolList {
 const REMEMBERED_LISTS = 16
 const remembered = new Map<string, ToolList>()
 
+export function rememberingLast<A>(compute: (tools: string) => A) {
+  let last: { readonly tools: string; readonly value: A } | undefined
+  return (tools: string): A => {
+    if (last?.tools !== tools) last = { tools, value: compute(tools) }
+    return last.value
+  }
+}
+
 const invalid = (problem: string) => new BadRow("tools-invalid", `"tools" ${problem}`, "tools")
 
 /** Throws `BadRow` unless `tools` is a JSON list of named schemas, bare or wrapped in `function`. */

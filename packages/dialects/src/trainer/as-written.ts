@@ -28,9 +28,14 @@ export function asWritten(row: Trajectory) {
 export const harms = (...checks: ReadonlyArray<readonly [unknown, string, string]>): Harm[] =>
   checks.flatMap(([holds, code, detail]) => (holds ? [{ code, detail }] : []))
 
-/** Two of the published layouts are no trainer's input. */
+/** Plain rows and two of the published layouts are no trainer's input. */
 export const layoutHarms = ({ dialect }: Trajectory): Harm[] =>
   harms(
     [dialect === "vc-tooler", "layout-unreadable", "The turns are a record of parallel lists, not a list of turns."],
     [dialect === "onesearch", "layout-unreadable", "The task is a question and an answer, not a list of turns."],
+    [
+      dialect === "plain",
+      "layout-unreadable",
+      "Reasoning and calls are parts of trajmill's own, which no trainer reads.",
+    ],
   )

@@ -1,16 +1,7 @@
 import { elementTexts, memberTexts } from "@trajmill/io/json/text"
-import { toolListOf } from "../conversation/tools.ts"
+import { rememberingLast, toolListOf } from "../conversation/tools.ts"
 import type { TrainerContext } from "./changes.ts"
 import { type Dialogue, joined } from "./dialogue.ts"
-
-/** A dataset often repeats one long list in every row. */
-function rememberingLast<A>(compute: (tools: string) => A) {
-  let last: { readonly tools: string; readonly value: A } | undefined
-  return (tools: string): A => {
-    if (last?.tools !== tools) last = { tools, value: compute(tools) }
-    return last.value
-  }
-}
 
 /** Each schema as JSON text, in OpenAI's wrapper. */
 export const wrappedSchemas = rememberingLast((tools) =>

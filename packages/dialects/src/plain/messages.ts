@@ -1,0 +1,83 @@
+import { counted } from "@trajmill/model/finding"
+import type { Message, Part, Role, ToolCall } from "@trajmill/model/trajectory"
+import { countTags } from "../conversation/slots.ts"
+import type { Given } from "./given.ts"
+import { IMAGE_KEYS, type MediaList, VIDEO_KEYS } from "./media.ts"
+import { WaitingCalls } from "./results.ts"
+
+const ROLES = ["system", "user", "assistant", "tool"] as const
+const MESSAGE_KEYS = ["role", "content", "loss"]
+const RESULT_KEYS = [...MESSAGE_KEYS, "calls", "call_id"]
+
+const TEXT_KEYS = ["type", "text"]
+const PART_KEYS = {
+  text: TEXT_KEYS,
+  reasoning: TEXT_KEYS,
+  image: IMAGE_KEYS,
+  video: VIDEO_KEYS,
+  tool_call: ["type", "name", "arguments", "call_id", "images"],
+}
+const PART_TYPES = Object.keys(PART_KEYS) as Part["type"][]
+
+function callOf(part: Given, media: MediaList): ToolCall {
+  const name = part.at("name").string("call-invalid")
+  if (name === "") throw part.at("name").fault("is empty", "call-invalid")
+  const given = part.at("arguments").unpacked()
+  if (given.isAbsent) throw given.fault("is missing; write {} for none", "call-invalid")
+  const images = part.at("images").present?.list() ?? []
+  return {
+    type: "tool_call",
+    name,
+    arguments: given.storedJson,
+    call_id: part.at("call_id").present?.string("call-invalid") ?? null,
+    media: images.length > 0 ? media.addListedImages(images) : null,
+  }
+}
+
+function partOf(entry: Given, role: Role, media: MediaList): Part {
+  const part = entry.object()
+  const type = part.at("type").oneOf(PART_TYPES)
+  if (!part.at("loss").isAbsent) throw part.fault('has a "loss", which only a whole message can have')
+  part.requireOnly(PART_KEYS[type])
+  if (type === "text" || type === "reasoning") return { type, text: part.at("text").string() }
+  if (type === "image") return { type, media: media.addImage(part) }
+  if (type === "video") return { type, media: media.addVideo(part) }
+  if (role !== "assistant") throw part.fault(`is a call in a message of the ${role}`, "call-invalid")
+  const first = media.items.length
+  const call = callOf(part, media)
+  const [images, tags] = [media.items.length - first, countTags(call.arguments, "<image>")]
+  if (images === 0 || images === tags) return call
+  const problem = `lists ${counted(images, "image")}, but its arguments have ${counted(tags, "<image> tag")}`
+  throw part.fault(problem, "placeholder-count")
+}
+
+function partsOf(given: Given, role: Role, media: MediaList): Part[] {
+  const parts: Part[] =
+    typeof given.value === "string"
+      ? [{ type: "text", text: given.value }]
+      : given.list("a string or a list of parts").map((entry) => partOf(entry, role, media))
+  return parts.filter((part) => part.type !== "text" || part.text !== "")
+}
+
+export function readMessages(given: Given, media: MediaList): Message[] {
+  const waiting = new WaitingCalls()
+  const messages = given.list().map((entry): Message => {
+    const message = entry.object()
+    const role = message.at("role").oneOf(ROLES, "role-unknown")
+    message.requireOnly(role === "tool" ? RESULT_KEYS : MESSAGE_KEYS)
+    const loss = message.at("loss").present?.boolean()
+    if (loss && role !== "assistant") throw message.at("loss").fault("is true, but only the assistant is trained on")
+    const parts = partsOf(message.at("content"), role, media)
+    if (role === "tool") {
+      const count = message.at("calls").present?.integer(1) ?? 1
+      const calls = waiting.answer(count, message.at("call_id").present?.string() ?? null, message.field)
+      return { role, parts, calls, loss: null, spelling: null }
+    }
+    waiting.requireAnswered(`before ${message.field}`)
+    waiting.add(parts)
+    return { role, parts, calls: null, loss: role === "assistant" && loss === false ? false : null, spelling: null }
+  })
+  // A call that ends the conversation is its answer.
+  if (messages.at(-1)?.role !== "assistant") waiting.requireAnswered("at the end")
+  return messages
+}

@@ -1,0 +1,77 @@
+import { oneLine } from "@trajmill/io/json/text"
+import { PLAIN_VERSION } from "@trajmill/model/plain"
+import { type Message, type Part, SOME_FRAMES, type Targets } from "@trajmill/model/trajectory"
+import { countTags } from "../conversation/slots.ts"
+import type { Draft, DraftMedia } from "../dialect.ts"
+import { inCallOrder } from "./results.ts"
+import { flatTools } from "./tools.ts"
+
+/** A draft that has its place in a run. `id` is the id in the source. */
+export type NamedDraft = Draft & { readonly id: string; readonly source: string }
+
+export interface PrintOptions {
+  /** Where a reader of the line finds each item. Without it, an item has its source's path and a `ref`. */
+  pathOf?(mediaIndex: number): string
+  /** In place of the row's own. */
+  readonly split?: string | null
+}
+
+interface Shown extends Pick<Draft, "messages" | "spelling"> {
+  readonly media: ReadonlyArray<Omit<DraftMedia, "bytes">>
+}
+
+const json = JSON.stringify
+
+const optional = (key: string, value: string | number | null | undefined) =>
+  value === null || value === undefined ? "" : `,"${key}":${json(value)}`
+
+export function printMessages({ messages, media, spelling }: Shown, pathOf?: PrintOptions["pathOf"]): string {
+  const file = (index: number) => {
+    const { path, width, height } = media[index] as DraftMedia
+    const size = optional("width", width) + optional("height", height)
+    return pathOf ? `,"path":${json(pathOf(index))}${size}` : `,"path":${json(path)}${size},"ref":${index}`
+  }
+  const image = (index: number) => `{"type":"image"${file(index)}${optional("frame_index", media[index]?.frame_index)}}`
+  const video = (index: number) => {
+    const hasFile = media[index]?.kind === "video"
+    const frames = [...media.keys()].filter((at) => media[at]?.video === index)
+    const omitted = hasFile && spelling?.includes(SOME_FRAMES) ? ',"frames_omitted":true' : ""
+    const [first] = frames
+    const list = first === undefined ? "" : `${optional("fps", media[first]?.fps)},"frames":[${frames.map(image)}]`
+    return `{"type":"video"${hasFile ? file(index) : ""}${omitted}${list}}`
+  }
+  const printPart = (part: Part) => {
+    if ("text" in part) return `{"type":"${part.type}","text":${json(part.text)}}`
+    if (part.type !== "tool_call") return part.type === "image" ? image(part.media) : video(part.media)
+    const { name, arguments: given, call_id, media: first } = part
+    const images =
+      first === null
+        ? ""
+        : `,"images":[${Array.from({ length: countTags(given, "<image>") }, (_, at) => image(first + at))}]`
+    return `{"type":"tool_call","name":${json(name)},"arguments":${oneLine(given)}${optional("call_id", call_id)}${images}}`
+  }
+  const printMessage = ({ role, parts, calls, loss }: Message) => {
+    const trained = role === "assistant" ? `,"loss":${loss !== false}` : ""
+    const shared = calls && calls.length > 1 ? `,"calls":${calls.length}` : ""
+    return `{"role":"${role}"${trained}${shared},"content":[${parts.map(printPart)}]}`
+  }
+  return `[${inCallOrder(messages).map(printMessage)}]`
+}
+
+export const printExtra = (extra: string | null): string => (extra === null ? "{}" : oneLine(extra))
+
+export function printTargets(targets: Targets | null): string {
+  if (targets === null) return "null"
+  const { answer, facts, boxes, box_scale, grounding_contract, frames, extra } = targets
+  return `${json({ answer, facts, boxes, box_scale, grounding_contract, frames }).slice(0, -1)},"extra":${printExtra(extra)}}`
+}
+
+/** The plain row as one line of JSON. What the source wrote as JSON is in it as written. */
+export function printPlain(row: NamedDraft, { pathOf, split = row.split }: PrintOptions = {}): string {
+  return (
+    `{"plain":${PLAIN_VERSION},"id":${json(`${row.source}/${row.id}`)},"kind":"${row.kind}","source":${json(row.source)}` +
+    `,"domain":${json(row.domain)},"licence":${json(row.licence)}${optional("split", split)}` +
+    `,"tools":${flatTools(row.tools ?? "[]")},"messages":${printMessages(row, pathOf)}` +
+    `,"targets":${printTargets(row.targets)},"extra":${printExtra(row.extra)}}`
+  )
+}

@@ -1,0 +1,96 @@
+import { memberTexts } from "@trajmill/io/json/text"
+import { callsOf } from "@trajmill/model/views"
+import type { DraftMedia } from "../dialect.ts"
+import { restoreArguments } from "./calls.ts"
+import { isUntouched, type Numbers } from "./equality.ts"
+import type { Given } from "./given.ts"
+import { type NamedDraft, printPlain, printTargets } from "./print.ts"
+import { givenJson, readRow } from "./read.ts"
+import { inCallOrder } from "./results.ts"
+import { SourceTexts } from "./source-text.ts"
+import { meaningsOf, rowSpelling, withSpellings } from "./spelling.ts"
+import { restoreTools } from "./tools.ts"
+
+function requireUnmoved(answer: Given, { id, source, split }: NamedDraft) {
+  for (const [key, was] of Object.entries({ id: `${source}/${id}`, source, split })) {
+    const given = answer.at(key)
+    if (given.isAbsent || given.value === was) continue
+    throw given.fault(`may not change, and it was ${was ? JSON.stringify(was) : "not set"}`)
+  }
+}
+
+const sameList = <A>(a: ReadonlyArray<A>, b: ReadonlyArray<A>) =>
+  a.length === b.length && a.every((item, at) => item === b[at])
+
+/** Whether each video still has the frames that its source promised to match it. */
+function hasSameVideos(before: ReadonlyArray<DraftMedia>, after: ReadonlyArray<DraftMedia>) {
+  const described = (media: ReadonlyArray<DraftMedia>, identify: (item: DraftMedia, index: number) => unknown) =>
+    media.flatMap((item, at) => (item.kind === "image" ? [] : `${identify(item, at)} ${item.fps}`))
+  return sameList(
+    described(before, (_, index) => index),
+    described(after, ({ kept }) => kept),
+  )
+}
+
+/**
+ * The row that a script's answer makes of `before`, which the script got as `printPlain(before)`. Each JSON value that
+ * came back equal keeps its source text. In the answer, `{"$bytes": N}` stands for one of `blobs`. Throws `BadRow`.
+ */
+export function revise(
+  before: NamedDraft,
+  answerJson: string,
+  numbers: Numbers,
+  blobs: ReadonlyArray<Uint8Array>,
+): { row: NamedDraft; changed: boolean } {
+  const unchanged = { row: before, changed: false }
+  const answer = givenJson(answerJson, blobs).object()
+  if (isUntouched(printPlain(before), answerJson, numbers, answer.value)) return unchanged
+  requireUnmoved(answer, before)
+  const read = readRow(answer, before)
+
+  const ordered = inCallOrder(before.messages)
+  const extras = [before.extra, before.targets?.extra].filter((text) => typeof text === "string")
+  const texts = new SourceTexts([...callsOf(ordered).map((call) => call.arguments), ...extras], numbers)
+  const restoreExtra = (source: string | null, given: string | null, field: string) => {
+    if (given !== null) return texts.restore(source ?? undefined, given, field)
+    return source !== null && memberTexts(source).size === 0 ? source : null
+  }
+  const { kind, domain, licence, media } = read
+  const tools = restoreTools(before.tools, read.tools, numbers)
+  const extra = restoreExtra(before.extra, read.extra, "extra")
+  const targets = read.targets && {
+    ...read.targets,
+    extra: restoreExtra(before.targets?.extra ?? null, read.targets.extra, "targets.extra"),
+  }
+  const messages = restoreArguments(ordered, read.messages, texts, numbers)
+  const meanings = {
+    before: meaningsOf({ messages: ordered, media: before.media }, (_, index) => index),
+    after: meaningsOf({ messages, media }, ({ kept }) => kept),
+  }
+  const spelling = rowSpelling(before, { tools, media, spelling: read.spelling })
+  const isSame =
+    sameList(
+      [kind, domain, licence, tools, extra],
+      [before.kind, before.domain, before.licence, before.tools, before.extra],
+    ) &&
+    sameList(meanings.before, meanings.after) &&
+    messages.every(({ calls }, at) => sameList(calls ?? [], ordered[at]?.calls ?? [])) &&
+    (spelling ?? []).every((entry) => before.spelling?.includes(entry)) &&
+    printTargets(targets) === printTargets(before.targets)
+  if (isSame) return unchanged
+
+  const row: NamedDraft = {
+    ...before,
+    kind,
+    domain,
+    licence,
+    tools,
+    messages: withSpellings(ordered, messages, meanings),
+    media,
+    targets,
+    spelling,
+    extra,
+    ...(before.framesMatchVideo ? { framesMatchVideo: hasSameVideos(before.media, media) } : {}),
+  }
+  return { row, changed: true }
+}
