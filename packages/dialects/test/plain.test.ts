@@ -352,3 +352,33 @@ describe("a plain row", () => {
       })
   })
 })
+
+describe("a tag that is text", () => {
+  const edited = (name, at, content) => {
+    const { row } = scripted(rowOf(name), ({ messages }) =>
+      messages.at(at).content.unshift({ type: "text", text: content }),
+    )
+    return { ...trajectory(...ROWS[name]), messages: row.messages }
+  }
+  const place = [{ file: "data/a.jsonl", row: 1 }]
+
+  it.each(["openvistool", "vc-tooler"])(
+    "is refused by the layout of %s, where it would become markup",
+    async (name) => {
+      for (const [at, text] of [
+        [-2, "<image>"],
+        [-1, "<think>No.</think>"],
+      ])
+        await expect(exported(name, edited(name, at, text), {}, place)).rejects.toThrow("cannot tell from markup")
+      expect((await exported(name, edited(name, -1, "Write <think>. "), {}, place)).lines[0]).toContain(
+        "Write <think>. ",
+      )
+    },
+  )
+
+  it.each(["ms-swift", "llama-factory", "trl", "verl", "openai"])("does not become reasoning for %s", async (name) => {
+    const { lines, changes } = await exported(name, edited("openvistool", -1, "<think>No.</think>"))
+    expect(lines[0]).toContain("<think >No.</think >")
+    expect(changes).toContain("tag-respelled")
+  })
+})

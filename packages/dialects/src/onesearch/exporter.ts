@@ -28,6 +28,12 @@ export function taskOf(row: Trajectory, pathOf = (item: Trajectory["media"][numb
   }
 }
 
+/** A row that was edited may have more than the layout has a place for. */
+function ownTaskOf(row: Trajectory) {
+  if (row.kind === "task" && row.messages.length === 1 && row.tools === null) return taskOf(row)
+  throw new BadRow("export-impossible", "This layout holds one question, with no other turn and no tools.")
+}
+
 const judgedBy = (row: Trajectory) => ({
   id: sourceIdOf(row),
   claim_facts: row.targets?.facts,
@@ -57,6 +63,6 @@ export const oneSearchExporter: Exporter = {
       ? { table: "targets", file: `evgr_gt/${stem}.jsonl` }
       : { table: "tasks", file: stem === "train" ? "train.jsonl" : `data/${stem}.jsonl` },
   ),
-  tables: { tasks: lines((row) => taskOf(row)), targets: lines(judgedBy) },
+  tables: { tasks: lines(ownTaskOf), targets: lines(judgedBy) },
   usage: layoutUsage("OneSearch-VL-RL-10K"),
 }

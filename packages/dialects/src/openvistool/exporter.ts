@@ -1,6 +1,7 @@
 import { SPREAD } from "@trajmill/io/json/write"
 import { sourceIdOf } from "@trajmill/model/views"
-import { SWIFT_STYLE, spell } from "../conversation/spelling.ts"
+import { spellFaithfully } from "../conversation/faithful.ts"
+import { SWIFT_STYLE } from "../conversation/spelling.ts"
 import type { Exporter } from "../exporter.ts"
 import { layoutUsage, placeAsRead } from "../layouts.ts"
 import { TOOLS_AS_LIST } from "./dialect.ts"
@@ -27,7 +28,7 @@ export const openVisToolExporter: Exporter = {
           id: sourceIdOf(row),
           domain: row.domain,
           tools: row.spelling?.includes(TOOLS_AS_LIST) ? row.tools : JSON.stringify(row.tools),
-          messages: spell(row.messages, SWIFT_STYLE).map(({ role, content, extra }) => ({
+          messages: spellFaithfully(row, SWIFT_STYLE).map(({ role, content, extra }) => ({
             role,
             content,
             [SPREAD]: extra,

@@ -82,7 +82,7 @@ function identityOf(row: Given): Pick<Draft, "id" | "source" | "split"> {
     throw given.mustBe("a string or a number")
   // Both become names of folders.
   if (source !== undefined && /^\.\.?$|[/\\\p{Cc}]/u.test(source)) throw row.at("source").mustBe("a name with no slash")
-  if (split !== undefined && (!/^[a-z\d_]+$/.test(split) || split === "all"))
+  if (split !== undefined && (!/^[a-z\d_]{1,40}$/.test(split) || split === "all"))
     throw row.at("split").mustBe('a name of small letters, digits and _, and not "all"')
   const id = given.isAbsent ? "" : textOf(given)
   const own = source !== undefined && id.startsWith(`${source}/`) ? id.slice(source.length + 1) : id

@@ -1,8 +1,9 @@
 import type { Conversation, Media, Message, Part, ToolCall } from "@trajmill/model/trajectory"
 import { videoAt } from "@trajmill/model/views"
 import { countTags } from "../conversation/slots.ts"
-import { THINK } from "../conversation/spans.ts"
+import { proseSpans, THINK } from "../conversation/spans.ts"
 import type { TrainerContext } from "./changes.ts"
+import { tagsOf } from "./tags.ts"
 
 // A conversation in the shape that all trainers share: prose and then calls, and the results of those calls together.
 
@@ -101,7 +102,15 @@ function proseOf({ parts }: Message, onMoved: () => void): Part[] {
   return prose
 }
 
-export function dialogueOf({ tools, messages, media }: Conversation, { changed }: TrainerContext): Dialogue {
+/** Text that opens an assistant's turn with a `<think>` block would be written just as reasoning is. */
+function withoutFalseReasoning(parts: ReadonlyArray<Part>, context: TrainerContext): ReadonlyArray<Part> {
+  const [first, ...rest] = parts
+  if (first?.type !== "text" || proseSpans(first.text)[0]?.part.type !== "reasoning") return parts
+  return [{ type: "text", text: tagsOf(["/?think"], context).literal(first.text, "an assistant's text") }, ...rest]
+}
+
+export function dialogueOf({ tools, messages, media }: Conversation, context: TrainerContext): Dialogue {
+  const { changed } = context
   const calls: Call[] = []
   const callOf = ({ name, arguments: given, call_id, media: first }: ToolCall): Call => {
     const items = first === null ? [] : media.slice(first, first + countTags(given, "<image>"))
@@ -117,7 +126,8 @@ export function dialogueOf({ tools, messages, media }: Conversation, { changed }
 
   for (const [at, message] of messages.entries()) {
     const moved = () => changed("text-moved", `Text that follows a call in message ${at + 1} goes before the calls.`)
-    const content = contentOf(proseOf(message, moved), media)
+    const prose = proseOf(message, moved)
+    const content = contentOf(message.role === "assistant" ? withoutFalseReasoning(prose, context) : prose, media)
     if (message.role === "system") system = content
     else if (message.role === "user") turns.push({ role: "user", content })
     else if (message.role === "assistant") {

@@ -1,6 +1,7 @@
 import { typedFromJson } from "@trajmill/io/tables/from-json"
 import { sourceIdOf } from "@trajmill/model/views"
-import { REACT_STYLE, spell } from "../conversation/spelling.ts"
+import { spellFaithfully } from "../conversation/faithful.ts"
+import { REACT_STYLE } from "../conversation/spelling.ts"
 import type { Exporter } from "../exporter.ts"
 import { layoutUsage, placeAsRead } from "../layouts.ts"
 import { IMAGES_NULL, TOOLS_EMPTY } from "./dialect.ts"
@@ -22,7 +23,7 @@ export const vcToolerExporter: Exporter = {
         ...sourceColumns,
       }),
       async render(row, { bytesOf, settings }) {
-        const turns = spell(row.messages, REACT_STYLE)
+        const turns = spellFaithfully(row, REACT_STYLE)
         const images = []
         for (const item of row.media) images.push({ bytes: await bytesOf(item), path: item.path })
         return [
