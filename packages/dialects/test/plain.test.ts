@@ -382,3 +382,54 @@ describe("a tag that is text", () => {
     expect(changes).toContain("tag-respelled")
   })
 })
+
+describe("a loss on a single part", () => {
+  const masked = (edit) =>
+    scripted(rowOf("openvistool"), ({ messages }) => edit(messages[2], ...messages[2].content)).row
+  const maskedCall = () => masked((_, __, made) => Object.assign(made, { loss: false }))
+  const whole = ({ messages, spelling }) => ({ ...trajectory(...ROWS.openvistool), messages, spelling })
+
+  it("follows its part through later scripts, and through both stored forms", async () => {
+    const { row } = scripted(maskedCall(), ({ messages }) => messages.shift())
+    expect(row.spelling).toEqual(["tools:list", "masked:1.1"])
+    expect(scripted(row).changed).toBe(false)
+    for (const name of ["plain", "canonical"])
+      expect(decode(name, (await exported(name, whole(row))).lines[0]).spelling).toContain("masked:1.1")
+    expect(scripted(row, (plain) => Object.assign(callAt(plain, 1), { loss: true })).row.spelling).toEqual([
+      "tools:list",
+    ])
+  })
+
+  it("overrides its message's, and is the message's if it covers every part", () => {
+    const onlyCall = masked((message, _, made) => [
+      Object.assign(message, { loss: false }),
+      Object.assign(made, { loss: true }),
+    ])
+    const all = masked((_, ...parts) => parts.map((part) => Object.assign(part, { loss: false })))
+    expect([onlyCall, all].map(({ messages, spelling }) => [messages[2].loss, spelling[1]])).toEqual([
+      [null, "masked:2.0"],
+      [false, undefined],
+    ])
+  })
+
+  it("is honoured by ms-swift for a call or for all prose, and reported for some prose", async () => {
+    const seen = async (row) => {
+      const { record, changes } = await exported("ms-swift", whole(row))
+      return [record.messages.slice(2, 4).map(({ loss }) => loss), changes]
+    }
+    expect(await seen(maskedCall())).toEqual([[undefined, false], []])
+    expect(await seen(masked((_, thought) => Object.assign(thought, { loss: false })))).toEqual([
+      [false, undefined],
+      [],
+    ])
+    const some = masked(({ content }) => content.splice(1, 0, { type: "text", text: "Aside.", loss: false }))
+    expect(await seen(some)).toEqual([[undefined, undefined], ["part-mask-dropped"]])
+  })
+
+  it.each(["llama-factory", "trl", "verl", "openai", "webdataset"])("is reported by %s", async (name) => {
+    expect((await exported(name, whole(maskedCall()))).changes).toContain("part-mask-dropped")
+  })
+
+  it("is refused by a dataset's own layout", () =>
+    expect(exported("openvistool", whole(maskedCall()), {}, [{ file: "a", row: 1 }])).rejects.toThrow("loss mask"))
+})

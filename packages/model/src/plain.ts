@@ -9,6 +9,8 @@ export interface PlainText {
   type: "text" | "reasoning"
   /** It holds no markup: `<image>` or `<think>` in it is text. */
   text: string
+  /** In an assistant's message, overrides the message's `loss` for this part. */
+  loss?: boolean
 }
 
 /** A file that a row shows. */
@@ -46,6 +48,8 @@ export interface PlainCall {
   call_id?: string
   /** What the `<image>` tags in `arguments` stand for, in order. Without it, such tags are text. */
   images?: PlainImage[]
+  /** In an assistant's message, overrides the message's `loss` for this part. */
+  loss?: boolean
 }
 
 export type PlainPart = PlainText | PlainImage | PlainVideo | PlainCall
@@ -136,6 +140,7 @@ export interface PlainCallInput {
   arguments: unknown
   call_id?: string | null
   images?: ReadonlyArray<ListedImageInput>
+  loss?: boolean
 }
 
 export type PlainPartInput = PlainText | PlainImageInput | PlainVideoInput | PlainCallInput

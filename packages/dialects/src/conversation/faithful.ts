@@ -1,5 +1,6 @@
 import { Damage } from "@trajmill/io/errors"
 import { BadRow } from "@trajmill/model/finding"
+import { partMasksOf } from "@trajmill/model/masks"
 import type { Message, Part, Trajectory } from "@trajmill/model/trajectory"
 import { type Style, spell, type WrittenTurn, writtenPart } from "./spelling.ts"
 import { mediaOf, unify } from "./unify.ts"
@@ -32,6 +33,9 @@ function readsBack(turns: ReadonlyArray<WrittenTurn>, { messages, media }: Traje
 export function spellFaithfully(row: Trajectory, style: Style): WrittenTurn[] {
   if (row.media.some(({ kind }) => kind !== "image"))
     throw new BadRow("export-impossible", "The row has a video, and this layout holds only images.")
+  // A source's own mask is among the unknown keys of its turn, which a changed message has lost.
+  if (partMasksOf(row).size > 0 || row.messages.some(({ loss, spelling }) => loss === false && spelling === null))
+    throw new BadRow("export-impossible", "The row was given a loss mask, which this layout does not write.")
   const turns = spell(row.messages, style)
   if (!row.messages.some(holdsTag) || readsBack(turns, row, style)) return turns
   const message = "The row has a tag such as <image> or <think> as text, which this layout cannot tell from markup."

@@ -22,7 +22,7 @@ function quotedIfText(call: Call, { changed }: TrainerContext): Call {
 }
 
 function assistantMessages(turn: AssistantTurn, tags: Tags, context: TrainerContext): SwiftMessage[] {
-  const loss = turn.masked ? false : undefined
+  const lossUnless = (masked: boolean | undefined) => (turn.masked || masked ? false : undefined)
   // The template puts nothing between the prose and the first call.
   const prose = tags.text(turn.content, "an assistant turn") + gapBeforeCalls(turn)
   const calls = turn.calls.map((call) => tags.call(quotedIfText(call, context)))
@@ -32,12 +32,15 @@ function assistantMessages(turn: AssistantTurn, tags: Tags, context: TrainerCont
     context.changed("react-keywords", detail)
   }
   return [
-    ...(prose !== "" || calls.length === 0 ? [{ role: "assistant", content: prose, loss } as const] : []),
-    ...calls.map((content) => ({ role: "tool_call", content, loss }) as const),
+    ...(prose !== "" || calls.length === 0
+      ? [{ role: "assistant", content: prose, loss: lossUnless(turn.maskedProse === "all") } as const]
+      : []),
+    ...calls.map((content, at) => ({ role: "tool_call", content, loss: lossUnless(turn.calls[at]?.masked) }) as const),
   ]
 }
 
 export const swiftRows = (form: VideoForm): PromptWriter => ({
+  masksCalls: true,
   columns: (settings) => ({
     messages: { list: { struct: { role: "string", content: "string", loss: "bool" } } },
     tools: "string",

@@ -1,4 +1,5 @@
 import { counted } from "@trajmill/model/finding"
+import { partMask } from "@trajmill/model/masks"
 import type { Message, Part, Role, ToolCall } from "@trajmill/model/trajectory"
 import { countTags } from "../conversation/slots.ts"
 import type { Given } from "./given.ts"
@@ -9,13 +10,13 @@ const ROLES = ["system", "user", "assistant", "tool"] as const
 const MESSAGE_KEYS = ["role", "content", "loss"]
 const RESULT_KEYS = [...MESSAGE_KEYS, "calls", "call_id"]
 
-const TEXT_KEYS = ["type", "text"]
+const TEXT_KEYS = ["type", "text", "loss"]
 const PART_KEYS = {
   text: TEXT_KEYS,
   reasoning: TEXT_KEYS,
   image: IMAGE_KEYS,
   video: VIDEO_KEYS,
-  tool_call: ["type", "name", "arguments", "call_id", "images"],
+  tool_call: ["type", "name", "arguments", "call_id", "images", "loss"],
 }
 const PART_TYPES = Object.keys(PART_KEYS) as Part["type"][]
 
@@ -34,10 +35,8 @@ function callOf(part: Given, media: MediaList): ToolCall {
   }
 }
 
-function partOf(entry: Given, role: Role, media: MediaList): Part {
-  const part = entry.object()
+function partOf(part: Given, role: Role, media: MediaList): Part {
   const type = part.at("type").oneOf(PART_TYPES)
-  if (!part.at("loss").isAbsent) throw part.fault('has a "loss", which only a whole message can have')
   part.requireOnly(PART_KEYS[type])
   if (type === "text" || type === "reasoning") return { type, text: part.at("text").string() }
   if (type === "image") return { type, media: media.addImage(part) }
@@ -51,23 +50,40 @@ function partOf(entry: Given, role: Role, media: MediaList): Part {
   throw part.fault(problem, "placeholder-count")
 }
 
-function partsOf(given: Given, role: Role, media: MediaList): Part[] {
-  const parts: Part[] =
-    typeof given.value === "string"
-      ? [{ type: "text", text: given.value }]
-      : given.list("a string or a list of parts").map((entry) => partOf(entry, role, media))
-  return parts.filter((part) => part.type !== "text" || part.text !== "")
+function lossOf(owner: Given, role: Role): boolean | undefined {
+  const loss = owner.at("loss").present?.boolean()
+  if (role === "assistant") return loss
+  if (loss) throw owner.at("loss").fault("is true, but only the assistant is trained on")
+  return undefined
 }
 
-export function readMessages(given: Given, media: MediaList): Message[] {
+/** A message's parts. A mask that covers all that the model writes in it is the message's, and any other the parts'. */
+function contentOf(message: Given, role: Role, media: MediaList) {
+  const content = message.at("content")
+  const whole = lossOf(message, role) ?? true
+  const given =
+    typeof content.value === "string"
+      ? [{ part: { type: "text", text: content.value } as Part, loss: whole }]
+      : content.list("a string or a list of parts").map((entry) => {
+          const part = entry.object()
+          return { part: partOf(part, role, media), loss: lossOf(part, role) ?? whole }
+        })
+  const kept = given.filter(({ part }) => part.type !== "text" || part.text !== "")
+  const written = [...kept.entries()].filter(([, { part }]) => part.type !== "image" && part.type !== "video")
+  const masked = written.filter(([, { loss }]) => !loss).map(([place]) => place)
+  const isMasked = written.length === 0 ? !whole : masked.length === written.length
+  return { parts: kept.map(({ part }) => part), loss: isMasked ? false : null, masked: isMasked ? [] : masked }
+}
+
+export function readMessages(given: Given, media: MediaList): { messages: Message[]; masks: string[] } {
+  const masks: string[] = []
   const waiting = new WaitingCalls()
-  const messages = given.list().map((entry): Message => {
+  const messages = given.list().map((entry, at): Message => {
     const message = entry.object()
     const role = message.at("role").oneOf(ROLES, "role-unknown")
     message.requireOnly(role === "tool" ? RESULT_KEYS : MESSAGE_KEYS)
-    const loss = message.at("loss").present?.boolean()
-    if (loss && role !== "assistant") throw message.at("loss").fault("is true, but only the assistant is trained on")
-    const parts = partsOf(message.at("content"), role, media)
+    const { parts, loss, masked } = contentOf(message, role, media)
+    for (const place of masked) masks.push(partMask(at, place))
     if (role === "tool") {
       const count = message.at("calls").present?.integer(1) ?? 1
       const calls = waiting.answer(count, message.at("call_id").present?.string() ?? null, message.field)
@@ -75,9 +91,9 @@ export function readMessages(given: Given, media: MediaList): Message[] {
     }
     waiting.requireAnswered(`before ${message.field}`)
     waiting.add(parts)
-    return { role, parts, calls: null, loss: role === "assistant" && loss === false ? false : null, spelling: null }
+    return { role, parts, calls: null, loss, spelling: null }
   })
   // A call that ends the conversation is its answer.
   if (messages.at(-1)?.role !== "assistant") waiting.requireAnswered("at the end")
-  return messages
+  return { messages, masks }
 }

@@ -1,4 +1,5 @@
 import { oneLine } from "@trajmill/io/json/text"
+import { partMask, partMasksOf } from "@trajmill/model/masks"
 import { PLAIN_VERSION } from "@trajmill/model/plain"
 import { type Message, type Part, SOME_FRAMES, type Targets } from "@trajmill/model/trajectory"
 import { countTags } from "../conversation/slots.ts"
@@ -50,10 +51,16 @@ export function printMessages({ messages, media, spelling }: Shown, pathOf?: Pri
         : `,"images":[${Array.from({ length: countTags(given, "<image>") }, (_, at) => image(first + at))}]`
     return `{"type":"tool_call","name":${json(name)},"arguments":${oneLine(given)}${optional("call_id", call_id)}${images}}`
   }
-  const printMessage = ({ role, parts, calls, loss }: Message) => {
+  const masks = partMasksOf({ spelling })
+  const printMessage = ({ role, parts, calls, loss }: Message, at: number) => {
+    const content = parts.map((part, place) =>
+      masks.size > 0 && masks.has(partMask(at, place))
+        ? `${printPart(part).slice(0, -1)},"loss":false}`
+        : printPart(part),
+    )
     const trained = role === "assistant" ? `,"loss":${loss !== false}` : ""
     const shared = calls && calls.length > 1 ? `,"calls":${calls.length}` : ""
-    return `{"role":"${role}"${trained}${shared},"content":[${parts.map(printPart)}]}`
+    return `{"role":"${role}"${trained}${shared},"content":[${content}]}`
   }
   return `[${inCallOrder(messages).map(printMessage)}]`
 }

@@ -96,7 +96,8 @@ export function readRow(given: Given, before?: Draft): Draft {
   if (!version.isAbsent && version.value !== PLAIN_VERSION && version.value !== BigInt(PLAIN_VERSION))
     throw version.mustBe(`${PLAIN_VERSION}, the only version of the plain row that this release reads`)
   const media = new MediaList(before?.media)
-  const messages = readMessages(row.at("messages"), media)
+  const { messages, masks } = readMessages(row.at("messages"), media)
+  const spelling = media.framesOmitted ? [...masks, SOME_FRAMES] : masks
   const targets = row.at("targets").isAbsent ? null : targetsOf(row.at("targets"))
   const kind = row.at("kind").present?.oneOf(["trajectory", "task"]) ?? before?.kind ?? kindOf(messages, targets)
   if (kind === "task" && messages.at(-1)?.role === "assistant")
@@ -112,7 +113,7 @@ export function readRow(given: Given, before?: Draft): Draft {
     media: media.items,
     targets,
     dialect: "plain",
-    spelling: media.framesOmitted ? [SOME_FRAMES] : null,
+    spelling: spelling.length > 0 ? spelling : null,
     extra: extraOf(row, ROW_KEYS),
   }
 }

@@ -64,8 +64,8 @@ export function revise(
   }
   const messages = restoreArguments(ordered, read.messages, texts, numbers)
   const meanings = {
-    before: meaningsOf({ messages: ordered, media: before.media }, (_, index) => index),
-    after: meaningsOf({ messages, media }, ({ kept }) => kept),
+    before: meaningsOf({ ...before, messages: ordered }, (_, index) => index),
+    after: meaningsOf({ ...read, messages }, ({ kept }) => kept),
   }
   const spelling = rowSpelling(before, { tools, media, spelling: read.spelling })
   const isSame =

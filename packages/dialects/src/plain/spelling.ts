@@ -1,3 +1,4 @@
+import { partMask, partMasksOf } from "@trajmill/model/masks"
 import { type Message, type Part, SOME_FRAMES } from "@trajmill/model/trajectory"
 import { countTags } from "../conversation/slots.ts"
 import type { Draft, DraftMedia } from "../dialect.ts"
@@ -9,7 +10,7 @@ import { pairUp } from "./pairing.ts"
 
 /** The same for two messages that say the same, wherever they stand. `identify` names a media item in both rows. */
 export function meaningsOf(
-  { messages, media }: Pick<Draft, "messages" | "media">,
+  { messages, media, spelling }: Pick<Draft, "messages" | "media" | "spelling">,
   identify: (item: DraftMedia, index: number) => number | undefined,
 ): string[] {
   const item = (index: number) => {
@@ -28,9 +29,11 @@ export function meaningsOf(
       first === null ? [] : Array.from({ length: countTags(part.arguments, "<image>") }, (_, at) => item(first + at))
     return JSON.stringify([part.name, part.call_id, part.arguments, images])
   }
-  return messages.map(
-    ({ role, parts, calls, loss }) => `${role} ${calls?.length} ${loss === false} ${parts.map(partMeaning).join("\0")}`,
-  )
+  const masks = partMasksOf({ spelling })
+  return messages.map(({ role, parts, calls, loss }, at) => {
+    const content = parts.map((part, place) => `${masks.has(partMask(at, place))} ${partMeaning(part)}`)
+    return `${role} ${calls?.length} ${loss === false} ${content.join("\0")}`
+  })
 }
 
 const continues = (message: Message | undefined) => message?.spelling?.[0]?.role === null

@@ -13,6 +13,7 @@ export const CHANGE_CODES = [
   "last-result-dropped",
   "system-dropped",
   "loss-mask-dropped",
+  "part-mask-dropped",
   "keys-dropped",
   "arguments-quoted",
   "number-padded",

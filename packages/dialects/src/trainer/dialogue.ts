@@ -1,3 +1,4 @@
+import { partMask } from "@trajmill/model/masks"
 import type { Conversation, Media, Message, Part, ToolCall } from "@trajmill/model/trajectory"
 import { videoAt } from "@trajmill/model/views"
 import { countTags } from "../conversation/slots.ts"
@@ -26,6 +27,8 @@ export interface Call extends Pick<ToolCall, "name" | "arguments" | "call_id"> {
   readonly index: number
   /** What the `<image>` tags in its arguments stand for, if they are slots. */
   readonly images: ReadonlyArray<ShownImage>
+  /** Out of the loss, though its turn is not. */
+  readonly masked: boolean
 }
 
 export interface Result {
@@ -39,6 +42,8 @@ export interface AssistantTurn {
   readonly content: Content
   readonly calls: ReadonlyArray<Call>
   readonly masked: boolean
+  /** How much of the reasoning and text is out of the loss, though the turn is not. */
+  readonly maskedProse?: "all" | "some"
 }
 
 export type Turn =
@@ -109,13 +114,24 @@ function withoutFalseReasoning(parts: ReadonlyArray<Part>, context: TrainerConte
   return [{ type: "text", text: tagsOf(["/?think"], context).literal(first.text, "an assistant's text") }, ...rest]
 }
 
-export function dialogueOf({ tools, messages, media }: Conversation, context: TrainerContext): Dialogue {
+function maskedProseOf({ parts }: Message, isMasked: (place: number) => boolean): AssistantTurn["maskedProse"] {
+  const places = [...parts.keys()].filter((place) => "text" in (parts[place] as Part))
+  if (!places.some(isMasked)) return undefined
+  return places.every(isMasked) ? "all" : "some"
+}
+
+/** `masks` are the row's masks on single parts. */
+export function dialogueOf(
+  { tools, messages, media }: Conversation,
+  context: TrainerContext,
+  masks: ReadonlySet<string>,
+): Dialogue {
   const { changed } = context
   const calls: Call[] = []
-  const callOf = ({ name, arguments: given, call_id, media: first }: ToolCall): Call => {
+  const callOf = ({ name, arguments: given, call_id, media: first }: ToolCall, masked: boolean): Call => {
     const items = first === null ? [] : media.slice(first, first + countTags(given, "<image>"))
     const images = items.map((item) => ({ kind: "image", item }) as const)
-    const call = { name, arguments: given, call_id, index: calls.length, images }
+    const call = { name, arguments: given, call_id, index: calls.length, images, masked }
     calls.push(call)
     return call
   }
@@ -131,8 +147,12 @@ export function dialogueOf({ tools, messages, media }: Conversation, context: Tr
     if (message.role === "system") system = content
     else if (message.role === "user") turns.push({ role: "user", content })
     else if (message.role === "assistant") {
-      const own = message.parts.filter((part) => part.type === "tool_call").map(callOf)
-      turns.push({ role: "assistant", content, calls: own, masked: message.loss === false })
+      const isMasked = (place: number) => masks.size > 0 && masks.has(partMask(at, place))
+      const own: Call[] = []
+      for (const [place, part] of message.parts.entries())
+        if (part.type === "tool_call") own.push(callOf(part, isMasked(place)))
+      const maskedProse = masks.size > 0 ? maskedProseOf(message, isMasked) : undefined
+      turns.push({ role: "assistant", content, calls: own, masked: message.loss === false, maskedProse })
     } else {
       results.push({ content, calls: (message.calls ?? []).flatMap((index) => calls[index] ?? []) })
       if (messages[at + 1]?.role === "tool") continue

@@ -2,6 +2,7 @@ import { memberTexts } from "@trajmill/io/json/text"
 import type { Columns } from "@trajmill/io/tables/columns"
 import type { TableRecord } from "@trajmill/io/tables/format"
 import { BadRow, quote } from "@trajmill/model/finding"
+import { partMasksOf } from "@trajmill/model/masks"
 import type { Trajectory } from "@trajmill/model/trajectory"
 import type { ExportSettings, RowLabels, Table } from "../exporter.ts"
 import { impossible, type TrainerContext } from "./changes.ts"
@@ -15,6 +16,8 @@ export const MAX_STEPS = 500
 
 /** Writes what the model sees. It is given a `Dialogue`, which holds nothing of the judge's. */
 export interface PromptWriter {
+  /** It can take a turn's prose, or one of its calls, out of the loss. */
+  readonly masksCalls?: true
   columns(settings: ExportSettings): Columns
   write(dialogue: Dialogue, context: TrainerContext): Promise<TableRecord>
 }
@@ -27,6 +30,16 @@ function checkUnknownKeys(row: Trajectory, { changed }: TrainerContext) {
     throw impossible('The row fills its <bbox> or <ref-object> tags from "objects", which no export carries.')
   }
   if (others.length > 0) changed("keys-dropped", `Left out: ${quote(others.join(", "))}.`)
+}
+
+function noteLostPartMasks({ turns }: Dialogue, { masksCalls }: PromptWriter, { changed }: TrainerContext) {
+  const isLost = (turn: Turn) =>
+    turn.role === "assistant" &&
+    (masksCalls
+      ? turn.maskedProse === "some"
+      : turn.maskedProse !== undefined || turn.calls.some(({ masked }) => masked))
+  if (turns.some(isLost))
+    changed("part-mask-dropped", "The source masks a part of a turn from the loss, and this trainer will train on it.")
 }
 
 /** The dialogue up to each assistant turn that is trained on, with the earlier ones masked. */
@@ -47,7 +60,7 @@ function stepsOf(whole: Dialogue, context: TrainerContext) {
 }
 
 export const promptOf = (row: Trajectory, context: TrainerContext): Dialogue =>
-  dialogueOf(conversationOf(row, context.settings), context)
+  dialogueOf(conversationOf(row, context.settings), context, partMasksOf(row))
 
 /** Finished trajectories, whole or a step at a time. */
 export const trajectoryTable = (writer: PromptWriter): Table => ({
@@ -59,6 +72,7 @@ export const trajectoryTable = (writer: PromptWriter): Table => ({
   async render(row, context) {
     checkUnknownKeys(row, context)
     const whole = promptOf(row, context)
+    noteLostPartMasks(whole, writer, context)
     if (!context.settings.perStep) return [{ id: row.id, ...(await writer.write(whole, context)) }]
     const records: TableRecord[] = []
     for (const { step, dialogue } of stepsOf(whole, context))

@@ -2,6 +2,7 @@ import { hash } from "node:crypto"
 import { EXTENSIONS, type Mime } from "@trajmill/io/media/types"
 import { type Columns, columnsOf } from "@trajmill/io/tables/columns"
 import { KEY } from "@trajmill/io/tar/keys"
+import { partMasksOf } from "@trajmill/model/masks"
 import { Media, Message, Targets, Trajectory } from "@trajmill/model/trajectory"
 import { padded } from "../canonical/exporter.ts"
 import type { Exporter, ExportSummary, Table } from "../exporter.ts"
@@ -28,7 +29,9 @@ const samples = (judged: boolean): Table => ({
     json: { struct: SAMPLE },
     ...(judged ? { "targets.json": { struct: { ...columnsOf(Targets), media: MEDIA } } } : {}),
   }),
-  async render(row, { settings, bytesOf }) {
+  async render(row, { settings, bytesOf, changed }) {
+    if (partMasksOf(row).size > 0)
+      changed("part-mask-dropped", "A sample has a loss for each message, and none for a part.")
     const { targets, ...labels } = row
     const conversation = conversationOf(row, settings)
     const shown = named(conversation.media, "")

@@ -12,9 +12,9 @@ export function misuses(
   writer: PromptWriter,
   context: TrainerContext,
 ) {
-  writer.write(dialogueOf(conversationOf(row, context.settings), context), context)
+  writer.write(dialogueOf(conversationOf(row, context.settings), context, new Set()), context)
   // @ts-expect-error A whole row is no conversation, for it has targets.
-  dialogueOf(row, context)
+  dialogueOf(row, context, new Set())
   // @ts-expect-error A writer of prompts takes no row.
   writer.write(row, context)
   // @ts-expect-error A conversation has no answer.

@@ -1,0 +1,12 @@
+import type { Trajectory } from "./trajectory.ts"
+
+// Single parts that are out of the loss. They lie in a row's `spelling`, since a field for them would change the
+// schema of every stored shard.
+
+const PREFIX = "masked:"
+
+/** The entry for a part, by its message's place and its own, both from 0. */
+export const partMask = (message: number, part: number): string => `${PREFIX}${message}.${part}`
+
+export const partMasksOf = ({ spelling }: Pick<Trajectory, "spelling">): ReadonlySet<string> =>
+  new Set(spelling?.filter((entry) => entry.startsWith(PREFIX)))
