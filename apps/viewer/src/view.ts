@@ -34,7 +34,7 @@ const LITTLE_MEDIA_BYTES = 2_000_000_000
 /** The first page has the machine to itself for this long. */
 const QUIET_START = "1 second"
 
-const isForTrainer = ({ name, layout }: Exporter) => name !== "canonical" && !layout
+const isForTrainer = ({ name, layout }: Exporter) => name !== "canonical" && name !== "plain" && !layout
 const TRAINERS_FIRST = EXPORTERS.toSorted((a, b) => Number(isForTrainer(b)) - Number(isForTrainer(a)))
 
 const WORK_LABELS: Readonly<Record<string, string>> = { rows: "Reading rows", media: "Reading media" }
