@@ -92,7 +92,13 @@ async function closeEarlierVersions(entry: string) {
 
 async function start(entry: string, script: Script, files: ScriptFiles, options: HostOptions) {
   await closeEarlierVersions(entry)
-  return new ScriptHost(script, files, await place(files), options)
+  const placement = await place(files)
+  try {
+    return new ScriptHost(script, files, placement, options)
+  } catch (cause) {
+    placement.remove()
+    throw cause
+  }
 }
 
 /** Gives this thread's host for a script, and starts one if none is running. Loading may throw `ScriptMistake`. */

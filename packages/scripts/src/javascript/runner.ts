@@ -1,7 +1,7 @@
 import { extname, join, resolve } from "node:path"
 import { pathToFileURL } from "node:url"
 import { MessageChannel, Worker } from "node:worker_threads"
-import { messageOf } from "../errors.ts"
+import { messageOf, ScriptMistake } from "../errors.ts"
 import type { Placement } from "../placement.ts"
 import { type Report, type Runner, withinGrace } from "../runner.ts"
 import type { ScriptFiles } from "../schemas.ts"
@@ -12,11 +12,15 @@ const urlOf = (...parts: string[]) => pathToFileURL(resolve(...parts)).href
 
 export function startJavaScript(files: ScriptFiles, placement: Placement, report: (report: Report) => void): Runner {
   const { folder, isCopy } = placement
+  const needsHooks =
+    isCopy ||
+    files.contents.some(({ path, kind }) => kind !== "dependency" && ![".mjs", ".cjs"].includes(extname(path)))
+  // In that release alone, a thread that registers module hooks hangs.
+  if (needsHooks && process.versions.node.startsWith("22.2.")) {
+    throw new ScriptMistake(`${files.entry}: Node 22.2 cannot load this script on a thread. Use Node 22.3 or later.`)
+  }
   const media = new MessageChannel()
   const mediaSignal = new Int32Array(new SharedArrayBuffer(4))
-  const needsHooks = files.contents.some(
-    ({ path, kind }) => kind !== "dependency" && ![".mjs", ".cjs"].includes(extname(path)),
-  )
   const setup: ThreadSetup = {
     scriptName: files.entry,
     entryUrl: urlOf(folder, files.entry),
@@ -26,15 +30,16 @@ export function startJavaScript(files: ScriptFiles, placement: Placement, report
       path: join(folder, path),
       url: urlOf(folder, path),
     })),
-    hooksUrl: isCopy || needsHooks ? LOADER_HOOKS_URL : undefined,
+    hooksUrl: needsHooks ? LOADER_HOOKS_URL : undefined,
     packageParents: isCopy ? [urlOf(files.folder, files.entry), urlOf(files.entry)] : [],
     mediaPort: media.port2,
     mediaSignal,
   }
-  // The parent's own flags, such as --input-type or a loader, are not for this program.
   const thread = new Worker(THREAD_PROGRAM, {
     eval: true,
-    execArgv: [],
+    // The parent's own flags, such as --input-type or a loader, are not for this program.
+    // Node 26 warns of `module.register`, whose successor Node 20 lacks.
+    execArgv: ["--disable-warning=DEP0205"],
     workerData: setup,
     transferList: [media.port2],
   })
