@@ -66,7 +66,15 @@ function verdictOn(records) {
   return records.some(({ damage }) => damage) ? BAD_PART : WHOLE
 }
 
-it.each([...fixturesIn("tables"), "types/odd.parquet", "types/odd.arrow"])("%s gives rows or a named error", (name) =>
+const TYPED = [
+  "types/odd.parquet",
+  "types/odd.arrow",
+  "arrow/all-plain.arrow",
+  "arrow/all-lz4.arrow",
+  "arrow/deltas.arrow",
+]
+
+it.each([...fixturesIn("tables"), ...TYPED])("%s gives rows or a named error", (name) =>
   survives(fixture(name), FileError, async (bytes) => verdictOn(await recordsIn(bytes))),
 )
 
