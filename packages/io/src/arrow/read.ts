@@ -1,13 +1,14 @@
-import type { DataType, Field } from "apache-arrow"
+import type { Data, DataType, Field } from "apache-arrow"
 import { unreadable } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
 import { type Container, type RecordBatch, wholeFile } from "../records/container.ts"
 import { requireDistinct, typedRecord } from "../records/typed.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import type { Columns, ColumnType } from "../tables/columns.ts"
-import { BatchReader, buffersOf, type ValueAt } from "./batch.ts"
+import { loadColumns } from "./batch.ts"
 import { arrow } from "./library.ts"
 import { openIpc } from "./messages.ts"
+import { structReader, type ValueAt, valueReader } from "./values.ts"
 
 const BATCH_ROWS = 64
 const BATCH_VALUES = 1 << 18
@@ -34,13 +35,14 @@ async function* batchesOf(source: ByteSource): AsyncGenerator<RecordBatch> {
   const { schema, messages } = await openIpc(source)
   if (Object.keys(columnsOf(schema.fields)).length === 0) return
   const dictionaries = new Map<number, ValueAt>()
+  const types = schema.fields.map(({ type }) => type)
   const sizes = new Map<number, number>()
-  const allowance = { values: 0 }
+  const reading = { dictionaries, valuesLeft: 0 }
   for await (const { message, body } of messages) {
     if (message.isDictionaryBatch()) {
       const { id, data, isDelta } = message.header()
-      const reader = new BatchReader(data, await buffersOf(data, body), dictionaries, allowance)
-      const added = reader.column(schema.dictionaries.get(id) as DataType)
+      const [entries] = await loadColumns(data, body, [schema.dictionaries.get(id) as DataType])
+      const added = valueReader(entries as Data, reading)
       const [earlier = added, before = 0] = isDelta ? [dictionaries.get(id), sizes.get(id)] : []
       dictionaries.set(id, (index) => (index < before ? earlier(index) : added(index - before)))
       sizes.set(id, before + data.length)
@@ -49,13 +51,13 @@ async function* batchesOf(source: ByteSource): AsyncGenerator<RecordBatch> {
     if (!message.isRecordBatch()) throw new Error("a message is neither a batch nor a dictionary")
     const header = message.header()
     if (header.length !== header.nodes[0]?.length) throw new Error("its row counts disagree")
-    const rowAt = new BatchReader(header, await buffersOf(header, body), dictionaries, allowance).struct(schema.fields)
+    const rowAt = structReader(schema.fields, await loadColumns(header, body, types), reading)
     for (let row = 0; row < header.length; ) {
       const records = []
       for (let values = 0; row < header.length && records.length < BATCH_ROWS && values < BATCH_VALUES; row++) {
-        allowance.values = LIMITS.recordValues
+        reading.valuesLeft = LIMITS.recordValues
         records.push(typedRecord(() => rowAt(row)))
-        values += LIMITS.recordValues - allowance.values
+        values += LIMITS.recordValues - reading.valuesLeft
       }
       yield { records, lines: 0 }
     }
