@@ -10,13 +10,13 @@ overrides:
 
 patchedDependencies:
   '@cfworker/json-schema@4.1.8':
-    hash: b5d02db4c976ac753fc7692d758bdd3572166f0a055fcd9f34edf58f28345446
+    hash: e2919d923fff881b863c6ae819ebe6b61640e366d2db129f14a41ae6b409a010
     path: patches/@cfworker__json-schema@4.1.8.patch
   flatbuffers@25.9.23:
-    hash: 5ce67245995aa4a1a6a7c9532772adf3935e4c996262a6b81393ef2607efe54a
+    hash: 485417949a7da9e3abd0694f5b03c9526c7ecd0b3aa755ead37761460d2dd61c
     path: patches/flatbuffers@25.9.23.patch
   hyparquet@1.35.0:
-    hash: 97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b
+    hash: e71656b8c1e6dc477286b1b358528ed0948451667fb90b8c910d8ada9b943e34
     path: patches/hyparquet@1.35.0.patch
 
 importers:
@@ -117,7 +117,7 @@ importers:
         version: link:../../packages/temporal
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0(patch_hash=97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b)
+        version: 1.35.0(patch_hash=e71656b8c1e6dc477286b1b358528ed0948451667fb90b8c910d8ada9b943e34)
       hyparquet-writer:
         specifier: 0.17.0
         version: 0.17.0
@@ -202,7 +202,7 @@ importers:
     dependencies:
       '@cfworker/json-schema':
         specifier: 4.1.8
-        version: 4.1.8(patch_hash=b5d02db4c976ac753fc7692d758bdd3572166f0a055fcd9f34edf58f28345446)
+        version: 4.1.8(patch_hash=e2919d923fff881b863c6ae819ebe6b61640e366d2db129f14a41ae6b409a010)
       '@trajmill/io':
         specifier: workspace:*
         version: link:../io
@@ -233,10 +233,10 @@ importers:
         version: 3.22.6
       flatbuffers:
         specifier: 25.9.23
-        version: 25.9.23(patch_hash=5ce67245995aa4a1a6a7c9532772adf3935e4c996262a6b81393ef2607efe54a)
+        version: 25.9.23(patch_hash=485417949a7da9e3abd0694f5b03c9526c7ecd0b3aa755ead37761460d2dd61c)
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0(patch_hash=97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b)
+        version: 1.35.0(patch_hash=e71656b8c1e6dc477286b1b358528ed0948451667fb90b8c910d8ada9b943e34)
       hyparquet-compressors:
         specifier: 1.1.2
         version: 1.1.2
@@ -377,7 +377,7 @@ importers:
         version: 3.3.0
       hyparquet:
         specifier: 1.35.0
-        version: 1.35.0(patch_hash=97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b)
+        version: 1.35.0(patch_hash=e71656b8c1e6dc477286b1b358528ed0948451667fb90b8c910d8ada9b943e34)
 
 packages:
 
@@ -3336,7 +3336,7 @@ snapshots:
 
   '@bokuweb/zstd-wasm@0.0.27': {}
 
-  '@cfworker/json-schema@4.1.8(patch_hash=b5d02db4c976ac753fc7692d758bdd3572166f0a055fcd9f34edf58f28345446)': {}
+  '@cfworker/json-schema@4.1.8(patch_hash=e2919d923fff881b863c6ae819ebe6b61640e366d2db129f14a41ae6b409a010)': {}
 
   '@discoveryjs/json-ext@1.1.0': {}
 
@@ -4688,7 +4688,7 @@ snapshots:
   apache-arrow@21.2.0:
     dependencies:
       '@types/node': 25.9.13
-      flatbuffers: 25.9.23(patch_hash=5ce67245995aa4a1a6a7c9532772adf3935e4c996262a6b81393ef2607efe54a)
+      flatbuffers: 25.9.23(patch_hash=485417949a7da9e3abd0694f5b03c9526c7ecd0b3aa755ead37761460d2dd61c)
       json-with-bigint: 3.5.14
       tslib: 2.9.1
 
@@ -4948,7 +4948,7 @@ snapshots:
 
   find-my-way-ts@0.1.6: {}
 
-  flatbuffers@25.9.23(patch_hash=5ce67245995aa4a1a6a7c9532772adf3935e4c996262a6b81393ef2607efe54a): {}
+  flatbuffers@25.9.23(patch_hash=485417949a7da9e3abd0694f5b03c9526c7ecd0b3aa755ead37761460d2dd61c): {}
 
   fs-monkey@1.1.0: {}
 
@@ -4976,9 +4976,9 @@ snapshots:
 
   hyparquet-writer@0.17.0:
     dependencies:
-      hyparquet: 1.35.0(patch_hash=97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b)
+      hyparquet: 1.35.0(patch_hash=e71656b8c1e6dc477286b1b358528ed0948451667fb90b8c910d8ada9b943e34)
 
-  hyparquet@1.35.0(patch_hash=97aa5c5d2261bb8fbbe7a1e662d5af36f4e126fa5c57aba8220687cc82b3cd8b): {}
+  hyparquet@1.35.0(patch_hash=e71656b8c1e6dc477286b1b358528ed0948451667fb90b8c910d8ada9b943e34): {}
 
   hyperdyperid@1.2.0: {}
 

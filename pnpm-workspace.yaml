@@ -13,10 +13,8 @@ overrides:
   vitest>vite: ^6
   # One copy in the bundle, and one set of types.
   hyparquet-writer>hyparquet: 1.35.0
+# Each patch begins with why it exists and when it can go. `pnpm patch-commit` drops that text, so put it back.
 patchedDependencies:
-  # Its validator has no way to be stopped, and a recursive schema can keep it busy for years.
   "@cfworker/json-schema@4.1.8": patches/@cfworker__json-schema@4.1.8.patch
-  # A damaged count must not make either loop or allocate without bound. hyparquet also lost keys named __proto__,
-  # and copied long Snappy literals a byte at a time.
   flatbuffers@25.9.23: patches/flatbuffers@25.9.23.patch
   hyparquet@1.35.0: patches/hyparquet@1.35.0.patch
