@@ -2,10 +2,12 @@ import type { Data, DataType } from "apache-arrow"
 import type { RecordBatch } from "apache-arrow/ipc/metadata/message"
 import { inflateLz4Frame } from "../compression/lz4.ts"
 import { loadZstd } from "../compression/zstd.ts"
-import { arrow, VectorLoader } from "./library.ts"
+import { arrow, CompressedVectorLoader } from "./library.ts"
 import { refuseLargeBatch } from "./messages.ts"
 
 const NOT_COMPRESSED = -1
+
+const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0)
 
 /** `subarray` alone would clip a range that is out of bounds. */
 export function within(bytes: Uint8Array, start: number, end: number): Buffer {
@@ -17,7 +19,7 @@ export function within(bytes: Uint8Array, start: number, end: number): Buffer {
 async function buffersOf({ buffers, compression }: RecordBatch, body: Buffer): Promise<Uint8Array[]> {
   const stored = buffers.map(({ offset, length }) => within(body, offset, offset + length))
   const lengths = stored.map((bytes) => (compression && bytes.length ? Number(bytes.readBigInt64LE(0)) : bytes.length))
-  refuseLargeBatch(lengths.reduce((sum, length, at) => sum + (length < 0 ? (stored[at] as Buffer).length : length), 0))
+  refuseLargeBatch(sum(lengths.map((length, at) => (length < 0 ? (stored[at] as Buffer).length : length))))
   if (!compression) return stored
   const inflate = compression.type === arrow.CompressionType.ZSTD ? await loadZstd() : inflateLz4Frame
   return stored.map((bytes, at) => {
@@ -29,29 +31,11 @@ async function buffersOf({ buffers, compression }: RecordBatch, body: Buffer): P
   })
 }
 
-function lacks(part: string): never {
-  throw new Error(`a batch lacks a ${part}`)
-}
-
-class Loader extends VectorLoader {
-  constructor(
-    { nodes, buffers, variadicBufferCounts }: RecordBatch,
-    private readonly contents: ReadonlyArray<Uint8Array>,
-  ) {
-    super(new Uint8Array(), nodes, buffers, new Map(), undefined, variadicBufferCounts)
-  }
-
-  protected override nextFieldNode() {
-    return super.nextFieldNode() ?? lacks("column")
-  }
-
-  protected override readData(_type: DataType, _region = this.nextBufferRange()) {
-    const bytes = this.contents[this.buffersIndex] ?? lacks("buffer")
-    // A typed array must start at a multiple of its width.
-    return bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes)
-  }
-}
-
 /** A batch's columns. The library lays them out, and checks none of their offsets. */
-export const loadColumns = async (header: RecordBatch, body: Buffer, types: DataType[]): Promise<Data[]> =>
-  new Loader(header, await buffersOf(header, body)).visitMany(types)
+export async function loadColumns(header: RecordBatch, body: Buffer, types: DataType[]): Promise<Data[]> {
+  const { nodes, buffers, variadicBufferCounts: counts } = header
+  if (sum(counts.map(Math.abs)) > buffers.length) throw new Error("a batch lacks a buffer")
+  // A typed array must start at a multiple of its width.
+  const aligned = (await buffersOf(header, body)).map((bytes) => (bytes.byteOffset % 8 ? new Uint8Array(bytes) : bytes))
+  return new CompressedVectorLoader(aligned, nodes, buffers, new Map(), undefined, counts).visitMany(types)
+}

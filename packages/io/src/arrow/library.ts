@@ -2,4 +2,4 @@
 // of the bundle, and so in their own order.
 export * as arrow from "apache-arrow"
 export { Footer } from "apache-arrow/ipc/metadata/file"
-export { VectorLoader } from "apache-arrow/visitor/vectorloader"
+export { CompressedVectorLoader } from "apache-arrow/visitor/vectorloader"
