@@ -8,7 +8,7 @@ export const fileError = (file: string, problem: string): FileError =>
 
 export const reasonOf = (cause: unknown): string => (cause instanceof Error ? cause.message : String(cause))
 
-/** A parser's reason not to read a file that may well be whole. The message is a predicate, with a remedy. */
+/** A parser's reason not to read a file that may be whole. The message follows the file's name, and gives a remedy. */
 export class Refusal extends Error {}
 
 /** Turns whatever a parser throws at damaged bytes into an error that names the file. */

@@ -1,5 +1,5 @@
-// The library's modules import one another in a circle. Taken whole and through this one file, they stay in one chunk
-// of the bundle, and so in their own order.
+// apache-arrow's modules import one another in a cycle, so their load order matters. Importing all of it through this
+// one file keeps esbuild from splitting it into chunks that load in another order.
 export * as arrow from "apache-arrow"
 export { Footer } from "apache-arrow/ipc/metadata/file"
 export { CompressedVectorLoader } from "apache-arrow/visitor/vectorloader"

@@ -5,7 +5,7 @@ import { dayOf, decimalOf, textOf, timeOf } from "../records/typed.ts"
 import { within } from "./batch.ts"
 import { arrow } from "./library.ts"
 
-// The library's getters trust a file's offsets, mend its text and round its times, so those are read from its arrays.
+// The library's getters clip bad offsets, replace invalid UTF-8 and round times, so we read from its arrays.
 
 export type ValueAt = (index: number) => unknown
 

@@ -8,7 +8,7 @@ import { notUnicode, parseJson, tooLong } from "./values.ts"
 const BROKEN_BYTES = 1 << 20
 const ZEROS = Buffer.alloc(16)
 
-/** A download that reserved its space leaves zeros where many rows should be, and they would count as one. */
+/** An unfinished download can leave zeros in place of many rows, which would pass for a single bad row. */
 function refuseZeros(bytes: Buffer) {
   if (!bytes.includes(ZEROS)) return
   throw new Refusal("has zeros in place of some of its rows, as an unfinished download does. Download it again.")

@@ -3,7 +3,7 @@ import { Pieces, recordOf, recordsInLine } from "./record.ts"
 import { closes, opens } from "./text.ts"
 
 const NEWLINE = 0x0a
-// The records of a larger batch would outlive a collection of young objects, and be copied twice.
+// The records of a larger batch would survive V8's young-generation collections, which copy each survivor.
 export const BATCH_BYTES = 1 << 17
 
 /**

@@ -12,7 +12,7 @@ export type MediaCheck = "structure" | "decode"
 interface MediaFormat {
   readonly mime: Mime
   readonly signature: RegExp
-  /** A format without a walk is always decoded. */
+  /** A format with no function to walk its structure is always checked by decoding it. */
   readonly walk?: (bytes: Buffer) => Shape
   readonly decodable?: true
 }
@@ -80,7 +80,7 @@ async function decode(bytes: Buffer): Promise<Shape> {
   try {
     const image = sharp(bytes, { failOn: "warning", limitInputPixels: LIMITS.pixels })
     const { width, height, orientation = 1 } = await image.metadata()
-    // The last column needs every row decoded, and takes no memory to speak of.
+    // Asking for the last column of pixels makes sharp decode every row, and takes almost no memory.
     await image
       .extract({ left: width - 1, top: 0, width: 1, height })
       .raw()
@@ -92,7 +92,7 @@ async function decode(bytes: Buffer): Promise<Shape> {
   }
 }
 
-/** Each worker is one lane already, and no image comes twice, so sharp needs neither threads nor a cache. */
+/** Our workers already use every core, and no image comes twice, so sharp needs neither threads nor a cache. */
 export async function loadSharp() {
   const { default: sharp } = await import("sharp")
   sharp.cache(false)

@@ -134,7 +134,7 @@ function typeOf(node: SchemaTree): ColumnType {
 const columnsOf = (node: SchemaTree): Columns =>
   Object.fromEntries(node.children.map((child) => [child.element.name, typeOf(child)]))
 
-// Whoever jumps about in a file would parse its footer for each jump.
+// Without this cache, each jump to another row would parse the footer again.
 const footers = new WeakMap<ByteSource, FileMetaData>()
 
 /** A slice is a run of row groups. */

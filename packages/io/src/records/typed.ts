@@ -18,7 +18,7 @@ export function typedRecord(read: () => unknown): SourceRecord {
   }
 }
 
-/** Half a surrogate pair fails the check of its row, where U+FFFD would pass as text. */
+/** Invalid UTF-8 becomes a lone surrogate, so that `typedRecord` rejects the row. U+FFFD would pass as text. */
 export function textOf(bytes: Uint8Array): string {
   // A longer string could not even be made. This much of it fails the check of its row.
   if (bytes.length > LIMITS.recordBytes) return " ".repeat(LIMITS.recordBytes + 1)

@@ -37,7 +37,7 @@ export class ContentWriter {
   private async store(contents: ReadonlyArray<Content>) {
     const { storage } = this
     const present = await mapAtOnce(storage, contents, ([path]) => storage.stat(path))
-    // A file that was there before is not ours for being equal to ours.
+    // A file that was already there belongs to someone else, even if its content equals ours.
     const entries = contents.filter((_, at) => !present[at]).map(([path]) => ({ path }))
     if (entries.length > 0) await addToJournal(storage, entries)
     await forEachAtOnce(storage, contents.entries(), ([at, [path, bytes]]) =>

@@ -1,6 +1,6 @@
 import { type ByteSource, type FileInfo, type Storage, withSource } from "./storage.ts"
 
-// On a network, a small file costs a round trip, so several are under way at once. On a disk, none of this acts.
+// On a network, a small file costs a round trip, so several are under way at once. On a disk, calls run one by one.
 
 const LARGEST_EARLY_READ = 4 << 20
 const PAGE_FILES = 1000

@@ -26,7 +26,7 @@ export interface Asking {
   readonly range?: string
   /** Set for a run's first requests, when nothing has shown yet that the Hub is there. */
   readonly probing?: boolean
-  /** Says of a redirect whether it is answer enough. */
+  /** Whether to return a redirect as the answer instead of following it. */
   readonly stopAt?: (redirect: Reply) => boolean
 }
 

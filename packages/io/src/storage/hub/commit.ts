@@ -13,7 +13,7 @@ import { Tree } from "./tree.ts"
 
 // Makes a run of ZIP entries up to 16 MB, and other reads 8 MB.
 const REQUEST_COST = 2 << 20
-// Up to this size, a file that the Hub sends in answer to the question of its size is kept.
+// Up to this size, a file that the Hub sends whole when asked for its size is kept.
 const SMALL_FILE_BYTES = 1 << 20
 const MOST_LOCATIONS = 1024
 
