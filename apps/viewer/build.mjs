@@ -5,7 +5,12 @@ import { build } from "esbuild"
 export const buildApp = (outdir) =>
   build({
     absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
-    entryPoints: { app: "app/main.tsx", style: "app/styles/index.css", index: "app/index.html", icon: "app/icon.svg" },
+    entryPoints: {
+      app: "app/pages/main.tsx",
+      style: "app/styles/index.css",
+      index: "app/index.html",
+      icon: "app/icon.svg",
+    },
     loader: { ".html": "copy", ".svg": "copy" },
     outdir,
     bundle: true,

@@ -1,9 +1,9 @@
 import { writeOneSearch } from "./layouts/onesearch.ts"
 import { writeOpenVisTool } from "./layouts/openvistool.ts"
+import { type Preset, scaledPlan } from "./layouts/presets.ts"
 import { writeVcTooler } from "./layouts/vc-tooler.ts"
 import { drawingCamera } from "./media/camera.ts"
 import { stampingCamera } from "./media/stamping-camera.ts"
-import { type Preset, scaledPlan } from "./presets.ts"
 import { Random } from "./random.ts"
 
 export type { Preset }

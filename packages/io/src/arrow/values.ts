@@ -1,7 +1,7 @@
 import type { Data, Field } from "apache-arrow"
 import { Refusal } from "../errors.ts"
 import { tooManyValues } from "../json/text.ts"
-import { dayOf, decimalOf, textOf, timeOf } from "../records/typed.ts"
+import { dayOf, decimalOf, textOf, timeOf } from "../typed/values.ts"
 import { within } from "./batch.ts"
 import { arrow } from "./library.ts"
 

@@ -4,10 +4,10 @@ import { getPhysicalColumns, isListLike, isMapLike } from "hyparquet/src/schema.
 import { Refusal, unreadable } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
 import type { Container, RecordBatch, Slice } from "../records/container.ts"
-import { requireDistinct, typedRecord } from "../records/typed.ts"
 import { joinRanges, worthwhileRead } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import type { Columns, ColumnType } from "../tables/columns.ts"
+import { requireDistinct, typedRecord } from "../typed/values.ts"
 import { ColumnCursor } from "./column-cursor.ts"
 import { parsersFor } from "./values.ts"
 

@@ -1,6 +1,6 @@
 import type { ParquetParsers, SchemaElement } from "hyparquet"
 import { DEFAULT_PARSERS } from "hyparquet/src/convert.js"
-import { dayOf, decimalOf, textOf, timeOf } from "../records/typed.ts"
+import { dayOf, decimalOf, textOf, timeOf } from "../typed/values.ts"
 
 export const parsersFor = (utc: boolean): ParquetParsers => ({
   ...DEFAULT_PARSERS,

@@ -1,8 +1,8 @@
 import type { Camera } from "../media/camera.ts"
-import type { Plan } from "../presets.ts"
 import { Random } from "../random.ts"
 import { barChart } from "../subjects/bar-chart.ts"
 import type { Subject } from "../subjects/subject.ts"
+import type { Plan } from "./presets.ts"
 
 export interface Job {
   readonly folder: string

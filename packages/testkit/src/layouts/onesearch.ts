@@ -2,11 +2,11 @@ import { join } from "node:path"
 import { bulkArchive } from "../files/bulk-zip.ts"
 import { writeLines } from "../files/output.ts"
 import { type Archive, smallArchive, type ZipStyle } from "../files/zip.ts"
-import { shareOf } from "../presets.ts"
 import { itemAt } from "../random.ts"
 import { street } from "../subjects/street.ts"
 import type { Job } from "./job.ts"
 import { type Modality, TaskBook } from "./onesearch-tasks.ts"
+import { shareOf } from "./presets.ts"
 
 const padded = (n: number, digits: number) => String(n).padStart(digits, "0")
 

@@ -1,8 +1,8 @@
 import { join } from "node:path"
 import { fileWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer"
 import { withParent } from "../files/output.ts"
-import { shareOf } from "../presets.ts"
 import type { Job } from "./job.ts"
+import { shareOf } from "./presets.ts"
 import { rowInventor, type VcToolerRow } from "./vc-tooler-rows.ts"
 
 const ROWS_PER_FILE = 1200

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer"
 import { Damage, Refusal } from "../errors.ts"
 import { asBuffer, inspectValue } from "../json/values.ts"
 import { LIMITS } from "../limits.ts"
-import type { SourceRecord } from "./container.ts"
+import type { SourceRecord } from "../records/container.ts"
 
 // What Parquet and Arrow share: the values that JavaScript has no exact type for, and the checks of a record.
 
