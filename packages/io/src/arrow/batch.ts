@@ -37,5 +37,6 @@ export async function loadColumns(header: RecordBatch, body: Buffer, types: Data
   if (sum(counts.map(Math.abs)) > buffers.length) throw new Error("a batch lacks a buffer")
   // A typed array must start at a multiple of its width.
   const aligned = (await buffersOf(header, body)).map((bytes) => (bytes.byteOffset % 8 ? new Uint8Array(bytes) : bytes))
-  return new CompressedVectorLoader(aligned, nodes, buffers, new Map(), undefined, counts).visitMany(types)
+  const loader = new CompressedVectorLoader(aligned, nodes, buffers, new Map(), arrow.MetadataVersion.V5, counts)
+  return loader.visitMany(types)
 }

@@ -2,4 +2,5 @@
 // one file keeps esbuild from splitting it into chunks that load in another order.
 export * as arrow from "apache-arrow"
 export { Footer } from "apache-arrow/ipc/metadata/file"
+export { instance as getters } from "apache-arrow/visitor/get"
 export { CompressedVectorLoader } from "apache-arrow/visitor/vectorloader"

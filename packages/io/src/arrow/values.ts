@@ -3,7 +3,7 @@ import { Refusal } from "../errors.ts"
 import { tooManyValues } from "../json/text.ts"
 import { dayOf, decimalOf, textOf, timeOf } from "../typed/values.ts"
 import { within } from "./batch.ts"
-import { arrow } from "./library.ts"
+import { arrow, getters } from "./library.ts"
 
 // The library's getters clip bad offsets, replace invalid UTF-8 and round times, so we read from its arrays.
 
@@ -76,8 +76,10 @@ function nonNullReader(data: Data, reading: Reading): ValueAt {
     if (!entryAt) throw new Error("a dictionary is missing")
     return (index) => entryAt(Number(values[index]))
   }
-  const vector = new arrow.Vector([data])
-  return is.isBool(type) || is.isFloat(type) ? (index) => vector.get(index) : (index) => values[index]
+  if (!(is.isBool(type) || is.isFloat(type))) return (index) => values[index]
+  // A `Vector` would do this too, but keeps its batch in memory until a full garbage collection.
+  const get = getters.getVisitFn(data)
+  return (index) => get(data, index)
 }
 
 function viewAt({ values, variadicBuffers }: Data, index: number): Buffer {
