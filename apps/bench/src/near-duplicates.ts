@@ -1,7 +1,7 @@
 import { lookOf } from "@trajmill/io/media/look"
 import { areNear, NearIndex, TOLERANCE } from "@trajmill/pipeline/select/near-index"
 import { encodeImage } from "@trajmill/testkit/media/camera"
-import { Random } from "@trajmill/testkit/random"
+import { Random } from "@trajmill/testkit/random/random"
 import { appWindow } from "@trajmill/testkit/subjects/app-window"
 import { barChart } from "@trajmill/testkit/subjects/bar-chart"
 import { street } from "@trajmill/testkit/subjects/street"

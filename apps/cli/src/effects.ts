@@ -1,4 +1,4 @@
-import { Storages } from "@trajmill/io/storage/storages"
+import { Storages } from "@trajmill/io/open/storages"
 import type { Trajectory } from "@trajmill/model/trajectory"
 import { convert as convertWith } from "@trajmill/pipeline/convert"
 import { DatasetReader } from "@trajmill/pipeline/dataset/reader"

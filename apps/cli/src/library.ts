@@ -1,4 +1,4 @@
-import { Storages } from "@trajmill/io/storage/storages"
+import { Storages } from "@trajmill/io/open/storages"
 import type { Trajectory } from "@trajmill/model/trajectory"
 import { DatasetReader } from "@trajmill/pipeline/dataset/reader"
 import type * as Options from "@trajmill/pipeline/options/options"

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto"
+import { Storages } from "@trajmill/io/open/storages"
 import { forEachAtOnce, mapAtOnce } from "@trajmill/io/storage/overlap"
 import { listFiles, readAll, writeAll } from "@trajmill/io/storage/storage"
-import { Storages } from "@trajmill/io/storage/storages"
 import { filesIn } from "@trajmill/testkit/hub/repository"
 import { s3Environment, TEST_BUCKET } from "@trajmill/testkit/servers/external"
 import { sha256 } from "./helpers.ts"

@@ -1,6 +1,6 @@
+import type { FormatName } from "@trajmill/io/open/formats"
 import type { Columns } from "@trajmill/io/tables/columns"
 import type { TableRecord } from "@trajmill/io/tables/format"
-import type { FormatName } from "@trajmill/io/tables/formats"
 import type { Media, Trajectory } from "@trajmill/model/trajectory"
 
 export type MediaMode = "files" | "embed" | "pack" | "reference"

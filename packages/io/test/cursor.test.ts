@@ -3,9 +3,9 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { parquetWriteBuffer } from "hyparquet-writer"
 import { afterAll, expect, it } from "vitest"
-import { RecordCursor } from "../src/records/cursor.ts"
+import { RecordCursor } from "../src/open/cursor.ts"
+import { Storages } from "../src/open/storages.ts"
 import { withSource } from "../src/storage/storage.ts"
-import { Storages } from "../src/storage/storages.ts"
 
 const folder = mkdtempSync(join(tmpdir(), "trajmill-cursor-"))
 afterAll(() => rmSync(folder, { recursive: true }))

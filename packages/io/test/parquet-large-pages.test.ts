@@ -2,7 +2,7 @@ import { createCipheriv, hash } from "node:crypto"
 import { parquetWriteBuffer } from "hyparquet-writer"
 import { compressSync } from "snappy"
 import { expect, it } from "vitest"
-import { recordsOf } from "../src/records/containers.ts"
+import { recordsOf } from "../src/open/containers.ts"
 
 const noise = (seed) =>
   new Uint8Array(

@@ -5,9 +5,9 @@ import { dirname, join } from "node:path"
 import { type Fault, HubServer } from "@trajmill/testkit/hub/server"
 import { listen } from "@trajmill/testkit/servers/listen"
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest"
+import { Storages } from "../src/open/storages.ts"
 import { secondsToWait } from "../src/storage/hub/client.ts"
 import { listFiles, readAll, writeAll } from "../src/storage/storage.ts"
-import { Storages } from "../src/storage/storages.ts"
 import { noise, readsAsStorage } from "./storage-suite.ts"
 
 // Pauses between tries are cut short. Waits for the quota, which are whole seconds, are real.

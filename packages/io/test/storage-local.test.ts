@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
 import { afterAll, describe, expect, it } from "vitest"
-import { nameOfUri, parentUri, Storages } from "../src/storage/storages.ts"
+import { nameOfUri, parentUri, Storages } from "../src/open/storages.ts"
 import { filled, readsAsStorage, writesAsStorage } from "./storage-suite.ts"
 
 const scratch = mkdtempSync(join(tmpdir(), "trajmill-storage-"))

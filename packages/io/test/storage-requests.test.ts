@@ -1,6 +1,6 @@
 import { parquetWriteBuffer } from "hyparquet-writer"
 import { expect, it } from "vitest"
-import { recordsOf } from "../src/records/containers.ts"
+import { recordsOf } from "../src/open/containers.ts"
 import { ReadAhead } from "../src/storage/reading.ts"
 import { noise } from "./storage-suite.ts"
 

@@ -3,12 +3,12 @@ import { ListMultipartUploadsCommand, PutObjectCommand } from "@aws-sdk/client-s
 import { s3Environment, s3Server, TEST_BUCKET } from "@trajmill/testkit/servers/external"
 import { type Relay, startRelay } from "@trajmill/testkit/servers/relay"
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from "vitest"
+import { Storages } from "../src/open/storages.ts"
 import { Cancellation } from "../src/storage/cancellation.ts"
 import { Bucket } from "../src/storage/s3/bucket.ts"
 import { copyObject } from "../src/storage/s3/copy.ts"
 import { sizeOfPart } from "../src/storage/s3/upload.ts"
 import { listFiles, readAll, type Storage, writeAll } from "../src/storage/storage.ts"
-import { Storages } from "../src/storage/storages.ts"
 import { filled, noise, readsAsStorage, writesAsStorage } from "./storage-suite.ts"
 
 const server = s3Server("the storage suite")

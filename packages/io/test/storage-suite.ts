@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto"
 import { expect, it } from "vitest"
 import { FileError } from "../src/errors.ts"
+import { childUri, Storages } from "../src/open/storages.ts"
 import { listFiles, readAll, type Storage, withSource, writeAll } from "../src/storage/storage.ts"
-import { childUri, Storages } from "../src/storage/storages.ts"
 
 /** Bytes in which no stretch repeats, so that a read from the wrong place shows. */
 export const noise = (length: number, seed = "") =>

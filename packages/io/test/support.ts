@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { fileError } from "../src/errors.ts"
-import { recordsOf } from "../src/records/containers.ts"
+import { recordsOf } from "../src/open/containers.ts"
 import { Scratch } from "../src/storage/reading.ts"
 import { entriesOf } from "../src/zip/directory.ts"
 import { EntryReader } from "../src/zip/entries.ts"

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib"
 import { describe, expect, it } from "vitest"
 import { printJson } from "../src/json/values.ts"
-import { loadContainer, sniffContainer } from "../src/records/containers.ts"
+import { loadContainer, sniffContainer } from "../src/open/containers.ts"
 import { fixture, fixturesIn, recordsIn, sourceOf, valuesIn, withZerosFrom } from "./support.ts"
 
 const range = (count) => Array.from({ length: count }, (_, index) => index)

@@ -1,4 +1,4 @@
-import { Random } from "@trajmill/testkit/random"
+import { Random } from "@trajmill/testkit/random/random"
 import { expect, it } from "vitest"
 import { inBytes } from "../src/amounts.ts"
 import { cutByContent, rankOfText } from "../src/cut.ts"

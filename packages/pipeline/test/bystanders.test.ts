@@ -1,7 +1,7 @@
 import * as fs from "node:fs"
 import { dirname, join, relative } from "node:path"
 import { fileError } from "@trajmill/io/errors"
-import { Random } from "@trajmill/testkit/random"
+import { Random } from "@trajmill/testkit/random/random"
 import * as Effect from "effect/Effect"
 import { expect, it } from "vitest"
 import { sha256 } from "../src/digest.ts"

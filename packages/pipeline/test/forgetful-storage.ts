@@ -1,8 +1,8 @@
 import * as fs from "node:fs"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
+import { Storages } from "@trajmill/io/open/storages"
 import { localProvider } from "@trajmill/io/storage/local"
-import { Storages } from "@trajmill/io/storage/storages"
 import { put } from "./inputs-support.ts"
 
 const contentOf = (file) => (fs.existsSync(file) ? fs.readFileSync(file) : undefined)

@@ -1,7 +1,7 @@
 import * as fs from "node:fs"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
-import { Storages } from "@trajmill/io/storage/storages"
+import { Storages } from "@trajmill/io/open/storages"
 import { writeSnapshot } from "@trajmill/testkit/snapshots"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"

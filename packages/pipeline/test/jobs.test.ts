@@ -1,4 +1,4 @@
-import { Storages } from "@trajmill/io/storage/storages"
+import { Storages } from "@trajmill/io/open/storages"
 import { Effect } from "effect"
 import { expect, it } from "vitest"
 import { temporaryCache } from "../src/caches.ts"

@@ -1,4 +1,4 @@
-import { Random } from "@trajmill/testkit/random"
+import { Random } from "@trajmill/testkit/random/random"
 import { expect, it } from "vitest"
 import { keyOf, sha256 } from "../src/digest.ts"
 import { forgetfulStorages, writeFiles } from "./forgetful-storage.ts"

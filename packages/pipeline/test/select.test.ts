@@ -1,5 +1,5 @@
 import { HASH_BYTES } from "@trajmill/io/media/look"
-import { Random } from "@trajmill/testkit/random"
+import { Random } from "@trajmill/testkit/random/random"
 import { describe, expect, it } from "vitest"
 import { areNear, NearIndex, TOLERANCE } from "../src/select/near-index.ts"
 import { tokensOf } from "../src/select/tokens.ts"

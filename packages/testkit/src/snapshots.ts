@@ -4,7 +4,7 @@ import { type Preset, scaledPlan } from "./layouts/presets.ts"
 import { writeVcTooler } from "./layouts/vc-tooler.ts"
 import { drawingCamera } from "./media/camera.ts"
 import { stampingCamera } from "./media/stamping-camera.ts"
-import { Random } from "./random.ts"
+import { Random } from "./random/random.ts"
 
 export type { Preset }
 

@@ -1,6 +1,6 @@
+import { displayUri } from "@trajmill/io/open/storages"
 import { retrying, Transient } from "@trajmill/io/storage/remote/retry"
 import { writeAll } from "@trajmill/io/storage/storage"
-import { displayUri } from "@trajmill/io/storage/storages"
 import { keyOf } from "@trajmill/pipeline/digest"
 import { attempt, type RunError } from "@trajmill/pipeline/errors"
 import type { Cache } from "@trajmill/pipeline/execution/cache"

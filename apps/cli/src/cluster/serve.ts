@@ -1,7 +1,7 @@
 import { hostname } from "node:os"
 import { fileError } from "@trajmill/io/errors"
+import { displayUri } from "@trajmill/io/open/storages"
 import { readAll, type Storage } from "@trajmill/io/storage/storage"
-import { displayUri } from "@trajmill/io/storage/storages"
 import { counted } from "@trajmill/model/finding"
 import { attempt } from "@trajmill/pipeline/errors"
 import { Cache } from "@trajmill/pipeline/execution/cache"

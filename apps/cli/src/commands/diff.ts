@@ -1,4 +1,4 @@
-import type { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/open/storages"
 import { attempt } from "@trajmill/pipeline/errors"
 import { StorageAccess } from "@trajmill/pipeline/execution/executor"
 import { diff } from "@trajmill/pipeline/proof/diff"

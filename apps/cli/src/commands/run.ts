@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { fileError, reasonOf } from "@trajmill/io/errors"
-import type { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/open/storages"
 import { attempt, usageError } from "@trajmill/pipeline/errors"
 import { StorageAccess } from "@trajmill/pipeline/execution/executor"
 import { INGEST_OPTIONS } from "@trajmill/pipeline/options/options"

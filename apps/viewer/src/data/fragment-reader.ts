@@ -1,4 +1,4 @@
-import type { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/open/storages"
 import { BadRow } from "@trajmill/model/finding"
 import { pointerOf, type Row } from "@trajmill/pipeline/ingest/catalog"
 import type { MediaTable } from "@trajmill/pipeline/ingest/media-table"

@@ -1,7 +1,7 @@
+import { RecordCursor } from "@trajmill/io/open/cursor"
+import type { Storages } from "@trajmill/io/open/storages"
 import type { SourceRecord } from "@trajmill/io/records/container"
-import { RecordCursor } from "@trajmill/io/records/cursor"
 import type { ByteSource } from "@trajmill/io/storage/storage"
-import type { Storages } from "@trajmill/io/storage/storages"
 import { OriginReader } from "@trajmill/pipeline/units/origins"
 import type { Address, Origin } from "@trajmill/pipeline/units/unit"
 

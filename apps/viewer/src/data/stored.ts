@@ -1,7 +1,7 @@
 import { splitLines } from "@trajmill/io/json/split"
+import type { Storages } from "@trajmill/io/open/storages"
 import { chunksOf } from "@trajmill/io/storage/reading"
 import { type Storage, withSource } from "@trajmill/io/storage/storage"
-import type { Storages } from "@trajmill/io/storage/storages"
 import { type Finding, type FindingCode, SEVERITIES } from "@trajmill/model/finding"
 import { damaged } from "@trajmill/pipeline/dataset/indexes"
 import { type Manifest, readManifest } from "@trajmill/pipeline/dataset/manifest"

@@ -1,6 +1,6 @@
 import { fileError } from "@trajmill/io/errors"
+import { childUri, displayUri } from "@trajmill/io/open/storages"
 import { listFiles } from "@trajmill/io/storage/storage"
-import { childUri, displayUri } from "@trajmill/io/storage/storages"
 import { type Part, UNSPECIFIED_DOMAIN } from "@trajmill/model/trajectory"
 import type { Dialect, Snapshot, Survey } from "../dialect.ts"
 import { stemOf } from "../layouts.ts"

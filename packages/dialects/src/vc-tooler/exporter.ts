@@ -1,4 +1,4 @@
-import { typedFromJson } from "@trajmill/io/tables/from-json"
+import { typedFromJson } from "@trajmill/io/json/to-columns"
 import { sourceIdOf } from "@trajmill/model/views"
 import { spellFaithfully } from "../conversation/faithful.ts"
 import { REACT_STYLE } from "../conversation/spelling.ts"

@@ -3,9 +3,9 @@ import type { Position } from "@trajmill/dialects/exporter"
 import { fileError } from "@trajmill/io/errors"
 import { splitLines } from "@trajmill/io/json/split"
 import { contentPath } from "@trajmill/io/media/types"
+import { childUri, displayUri } from "@trajmill/io/open/storages"
 import { chunksOf } from "@trajmill/io/storage/reading"
 import { type Storage, withSource } from "@trajmill/io/storage/storage"
-import { childUri, displayUri } from "@trajmill/io/storage/storages"
 import { isInsidePath, type Manifest, type StoredFile } from "./manifest.ts"
 
 /** A line of the row index. Rows are in the order that they had before they were split into partitions. */

@@ -1,7 +1,7 @@
 import { fileError } from "@trajmill/io/errors"
 import { isObject } from "@trajmill/io/json/values"
+import { childUri, displayUri } from "@trajmill/io/open/storages"
 import { readAll, type Storage } from "@trajmill/io/storage/storage"
-import { childUri, displayUri } from "@trajmill/io/storage/storages"
 import { Columns } from "@trajmill/io/tables/columns"
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"

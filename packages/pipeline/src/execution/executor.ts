@@ -1,4 +1,4 @@
-import type { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/open/storages"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { RunError } from "../errors.ts"

@@ -1,4 +1,4 @@
-import type { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/open/storages"
 import * as Layer from "effect/Layer"
 import { runUnit } from "../units/run.ts"
 import { Executor, StorageAccess } from "./executor.ts"

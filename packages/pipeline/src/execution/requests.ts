@@ -1,4 +1,4 @@
-import { displayUri, quotaOf } from "@trajmill/io/storage/storages"
+import { displayUri, quotaOf } from "@trajmill/io/open/storages"
 import { counted } from "@trajmill/model/finding"
 
 /** Loose files that a unit fetches, one request each, from a storage that has a quota. */

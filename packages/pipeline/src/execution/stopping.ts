@@ -1,4 +1,4 @@
-import { Storages } from "@trajmill/io/storage/storages"
+import { Storages } from "@trajmill/io/open/storages"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import { StorageAccess } from "./executor.ts"

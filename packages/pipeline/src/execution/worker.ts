@@ -1,5 +1,5 @@
 import { parentPort } from "node:worker_threads"
-import { Storages } from "@trajmill/io/storage/storages"
+import { Storages } from "@trajmill/io/open/storages"
 import * as Effect from "effect/Effect"
 import { runUnit } from "../units/run.ts"
 import type { Unit } from "../units/unit.ts"

@@ -1,4 +1,4 @@
-import { displayUri } from "@trajmill/io/storage/storages"
+import { displayUri } from "@trajmill/io/open/storages"
 import { groupBy, Tally } from "../collections.ts"
 import type { IndexedRow } from "../dataset/indexes.ts"
 import type { Manifest, ManifestSource } from "../dataset/manifest.ts"

@@ -1,4 +1,4 @@
-import type { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/open/storages"
 import { quote } from "@trajmill/model/finding"
 import { isInsidePath, MANIFEST } from "../dataset/manifest.ts"
 import { pointerOf, type Row } from "../ingest/catalog.ts"

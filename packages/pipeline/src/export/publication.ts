@@ -1,7 +1,7 @@
 import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/exporter"
+import type { Storages } from "@trajmill/io/open/storages"
 import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { readAll } from "@trajmill/io/storage/storage"
-import type { Storages } from "@trajmill/io/storage/storages"
 import { widestColumns } from "@trajmill/io/tables/inferred"
 import { isError } from "@trajmill/model/finding"
 import { asLines, groupBy, sumOf } from "../collections.ts"

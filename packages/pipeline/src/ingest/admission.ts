@@ -1,4 +1,4 @@
-import type { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/open/storages"
 import { isError, type Problem, quote } from "@trajmill/model/finding"
 import type { IndexedRow } from "../dataset/indexes.ts"
 import type { DataFile, MediaSpace, NamedSource, SourcePlan } from "../plan/source-plan.ts"

@@ -1,7 +1,7 @@
 import { posix, relative, sep } from "node:path"
+import { displayUri, type Storages } from "@trajmill/io/open/storages"
 import { Lookup } from "@trajmill/io/storage/overlap"
 import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
-import { displayUri, type Storages } from "@trajmill/io/storage/storages"
 import { type Problem, quote } from "@trajmill/model/finding"
 import type { MediaLocation } from "@trajmill/model/trajectory"
 import { unlessUnreadable } from "../errors.ts"

@@ -1,5 +1,5 @@
+import { parentUri, type Storages } from "@trajmill/io/open/storages"
 import type { Storage } from "@trajmill/io/storage/storage"
-import { parentUri, type Storages } from "@trajmill/io/storage/storages"
 import { quote } from "@trajmill/model/finding"
 
 const FOLDERS_TRIED = 20

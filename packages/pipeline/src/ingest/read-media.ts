@@ -1,5 +1,5 @@
 import { contentPath } from "@trajmill/io/media/types"
-import { quotaOf } from "@trajmill/io/storage/storages"
+import { quotaOf } from "@trajmill/io/open/storages"
 import { isError, type Problem, quote } from "@trajmill/model/finding"
 import { groupBy, sumOf } from "../collections.ts"
 import { cutByContent, rankOfText } from "../cut.ts"

@@ -1,6 +1,6 @@
 import { DIALECTS } from "@trajmill/dialects/dialects"
 import { EXPORTERS } from "@trajmill/dialects/exporters"
-import { FORMAT_NAMES } from "@trajmill/io/tables/formats"
+import { FORMAT_NAMES } from "@trajmill/io/open/formats"
 import * as Schema from "effect/Schema"
 import { PREDICATE_FIELDS, SELECTION_OPTIONS } from "./selection.ts"
 import {

@@ -1,6 +1,6 @@
 import { fileError } from "@trajmill/io/errors"
+import { displayUri } from "@trajmill/io/open/storages"
 import type { Storage } from "@trajmill/io/storage/storage"
-import { displayUri } from "@trajmill/io/storage/storages"
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
 import { attempt } from "../errors.ts"

@@ -1,5 +1,5 @@
+import { childUri, displayUri, type Storages } from "@trajmill/io/open/storages"
 import type { Storage } from "@trajmill/io/storage/storage"
-import { childUri, displayUri, type Storages } from "@trajmill/io/storage/storages"
 import { usageError } from "../errors.ts"
 import type { Holder, MediaTable } from "../ingest/media-table.ts"
 import { inputFilesOf } from "../plan/inputs.ts"

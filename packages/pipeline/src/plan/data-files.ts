@@ -1,7 +1,7 @@
 import { fileError } from "@trajmill/io/errors"
+import { childUri, displayUri } from "@trajmill/io/open/storages"
 import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { type FileInfo, listFiles, type Storage } from "@trajmill/io/storage/storage"
-import { childUri, displayUri } from "@trajmill/io/storage/storages"
 import { compareText, groupBy } from "../collections.ts"
 import { MANIFEST, readManifest } from "../dataset/manifest.ts"
 import { WORK } from "../output/layout.ts"

@@ -1,7 +1,7 @@
 import { fileError } from "@trajmill/io/errors"
+import { childUri, displayUri, type Storages } from "@trajmill/io/open/storages"
 import { forEachAtOnce } from "@trajmill/io/storage/overlap"
 import type { FileInfo } from "@trajmill/io/storage/storage"
-import { childUri, displayUri, type Storages } from "@trajmill/io/storage/storages"
 import { identityOf } from "../digest.ts"
 import type { SourcePlan } from "./source-plan.ts"
 

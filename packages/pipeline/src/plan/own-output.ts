@@ -1,7 +1,7 @@
 import { fileError } from "@trajmill/io/errors"
+import { parentUri, type Storages } from "@trajmill/io/open/storages"
 import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
-import { parentUri, type Storages } from "@trajmill/io/storage/storages"
 import { type Manifest, type ManifestSource, readManifest } from "../dataset/manifest.ts"
 import { nameIn } from "./data-files.ts"
 import type { Memo } from "./memos.ts"

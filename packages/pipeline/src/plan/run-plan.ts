@@ -1,5 +1,5 @@
+import { displayUri } from "@trajmill/io/open/storages"
 import type { Storage } from "@trajmill/io/storage/storage"
-import { displayUri } from "@trajmill/io/storage/storages"
 import * as Effect from "effect/Effect"
 import { cacheOf } from "../caches.ts"
 import { attempt, usageError } from "../errors.ts"

@@ -1,4 +1,4 @@
-import type { ContainerName } from "@trajmill/io/records/containers"
+import type { ContainerName } from "@trajmill/io/open/containers"
 import type { FileInfo } from "@trajmill/io/storage/storage"
 import type { Columns } from "@trajmill/io/tables/columns"
 import type { Problem } from "@trajmill/model/finding"

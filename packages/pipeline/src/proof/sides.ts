@@ -1,6 +1,6 @@
+import { displayUri, parentUri, type Storages } from "@trajmill/io/open/storages"
 import { chunksOf } from "@trajmill/io/storage/reading"
 import { withSink, withSource } from "@trajmill/io/storage/storage"
-import { displayUri, parentUri, type Storages } from "@trajmill/io/storage/storages"
 import { MANIFEST, readManifest, requireManifest } from "../dataset/manifest.ts"
 import { usageError } from "../errors.ts"
 import { removeTree, WORK } from "../output/layout.ts"

@@ -1,6 +1,6 @@
 import { fileError } from "@trajmill/io/errors"
+import { nameOfUri, type Storages } from "@trajmill/io/open/storages"
 import { type FileInfo, listFiles, type Storage } from "@trajmill/io/storage/storage"
-import { nameOfUri, type Storages } from "@trajmill/io/storage/storages"
 import { counted } from "@trajmill/model/finding"
 import * as Effect from "effect/Effect"
 import { sumOf } from "../collections.ts"

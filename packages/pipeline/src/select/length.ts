@@ -1,6 +1,6 @@
 import { fileError } from "@trajmill/io/errors"
+import { parentUri, type Storages } from "@trajmill/io/open/storages"
 import { readAll } from "@trajmill/io/storage/storage"
-import { parentUri, type Storages } from "@trajmill/io/storage/storages"
 import * as Effect from "effect/Effect"
 import { sha256 } from "../digest.ts"
 import { changedRow, type Row } from "../ingest/catalog.ts"

@@ -1,5 +1,5 @@
+import type { Storages } from "@trajmill/io/open/storages"
 import type { Storage } from "@trajmill/io/storage/storage"
-import type { Storages } from "@trajmill/io/storage/storages"
 import type { Jobs } from "../execution/jobs.ts"
 import type { Catalog } from "../ingest/catalog.ts"
 import type { Ledger } from "../ingest/ledger.ts"

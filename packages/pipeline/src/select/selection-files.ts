@@ -1,4 +1,4 @@
-import type { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/open/storages"
 import type { TokenizerFile } from "../units/unit.ts"
 import { type BenchmarkPlan, planBenchmark } from "./benchmarks.ts"
 import { findTokenizer } from "./length.ts"

@@ -1,7 +1,7 @@
 import type { Draft } from "@trajmill/dialects/dialect"
+import type { Storages } from "@trajmill/io/open/storages"
 import { ReadAhead, Scratch, worthwhileRead } from "@trajmill/io/storage/reading"
 import type { ByteSource } from "@trajmill/io/storage/storage"
-import type { Storages } from "@trajmill/io/storage/storages"
 import type { MeasuredSink } from "@trajmill/io/storage/writing"
 import type { MediaReference, Trajectory } from "@trajmill/model/trajectory"
 import { sumOf } from "../collections.ts"

@@ -1,6 +1,6 @@
+import type { Storages } from "@trajmill/io/open/storages"
 import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import type { ByteSource } from "@trajmill/io/storage/storage"
-import type { Storages } from "@trajmill/io/storage/storages"
 import { entriesOf } from "@trajmill/io/zip/directory"
 import { ZipWriter } from "@trajmill/io/zip/write"
 import * as Effect from "effect/Effect"

@@ -1,5 +1,5 @@
 import { type Look, lookOf } from "@trajmill/io/media/look"
-import type { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/open/storages"
 import * as Effect from "effect/Effect"
 import { attempt } from "../errors.ts"
 import { after, OriginReader } from "./origins.ts"

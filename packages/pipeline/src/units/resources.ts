@@ -1,5 +1,5 @@
+import type { Storages } from "@trajmill/io/open/storages"
 import { ContentWriter } from "@trajmill/io/storage/content-writer"
-import type { Storages } from "@trajmill/io/storage/storages"
 import { MeasuredSink } from "@trajmill/io/storage/writing"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"

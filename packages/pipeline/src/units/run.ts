@@ -1,4 +1,4 @@
-import type { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/open/storages"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { attempt, type RunError } from "../errors.ts"

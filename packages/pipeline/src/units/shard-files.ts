@@ -1,4 +1,4 @@
-import type { Storages } from "@trajmill/io/storage/storages"
+import type { Storages } from "@trajmill/io/open/storages"
 import { MeasuredSink } from "@trajmill/io/storage/writing"
 import type { Columns } from "@trajmill/io/tables/columns"
 import type { TableFormat, TableRecord, TableWriter } from "@trajmill/io/tables/format"

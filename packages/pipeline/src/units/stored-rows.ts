@@ -1,5 +1,5 @@
+import type { Storages } from "@trajmill/io/open/storages"
 import { forEachAtOnce } from "@trajmill/io/storage/overlap"
-import type { Storages } from "@trajmill/io/storage/storages"
 import { groupBy } from "../collections.ts"
 import { FragmentReader, type RowPointer, type StoredRow } from "./fragment.ts"
 

@@ -1,7 +1,7 @@
 import { fileError, reasonOf } from "@trajmill/io/errors"
 import { isObject } from "@trajmill/io/json/values"
+import { childUri, displayUri, type Storages } from "@trajmill/io/open/storages"
 import { readAll } from "@trajmill/io/storage/storage"
-import { childUri, displayUri, type Storages } from "@trajmill/io/storage/storages"
 import type { Part } from "@trajmill/model/trajectory"
 import * as Effect from "effect/Effect"
 import { compareText } from "../collections.ts"

@@ -1,5 +1,5 @@
 import type { Camera } from "../media/camera.ts"
-import { Random } from "../random.ts"
+import { Random } from "../random/random.ts"
 import { barChart } from "../subjects/bar-chart.ts"
 import type { Subject } from "../subjects/subject.ts"
 import type { Plan } from "./presets.ts"

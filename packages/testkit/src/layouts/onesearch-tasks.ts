@@ -1,4 +1,4 @@
-import { itemAt } from "../random.ts"
+import { itemAt } from "../random/random.ts"
 import type { Street } from "../subjects/street.ts"
 
 export type Modality = "single_image" | "multi_image" | "video"

@@ -1,7 +1,7 @@
 import type { Canvas } from "../drawing/canvas.ts"
 import { pythonJson, WholeFloat } from "../files/python-json.ts"
 import type { ImageFormat, ImageRole } from "../media/camera.ts"
-import { Random } from "../random.ts"
+import { Random } from "../random/random.ts"
 import { appWindow } from "../subjects/app-window.ts"
 import { barChart } from "../subjects/bar-chart.ts"
 import { street } from "../subjects/street.ts"

@@ -1,7 +1,7 @@
 import type { Canvas } from "../drawing/canvas.ts"
 import { pythonJson } from "../files/python-json.ts"
 import type { ImageFormat } from "../media/camera.ts"
-import { itemAt } from "../random.ts"
+import { itemAt } from "../random/random.ts"
 import { appWindow } from "../subjects/app-window.ts"
 import { barChart } from "../subjects/bar-chart.ts"
 import { street } from "../subjects/street.ts"

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib"
 import { Canvas } from "../drawing/canvas.ts"
-import { Random } from "../random.ts"
+import { Random } from "../random/random.ts"
 import { type Camera, encodeImage, type ImageFormat, type ImageRole } from "./camera.ts"
 import { encodeH264 } from "./h264.ts"
 import { mp4Box, muxMp4 } from "./mp4.ts"

@@ -1,5 +1,5 @@
 import { Canvas, INK, MUTED, RULE, WHITE } from "../drawing/canvas.ts"
-import { itemAt, type Random } from "../random.ts"
+import { itemAt, type Random } from "../random/random.ts"
 import { boxAround, COLOURS, HEIGHT, type Subject, WIDTH } from "./subject.ts"
 
 const APPS = ["Mail", "Notes", "Photos", "Calendar", "Music", "Maps"]

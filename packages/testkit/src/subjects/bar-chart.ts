@@ -1,5 +1,5 @@
 import { Canvas, INK, MUTED, RULE, textWidth } from "../drawing/canvas.ts"
-import { itemAt, type Random } from "../random.ts"
+import { itemAt, type Random } from "../random/random.ts"
 import { boxAround, COLOURS, HEIGHT, type Subject, WIDTH } from "./subject.ts"
 
 const MEASURES = ["Rainy days", "Bike stations", "New schools", "Public concerts", "Solar roofs", "Marathon teams"]

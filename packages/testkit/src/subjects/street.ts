@@ -1,5 +1,5 @@
 import { Canvas, INK, WHITE } from "../drawing/canvas.ts"
-import type { Random } from "../random.ts"
+import type { Random } from "../random/random.ts"
 import { boxAround, COLOURS, HEIGHT, type Subject, WIDTH } from "./subject.ts"
 
 const OWNERS = ["Maple", "Harbour", "Corner", "Sunny", "Willow", "Market", "River"]

@@ -1,5 +1,5 @@
 import { Canvas, INK, RULE, textWidth, WHITE } from "../drawing/canvas.ts"
-import { itemAt, type Random } from "../random.ts"
+import { itemAt, type Random } from "../random/random.ts"
 import { boxAround, COLOURS, HEIGHT, type Subject, WIDTH } from "./subject.ts"
 
 const PRODUCTS = ["Kettles", "Lamps", "Desks", "Chairs", "Rugs", "Clocks", "Mirrors", "Shelves", "Vases"]

@@ -1,5 +1,5 @@
 import { Canvas, INK, MUTED, RULE, textWidth, WHITE } from "../drawing/canvas.ts"
-import type { Random } from "../random.ts"
+import type { Random } from "../random/random.ts"
 import { boxAround, COLOURS, HEIGHT, type Subject, WIDTH } from "./subject.ts"
 
 const BRANDS = ["Fernway", "Brightloom", "Oakpost", "Tidewell", "Northpeak", "Quillby"]

@@ -1,5 +1,5 @@
+import type { Container, SourceRecord } from "../records/container.ts"
 import type { ByteSource } from "../storage/storage.ts"
-import type { Container, SourceRecord } from "./container.ts"
 import { loadContainer, sniffContainer } from "./containers.ts"
 
 /** Further ahead than this, starting anew is quicker than reading on. */

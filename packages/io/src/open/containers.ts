@@ -1,9 +1,9 @@
 import { constants, gunzipSync } from "node:zlib"
 import { Refusal, unreadable } from "../errors.ts"
 import { jsonLines, jsonValues, packedJsonLines, packedJsonValues } from "../json/containers.ts"
+import type { Container, SourceRecord } from "../records/container.ts"
+import { refuseImpostor } from "../records/impostors.ts"
 import type { ByteSource } from "../storage/storage.ts"
-import type { Container, SourceRecord } from "./container.ts"
-import { refuseImpostor } from "./impostors.ts"
 
 const CONTAINERS = {
   jsonl: async () => jsonLines,

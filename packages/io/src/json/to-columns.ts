@@ -1,5 +1,5 @@
-import { elementTexts, memberTexts } from "../json/text.ts"
-import { type ColumnType, IMAGE_COLUMNS } from "./columns.ts"
+import { type ColumnType, IMAGE_COLUMNS } from "../tables/columns.ts"
+import { elementTexts, memberTexts } from "./text.ts"
 
 /** The value of a column, from what `printJson` made of it. */
 export function typedFromJson(text: string | undefined, type: ColumnType): unknown {

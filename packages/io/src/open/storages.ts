@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url"
 import { fileError } from "../errors.ts"
-import { Cancellation } from "./cancellation.ts"
+import { Cancellation } from "../storage/cancellation.ts"
+import type { Storage, StorageProvider } from "../storage/storage.ts"
 import { makeProviders } from "./providers.ts"
-import type { Storage, StorageProvider } from "./storage.ts"
 
 /** Opens any address with the provider that handles it, and each URI once. */
 export class Storages {

@@ -1,4 +1,4 @@
-import type { TableFormat } from "./format.ts"
+import type { TableFormat } from "../tables/format.ts"
 
 const FORMATS = {
   parquet: async () => (await import("../parquet/write.ts")).parquetFormat,
