@@ -93,15 +93,24 @@ importers:
       '@trajmill/dialects':
         specifier: workspace:*
         version: link:../../packages/dialects
+      '@trajmill/engine':
+        specifier: workspace:*
+        version: link:../../packages/engine
       '@trajmill/io':
         specifier: workspace:*
         version: link:../../packages/io
+      '@trajmill/library':
+        specifier: workspace:*
+        version: link:../../packages/library
       '@trajmill/model':
         specifier: workspace:*
         version: link:../../packages/model
       '@trajmill/pipeline':
         specifier: workspace:*
         version: link:../../packages/pipeline
+      '@trajmill/store':
+        specifier: workspace:*
+        version: link:../../packages/store
       '@trajmill/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
@@ -145,15 +154,24 @@ importers:
       '@trajmill/dialects':
         specifier: workspace:*
         version: link:../../packages/dialects
+      '@trajmill/engine':
+        specifier: workspace:*
+        version: link:../../packages/engine
       '@trajmill/io':
         specifier: workspace:*
         version: link:../../packages/io
+      '@trajmill/media':
+        specifier: workspace:*
+        version: link:../../packages/media
       '@trajmill/model':
         specifier: workspace:*
         version: link:../../packages/model
       '@trajmill/pipeline':
         specifier: workspace:*
         version: link:../../packages/pipeline
+      '@trajmill/store':
+        specifier: workspace:*
+        version: link:../../packages/store
       '@visx/axis':
         specifier: 4.0.0
         version: 4.0.0(@types/react@19.3.4)(react@19.3.1)
@@ -220,6 +238,28 @@ importers:
         specifier: workspace:*
         version: link:../testkit
 
+  packages/engine:
+    dependencies:
+      '@effect/platform':
+        specifier: 0.97.2
+        version: 0.97.2(effect@3.22.6)
+      '@effect/platform-node':
+        specifier: 0.108.2
+        version: 0.108.2(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6)
+      '@trajmill/io':
+        specifier: workspace:*
+        version: link:../io
+      '@trajmill/model':
+        specifier: workspace:*
+        version: link:../model
+      effect:
+        specifier: 3.22.6
+        version: 3.22.6
+    devDependencies:
+      '@trajmill/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
   packages/io:
     dependencies:
       '@aws-sdk/client-s3':
@@ -246,6 +286,9 @@ importers:
       hyparquet-writer:
         specifier: 0.17.0
         version: 0.17.0
+      p-map:
+        specifier: 7.1.2
+        version: 7.1.2
       proxy-from-env:
         specifier: 2.1.0
         version: 2.1.0
@@ -284,6 +327,56 @@ importers:
         specifier: 3.3.1
         version: 3.3.1
 
+  packages/library:
+    dependencies:
+      '@trajmill/dialects':
+        specifier: workspace:*
+        version: link:../dialects
+      '@trajmill/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@trajmill/io':
+        specifier: workspace:*
+        version: link:../io
+      '@trajmill/model':
+        specifier: workspace:*
+        version: link:../model
+      '@trajmill/pipeline':
+        specifier: workspace:*
+        version: link:../pipeline
+      '@trajmill/store':
+        specifier: workspace:*
+        version: link:../store
+      effect:
+        specifier: 3.22.6
+        version: 3.22.6
+    devDependencies:
+      '@trajmill/temporal':
+        specifier: workspace:*
+        version: link:../temporal
+
+  packages/media:
+    dependencies:
+      '@trajmill/dialects':
+        specifier: workspace:*
+        version: link:../dialects
+      '@trajmill/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@trajmill/io':
+        specifier: workspace:*
+        version: link:../io
+      '@trajmill/model':
+        specifier: workspace:*
+        version: link:../model
+      effect:
+        specifier: 3.22.6
+        version: 3.22.6
+    devDependencies:
+      '@trajmill/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
   packages/model:
     dependencies:
       effect:
@@ -292,24 +385,30 @@ importers:
 
   packages/pipeline:
     dependencies:
-      '@effect/platform':
-        specifier: 0.97.2
-        version: 0.97.2(effect@3.22.6)
-      '@effect/platform-node':
-        specifier: 0.108.2
-        version: 0.108.2(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6)
       '@huggingface/tokenizers':
         specifier: 0.2.0
         version: 0.2.0
       '@trajmill/dialects':
         specifier: workspace:*
         version: link:../dialects
+      '@trajmill/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@trajmill/io':
         specifier: workspace:*
         version: link:../io
+      '@trajmill/media':
+        specifier: workspace:*
+        version: link:../media
       '@trajmill/model':
         specifier: workspace:*
         version: link:../model
+      '@trajmill/scripts':
+        specifier: workspace:*
+        version: link:../scripts
+      '@trajmill/store':
+        specifier: workspace:*
+        version: link:../store
       effect:
         specifier: 3.22.6
         version: 3.22.6
@@ -341,6 +440,27 @@ importers:
       acorn-walk:
         specifier: 8.3.5
         version: 8.3.5
+      effect:
+        specifier: 3.22.6
+        version: 3.22.6
+
+  packages/store:
+    dependencies:
+      '@trajmill/dialects':
+        specifier: workspace:*
+        version: link:../dialects
+      '@trajmill/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@trajmill/io':
+        specifier: workspace:*
+        version: link:../io
+      '@trajmill/media':
+        specifier: workspace:*
+        version: link:../media
+      '@trajmill/model':
+        specifier: workspace:*
+        version: link:../model
       effect:
         specifier: 3.22.6
         version: 3.22.6
@@ -2734,6 +2854,10 @@ packages:
 
   node-releases@2.0.70:
     resolution: {integrity: sha512-y/7KPRPlbPTIQqq+nXYiP3FPcnKP/9jGrMDENgjy72T2S6XhtnSjry0wbQhi7h/CR5BuR5Q4gN7zURnq9BEWIA==}
+    engines: {node: '>=18'}
+
+  p-map@7.1.2:
+    resolution: {integrity: sha512-pwkZBFsy3HUZPeQjWLqYeSxW7tZS+3sCitdRIaEgnib19IJOsZIlNfsKr7yHr9pYpJQTbTkzboRLvngjgjv7ag==}
     engines: {node: '>=18'}
 
   pathe@2.0.3:
@@ -5133,6 +5257,8 @@ snapshots:
     optional: true
 
   node-releases@2.0.70: {}
+
+  p-map@7.1.2: {}
 
   pathe@2.0.3: {}
 

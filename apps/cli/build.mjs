@@ -53,13 +53,13 @@ function writeDeclarations() {
 
 rmSync(dist, { recursive: true, force: true })
 // The executable carries the parts of Effect that it uses, and so starts faster. The library shares its caller's.
-const programs = { cli: "apps/cli/src/main.ts", worker: "packages/pipeline/src/execution/worker.ts" }
+const programs = { cli: "apps/cli/src/main.ts", worker: "packages/pipeline/src/worker.ts" }
 await bundle(
   programs,
   dependencies.filter((name) => name !== "effect"),
   "cli-[name]-[hash]",
 )
-await bundle({ library: "apps/cli/src/library.ts" }, dependencies, "library-[name]-[hash]")
+await bundle({ library: "packages/library/src/library.ts" }, dependencies, "library-[name]-[hash]")
 await buildApp(join(dist, "viewer"))
 chmodSync(join(dist, "cli.js"), 0o755)
 writeDeclarations()

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { VERSION } from "@trajmill/pipeline/version"
+import { VERSION } from "@trajmill/engine/version"
 import manifest from "../../../package.json" with { type: "json" }
 
 // The newest of Node's functions that we use. Without it, loading the program ends in a SyntaxError.

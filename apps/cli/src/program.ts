@@ -1,16 +1,16 @@
 import { setFlagsFromString } from "node:v8"
-import { VERSION } from "@trajmill/pipeline/version"
+import { VERSION } from "@trajmill/engine/version"
 import { Command, CommanderError } from "commander"
 import { addConvert } from "./commands/convert.ts"
 import { addDemo } from "./commands/demo.ts"
 import { addDiff } from "./commands/diff.ts"
+import { EXIT } from "./commands/perform.ts"
 import { addRun } from "./commands/run.ts"
 import { addStats } from "./commands/stats.ts"
 import { addValidate } from "./commands/validate.ts"
 import { addVerify } from "./commands/verify.ts"
 import { addView } from "./commands/view.ts"
 import { addWorker } from "./commands/worker.ts"
-import { EXIT } from "./perform.ts"
 import { printable } from "./terminal/text.ts"
 
 const COMMANDS = [addConvert, addValidate, addRun, addVerify, addDiff, addStats, addView, addWorker, addDemo]

@@ -1,7 +1,7 @@
 // After a change that is meant to alter rows, run this file with UPDATE_PINS=1, and review the fixture's diff.
 
 import * as fs from "node:fs"
-import { EXPORTERS } from "@trajmill/dialects/exporters"
+import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
 import { DATASETS } from "@trajmill/testkit/snapshots"
 import { afterAll, expect, it } from "vitest"
 import { convert } from "../../../dist/library.js"

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto"
 import { Storages } from "@trajmill/io/open/storages"
-import { forEachAtOnce, mapAtOnce } from "@trajmill/io/storage/overlap"
+import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { listFiles, readAll, writeAll } from "@trajmill/io/storage/storage"
 import { filesIn } from "@trajmill/testkit/hub/repository"
 import { s3Environment, TEST_BUCKET } from "@trajmill/testkit/servers/external"
@@ -15,7 +15,7 @@ export const storageAt = (uri) => new Storages().open(uri)
 
 export async function uploaded(folder) {
   const storage = await storageAt(freshPrefix("source"))
-  await forEachAtOnce(storage, Object.entries(filesIn(folder)), (file) => writeAll(storage, ...file))
+  await mapAtOnce(storage, Object.entries(filesIn(folder)), (file) => writeAll(storage, ...file))
   return storage.uri
 }
 

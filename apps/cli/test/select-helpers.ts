@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path"
+import { inline } from "@trajmill/engine/inline"
 import { Storages } from "@trajmill/io/open/storages"
 import { convert } from "@trajmill/pipeline/convert"
-import { inline } from "@trajmill/pipeline/execution/inline"
 import { ConvertOptions, EXPORT_OPTIONS, INGEST_OPTIONS, ValidateOptions } from "@trajmill/pipeline/options/options"
 import { validate } from "@trajmill/pipeline/validate"
 import { encodeImage } from "@trajmill/testkit/media/camera"
@@ -11,7 +11,7 @@ import { Command } from "commander"
 import * as Effect from "effect/Effect"
 import sharp from "sharp"
 import { expect } from "vitest"
-import { addFlags, decodeFlags } from "../src/flags.ts"
+import { addFlags, decodeFlags } from "../src/commands/flags.ts"
 import { manifestOf, readLines, scratch, snapshot, writeFile, writeLines } from "./helpers.ts"
 
 export const allThree = (options = {}) =>

@@ -1,7 +1,7 @@
 import type { Finding, Problem } from "@trajmill/model/finding"
 import type { MediaFacts, MediaReference, Trajectory } from "@trajmill/model/trajectory"
 import type { Label } from "./filter.ts"
-import type { Share, Stats } from "./stats/stats.ts"
+import type { Share, Stats } from "./stats.ts"
 
 // What the server tells the app. It is private to the two, which ship together.
 

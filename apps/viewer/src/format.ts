@@ -12,7 +12,7 @@ export function percent(part: number, whole: number): string {
   return rounded === 0 && part > 0 ? "<1%" : rounded === 100 && part < whole ? ">99%" : `${rounded}%`
 }
 
-export { inBytes as bytes } from "@trajmill/pipeline/amounts"
+export { inBytes as bytes } from "@trajmill/engine/amounts"
 
 export const range = ({ from, to }: Range): string =>
   to === null ? `${count(from)}+` : from === to ? count(from) : `${count(from)}–${count(to)}`

@@ -1,5 +1,5 @@
-import { INGEST_OPTIONS, Sources } from "@trajmill/pipeline/options/options"
-import { fieldsOf, type OptionTable, written } from "@trajmill/pipeline/options/values"
+import { INGEST_OPTIONS, Sources, TRANSFORM_OPTIONS } from "@trajmill/pipeline/options/options"
+import { fieldsOf, type OptionTable, written } from "@trajmill/pipeline/values/values"
 import * as Schema from "effect/Schema"
 
 export const DEFAULT_PORT = 4780
@@ -11,8 +11,9 @@ const READING = {
   from,
   mediaRoot,
   checkMedia,
+  ...TRANSFORM_OPTIONS,
   workers,
-  cacheDir: { ...cacheDir, help: "remember what was read of raw sources, so that the next start is quick" },
+  cacheDir: { ...cacheDir, help: "use the work that `convert` has left in this cache" },
 } satisfies OptionTable
 
 export const STATS_OPTIONS = {

@@ -1,35 +1,49 @@
-import { quote } from "@trajmill/model/finding"
-import { attempt, usageError } from "@trajmill/pipeline/errors"
-import { StorageAccess } from "@trajmill/pipeline/execution/executor"
-import { planSources } from "@trajmill/pipeline/plan/plan"
-import * as Effect from "effect/Effect"
-import { Dataset, type Part } from "./data/dataset.ts"
-import { type Runtime, readRaw } from "./data/raw.ts"
-import { findStored, type Stored, storedPart } from "./data/stored.ts"
-import type { StatsOptions } from "./options.ts"
-import { statsOf } from "./stats/measure.ts"
+import type { Histogram } from "./histogram.ts"
 
-/** Our own datasets, in whatever format, answer from their summaries. Other sources are read. */
-export const stats = (options: StatsOptions, runtime: Runtime) =>
-  Effect.gen(function* () {
-    const storages = yield* StorageAccess
-    const found = yield* attempt(() => Promise.all(options.sources.map((source) => findStored(storages, source))))
-    const stored = found.filter((one): one is Stored => one !== undefined)
-    const sources = options.sources.filter((_, place) => !found[place])
-    const plans = sources.length > 0 ? yield* attempt(() => planSources(storages, { ...options, sources })) : []
+export interface Share {
+  readonly name: string
+  readonly rows: number
+}
 
-    const names = [...stored.map(({ manifest }) => manifest), ...plans].flatMap((one) =>
-      one.sources.map(({ name }) => name),
-    )
-    const twice = names.find((name, place) => names.indexOf(name) !== place)
-    if (twice) return yield* usageError(`Two sources are named ${quote(twice)}. Run stats on each by itself.`)
+export interface MediaStats {
+  readonly references: number
+  readonly referencedBytes: number
+  readonly distinct: number
+  readonly distinctBytes: number
+  /** For each pair of sources that has any, the distinct items that both use. */
+  readonly overlap: ReadonlyArray<{
+    readonly sources: readonly [string, string]
+    readonly items: number
+    readonly bytes: number
+  }>
+}
 
-    const parts: Part[] = yield* attempt(() => Promise.all(stored.map(storedPart)))
-    if (plans.length > 0) {
-      const read = Effect.flatMap(readRaw(plans, options), (raw) =>
-        options.skipMedia ? raw.withoutMedia : raw.withMedia,
-      )
-      parts.push(yield* Effect.provide(read, runtime))
-    }
-    return statsOf(new Dataset(parts))
-  }).pipe(Effect.scoped)
+/** What `trajmill stats --json` prints. Lists have the largest first. */
+export interface Stats {
+  /** Rows that passed validation. All other figures but `rejected` and `findings` are of these. */
+  readonly rows: number
+  readonly rejected: number
+  readonly sources: ReadonlyArray<Share>
+  readonly domains: ReadonlyArray<Share>
+  readonly modalities: ReadonlyArray<Share>
+  readonly kinds: ReadonlyArray<Share>
+  /** Empty without a holdout. */
+  readonly splits: ReadonlyArray<Share>
+  readonly tools: ReadonlyArray<Share & { readonly calls: number }>
+  readonly sequences: ReadonlyArray<{ readonly calls: ReadonlyArray<string>; readonly rows: number }>
+  readonly histograms: {
+    readonly turns: Histogram
+    readonly calls: Histogram
+    readonly images: Histogram
+    /** The longer side of each distinct image, in pixels. Null when media was not read. */
+    readonly imageSizes: Histogram | null
+    /** An estimate. It leaves images out when media was not read. */
+    readonly tokens: Histogram
+  }
+  readonly media: MediaStats | null
+  readonly findings: ReadonlyArray<{
+    readonly code: string
+    readonly severity: "error" | "warning"
+    readonly count: number
+  }>
+}

@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url"
-import { EXPORTERS } from "@trajmill/dialects/exporters"
+import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
 import { chromium } from "playwright-core"
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from "vitest"
 import { CHROMIUM } from "./chromium.ts"

@@ -1,7 +1,7 @@
 import * as fc from "effect/FastCheck"
 import { expect, it } from "vitest"
 import { parseRange, printRange } from "../src/filter.ts"
-import { histogramOf } from "../src/stats/histogram.ts"
+import { histogramOf } from "../src/histogram.ts"
 
 it("counts in each bin exactly the values that its filter selects, and every value once", () => {
   const value = fc.oneof({ weight: 50, arbitrary: fc.nat(40) }, fc.nat(5_000_000))

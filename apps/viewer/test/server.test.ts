@@ -2,7 +2,7 @@ import { createHash } from "node:crypto"
 import { once } from "node:events"
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs"
 import { request } from "node:http"
-import { EXPORTERS } from "@trajmill/dialects/exporters"
+import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { sectionsOf } from "../src/stats/sections.ts"
 import {

@@ -40,7 +40,7 @@ export interface PlacedRecord extends SourceRecord {
   readonly alsoAt?: ReadonlyArray<Position>
   readonly problems?: ReadonlyArray<Problem>
   /** There is nothing to decode: `problems` say all. With an error it is a rejected row, and without one no row. */
-  readonly settled?: true
+  readonly undecodable?: true
 }
 
 export interface Snapshot {

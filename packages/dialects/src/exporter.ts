@@ -106,6 +106,8 @@ export interface Exporter {
   place(row: RowLabels, settings: ExportSettings): ReadonlyArray<Placement> | { readonly filtered: string }
   /** Set by a dataset's own layout, which keeps media under its original paths and takes one source. */
   readonly layout?: {
+    /** The folders that hold its own files, apart from `data` and `metadata`. No media path may lead into them. */
+    readonly reserved?: ReadonlyArray<string>
     /** The archives that hold a row's media, as a path without number or extension. Without it, media is loose. */
     archiveOf?(row: RowLabels): string
   }

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process"
 import * as FastCheck from "effect/FastCheck"
 import { describe, expect, it } from "vitest"
-import { exporterNamed } from "../src/exporters.ts"
+import { exporterNamed } from "../src/registry/exporters.ts"
 import { settingsFor } from "./support/rows.ts"
 
 /** A partition whose files hold these records. */

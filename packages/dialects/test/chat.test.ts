@@ -1,6 +1,6 @@
 import { callsOf } from "@trajmill/model/views"
 import { describe, expect, it } from "vitest"
-import { DIALECTS } from "../src/dialects.ts"
+import { DIALECTS } from "../src/registry/dialects.ts"
 import { block, call, decode, IMAGE_TASK, problemOf, shapeOf, turns } from "./support/rows.ts"
 
 const [ASK, ANSWER, CALL, RESULT] = [

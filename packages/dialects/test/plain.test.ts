@@ -4,13 +4,13 @@ import * as fc from "effect/FastCheck"
 import { describe, expect, it } from "vitest"
 import { CHAT_STYLES } from "../src/chat/dialects.ts"
 import { spell } from "../src/conversation/spelling.ts"
-import { DIALECTS } from "../src/dialects.ts"
 import { TARGET } from "../src/onesearch/join.ts"
 import { draftOfPlain } from "../src/plain/authored.ts"
 import { mediaIndexOf } from "../src/plain/media.ts"
 import { printPlain } from "../src/plain/print.ts"
 import { draftOfPlainJson } from "../src/plain/read.ts"
 import { revise } from "../src/plain/revise.ts"
+import { DIALECTS } from "../src/registry/dialects.ts"
 import { MODES, named, scripted } from "./support/plain.ts"
 import { block, call, decode, exported, IMAGES_TASK, problemOf, trajectory, turns, VIDEO_TASK } from "./support/rows.ts"
 
@@ -267,10 +267,14 @@ describe("a revised row", () => {
     expect(scripted(rowOf("vc-tooler"), (row) => row.tools.push({ name: "zoom" })).row.spelling).toBeNull()
   })
 
+  it.each(["id", "source", "split"])("keeps its %s, and warns", (field) => {
+    const before = rowOf("ms-swift")
+    const { row, problems } = scripted(before, (row) => Object.assign(row, { [field]: "other", domain: "New" }))
+    expect([row[field], row.domain]).toEqual([before[field], "New"])
+    expect(problems).toMatchObject([{ code: "step-label-kept", field }])
+  })
+
   it.each([
-    ["row-shape", "id may not change", (row) => Object.assign(row, { id: "src/2" })],
-    ["row-shape", "source may not change", (row) => Object.assign(row, { source: "other" })],
-    ["row-shape", "split may not change", (row) => Object.assign(row, { split: "test" })],
     ["row-shape", "plain must be 1", (row) => Object.assign(row, { plain: 2 })],
     ["row-shape", 'messages[0] has the unknown key "text"', (row) => Object.assign(row.messages[0], { text: "" })],
     ["row-shape", 'content[1] has the unknown key "args"', (row) => Object.assign(callAt(row, 2), { args: {} })],

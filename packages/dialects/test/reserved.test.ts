@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest"
-import { exporterNamed } from "../src/exporters.ts"
+import { exporterNamed } from "../src/registry/exporters.ts"
 import { call, exported, IMAGE_TASK, trajectory, turns } from "./support/rows.ts"
 
 const TRAINERS = ["ms-swift", "llama-factory", "trl", "verl"]

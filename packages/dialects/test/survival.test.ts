@@ -1,7 +1,7 @@
 import * as fc from "effect/FastCheck"
 import { describe, expect, it } from "vitest"
-import { EXPORTERS } from "../src/exporters.ts"
 import { TARGET } from "../src/onesearch/join.ts"
+import { EXPORTERS } from "../src/registry/exporters.ts"
 import { block, exported, trajectory } from "./support/rows.ts"
 import { SEEN_BY } from "./support/trainers.ts"
 

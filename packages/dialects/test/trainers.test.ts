@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest"
-import { exporterNamed } from "../src/exporters.ts"
 import { TARGET } from "../src/onesearch/join.ts"
+import { exporterNamed } from "../src/registry/exporters.ts"
 import { block, call, exported, IMAGES_TASK, trajectory, turns, VIDEO_TASK } from "./support/rows.ts"
 
 const [ASK, ANSWER, CALL, RESULT] = [

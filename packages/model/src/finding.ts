@@ -1,3 +1,5 @@
+import * as Schema from "effect/Schema"
+
 /** Every code is stable, and docs/findings.md explains each. An error rejects its row; a warning keeps it. */
 export const SEVERITIES = {
   "json-invalid": "error",
@@ -34,6 +36,7 @@ export const SEVERITIES = {
   "media-unsupported": "error",
   "media-wrong-kind": "error",
   "media-hash-mismatch": "error",
+  "step-failed": "error",
   "export-impossible": "error",
   "tool-unknown": "warning",
   "arguments-schema": "warning",
@@ -46,16 +49,19 @@ export const SEVERITIES = {
   "target-without-task": "warning",
   "snapshot-incomplete": "warning",
   "file-skipped": "warning",
+  "step-unused": "warning",
+  "step-label-kept": "warning",
 } as const
 
 export type FindingCode = keyof typeof SEVERITIES
 
 /** What is wrong, before it is given a place. */
-export interface Problem {
-  readonly code: FindingCode
-  readonly message: string
-  readonly field?: string | undefined
-}
+export const Problem = Schema.Struct({
+  code: Schema.Literal(...(Object.keys(SEVERITIES) as FindingCode[])),
+  message: Schema.String,
+  field: Schema.optional(Schema.String),
+})
+export type Problem = typeof Problem.Type
 
 export interface Finding {
   readonly code: FindingCode

@@ -1,56 +1,37 @@
-import type { Storage } from "@trajmill/io/storage/storage"
+import { alwaysAlone, shareCache } from "@trajmill/engine/cache-sharing"
+import { asLines, sumOf } from "@trajmill/engine/collections"
+import { attempt, GateFailed } from "@trajmill/engine/errors"
+import { requireUnchanged } from "@trajmill/engine/input-files"
+import { makeRunner, Runner } from "@trajmill/engine/runner"
+import { Notice, StorageAccess } from "@trajmill/engine/services"
 import { writeMeasured } from "@trajmill/io/storage/writing"
 import { counted, isError } from "@trajmill/model/finding"
+import { commit, planCommit, straysInData } from "@trajmill/store/commit"
+import { REJECTS, WORK } from "@trajmill/store/layout"
+import type { Output } from "@trajmill/store/output"
+import { claimOutput } from "@trajmill/store/output"
+import { discardNewMedia } from "@trajmill/store/ownership"
+import { requireRoom } from "@trajmill/store/room"
+import { rememberSourceFiles } from "@trajmill/store/source-files"
+import { writeTexts } from "@trajmill/store/staging"
 import * as Effect from "effect/Effect"
-import { asLines, sumOf } from "./collections.ts"
-import { attempt, GateFailed } from "./errors.ts"
-import type { Cache } from "./execution/cache.ts"
-import { alwaysAlone, shareCache } from "./execution/cache-sharing.ts"
-import { Notice, StorageAccess } from "./execution/executor.ts"
-import { type Jobs, makeJobs } from "./execution/jobs.ts"
-import { leastBytesOf } from "./export/estimate.ts"
-import { partitionsOf } from "./export/partitions.ts"
-import { type Admitted, admitRows, chooseRows, readMedia } from "./export/prepare.ts"
-import { preparePublication } from "./export/publication.ts"
-import { renderRows } from "./export/render.ts"
-import { stageRowIndexes, writeTexts } from "./export/staging.ts"
-import { storeMedia } from "./export/store-media.ts"
-import { writingOf } from "./export/writing.ts"
-import type { Catalog } from "./ingest/catalog.ts"
-import type { Ledger } from "./ingest/ledger.ts"
-import { readRows } from "./ingest/read-rows.ts"
+import * as Layer from "effect/Layer"
+import { preparePublication } from "./commit/publication.ts"
+import { exportRows } from "./flow.ts"
+import type { ExportRequest } from "./options/export-plan.ts"
 import type { IngestOptions } from "./options/options.ts"
-import type { ExportPlan } from "./options/settings.ts"
-import { commit, planCommit, straysInData } from "./output/commit.ts"
-import { REJECTS, WORK } from "./output/layout.ts"
-import { claimOutput, type Output } from "./output/output.ts"
-import { discardNewMedia } from "./output/ownership.ts"
-import { requireRoom } from "./output/room.ts"
-import { rememberSourceFiles } from "./output/source-files.ts"
-import { inputFilesOf, requireUnchanged } from "./plan/inputs.ts"
-import { type ExportRequest, planRun } from "./plan/run-plan.ts"
-import type { SourcePlan } from "./plan/source-plan.ts"
 import type { ConvertReport } from "./report.ts"
-import type { SelectionFiles } from "./select/selection-files.ts"
+import type { Ledger } from "./rows/ledger.ts"
+import { inTurn, planRun, readCatalog } from "./run-plan.ts"
+import { outcomeOf } from "./select/outcome.ts"
+import type { Admitted } from "./select/select.ts"
+import { admit } from "./select/select.ts"
+import { stageRowIndexes } from "./shards/indexes.ts"
+import { leastBytesOf, sinkOf } from "./sinks/sinks.ts"
+import { inputFilesOf, sourceFilesOf } from "./sources/source-plan.ts"
 
-interface Destination {
-  readonly plan: ExportPlan
-  readonly files: SelectionFiles
-  readonly output: Output
-  requireLock(): Promise<void>
-}
-
-interface Run {
-  readonly options: IngestOptions
-  readonly jobs: Jobs
-  readonly catalog: Catalog
-  /** Where earlier work may have left media. */
-  readonly stores: ReadonlyArray<Storage>
-  readonly outputs: ReadonlyArray<Storage>
-}
-
-/** Only then is media stored as it is read. */
-export const storesByHash = ({ settings, target }: ExportPlan): boolean => settings.media === "files" && !target.layout
+type Planned = Effect.Effect.Success<ReturnType<typeof planRun>>
+type Claimed = Planned["exports"][number] & Effect.Effect.Success<ReturnType<typeof claimOutput>>
 
 const passGate = (options: IngestOptions, { storage, name }: Output, ledger: Ledger) =>
   attempt(async () => {
@@ -62,74 +43,62 @@ const passGate = (options: IngestOptions, { storage, name }: Output, ledger: Led
     throw new GateFailed({ message: [...failures, `No dataset was written.${listed}`].join("\n") })
   })
 
-const writeExport = ({ options, jobs, catalog, stores, outputs }: Run, destination: Destination, admitted: Admitted) =>
+const stageExport = (options: IngestOptions, run: Admitted, output: Output) =>
   Effect.gen(function* () {
-    const storages = yield* StorageAccess
-    const { output } = destination
-    const { ledger } = admitted
-    const { media } = catalog
-    const stash = storesByHash(destination.plan) ? output.storage.uri : null
-    const spare = destination.plan.settings.media === "reference" ? undefined : jobs.cache.storage.uri
-    const reading = { jobs, stores, outputs, check: options.checkMedia ?? "structure", stash, spare }
-    yield* readMedia(jobs, catalog, admitted, reading)
-    const { rows: chosen, named, plan, outcome } = yield* chooseRows(reading, catalog, destination.plan, admitted)
-    yield* passGate(options, output, ledger)
-
-    const writing = writingOf({ plan, jobs, media, output }, stores)
-    // While shards are written, this thread indexes the rows. It does so again if the target refuses some.
-    const meanwhile = attempt(() =>
-      writing.found().then(() => stageRowIndexes(writing, chosen, partitionsOf(chosen, plan))),
-    )
-    const [{ shards, rows }, early] = yield* Effect.all([renderRows(writing, chosen, ledger), meanwhile], {
-      concurrency: "unbounded",
+    const [storages, { memo, flushAll }] = yield* Effect.all([StorageAccess, Runner])
+    const written = yield* exportRows(run, {
+      output,
+      passGate: passGate(options, output, run.ledger),
+      index: (rows, shards) => stageRowIndexes(output, run.catalog.media, rows, shards),
     })
-    yield* passGate(options, output, ledger)
-    const indexes = rows.length === chosen.length ? early : yield* attempt(() => stageRowIndexes(writing, rows, shards))
-    const stored = yield* storeMedia(writing, rows, named)
-    ledger.close(rows)
-    const written = { sources: catalog.sources, rows, ledger, shards, stored, indexes, outcome: outcome(rows) }
-    const publication = yield* attempt(() => preparePublication(storages, writing, written))
-    yield* jobs.settle
-    if (rows.length === 0) (yield* Notice)(`${output.name} is empty: every row was rejected or filtered.`)
-    return { publication, selection: written.outcome.report }
+    run.ledger.close(written.rows)
+    const outcome = outcomeOf(run, written.rows)
+    const publication = yield* attempt(() => preparePublication({ storages, memo, output }, written, outcome))
+    yield* flushAll
+    if (written.rows.length === 0) (yield* Notice)(`${output.name} is empty: every row was rejected or filtered.`)
+    return { publication, selection: outcome.report }
   })
 
 /** Reads the sources once, and stages each export. Nothing is at work any more when it returns. */
-const stageExports = (
-  options: IngestOptions,
-  { sources, cache, outputs }: { sources: ReadonlyArray<SourcePlan>; cache: Cache; outputs: ReadonlyArray<Storage> },
-  destinations: ReadonlyArray<Destination>,
-) =>
+const stageExports = (options: IngestOptions, { sources, cache, outputs }: Planned, claimed: ReadonlyArray<Claimed>) =>
   Effect.gen(function* () {
-    const storages = yield* StorageAccess
-    const jobs = yield* makeJobs(cache, true)
-    // Those that store media as it is read go first, and the others take it from them.
-    const inTurn = destinations.toSorted((a, b) => Number(storesByHash(b.plan)) - Number(storesByHash(a.plan)))
-    const [first] = inTurn as [Destination]
-    const needsBytes = destinations.some(({ plan }) => plan.settings.media !== "reference")
-    const stash = storesByHash(first.plan) ? first.output.storage.uri : needsBytes ? cache.storage.uri : null
-    const catalog = yield* readRows(jobs, sources, { check: options.checkMedia ?? "structure", stash, outputs })
-
-    const admissions = yield* Effect.forEach(inTurn, ({ plan, files, output }) =>
-      Effect.gen(function* () {
-        const admitted = yield* admitRows(catalog, plan, files)
-        yield* passGate(options, output, admitted.ledger)
-        yield* attempt(() => requireRoom(output, leastBytesOf(catalog.media, admitted.rows, plan)))
-        return admitted
-      }),
-    )
+    const [storages, { counts }] = yield* Effect.all([StorageAccess, Runner])
     const others = yield* attempt(async () =>
       Promise.all((await cache.otherOutputs()).map((uri) => storages.open(uri))),
     )
-    const run = { options, jobs, catalog, outputs, stores: [...outputs, ...others] }
-    return yield* Effect.forEach(inTurn, (destination, at) =>
+    const shared = { check: options.checkMedia, outputs, stores: [...outputs, ...others] }
+    const exports = inTurn(claimed).map((one) => {
+      const { storesByHash, withLocations } = sinkOf(one.plan)
+      const mediaDestination = storesByHash ? one.storage.uri : undefined
+      return {
+        ...one,
+        reading: { ...shared, mediaDestination, quotaSpill: withLocations ? undefined : cache.storage.uri },
+      }
+    })
+    // Embedded media is in hand while its row is decoded, so it is kept then if any export will want it.
+    const mediaDestination =
+      exports[0]?.reading.mediaDestination ?? exports.find(({ reading }) => reading.quotaSpill)?.reading.quotaSpill
+    const catalog = yield* readCatalog(options, sources, { ...shared, mediaDestination })
+
+    // Each export makes its cheap checks before any of them reads media.
+    const admitted = yield* Effect.forEach(exports, (one) =>
       Effect.gen(function* () {
-        const before = at === 0 ? 0 : jobs.counts.length
-        const exported = yield* writeExport(run, destination, admissions[at] as Admitted)
-        return { destination, ...exported, work: jobs.counts.slice(before) }
+        const run = yield* admit({ ...one, catalog })
+        yield* passGate(options, one.output, run.ledger)
+        // Steps may leave out any row, or shrink its images.
+        if (run.steps.length === 0)
+          yield* attempt(() => requireRoom(one.output, leastBytesOf(run, run.quota.firstBatch)))
+        return { ...one, run }
       }),
     )
-  }).pipe(Effect.scoped)
+    const staged = yield* Effect.forEach(admitted, ({ run, output, requireLock }, at) =>
+      Effect.gen(function* () {
+        const before = at === 0 ? 0 : counts.length
+        return { output, requireLock, ...(yield* stageExport(options, run, output)), work: counts.slice(before) }
+      }),
+    )
+    return { staged, sourceFiles: sourceFilesOf(catalog.plans) }
+  }).pipe(Effect.provide(Layer.scoped(Runner, makeRunner(cache))))
 
 const warnOfStrays = ({ storage, name }: Output, named: ReadonlyArray<{ readonly path: string }>) =>
   Effect.gen(function* () {
@@ -148,47 +117,46 @@ const warnOfStrays = ({ storage, name }: Output, named: ReadonlyArray<{ readonly
 export const convertAll = (options: IngestOptions, requests: ReadonlyArray<ExportRequest>) =>
   Effect.gen(function* () {
     const storages = yield* StorageAccess
-    const run = yield* planRun(options, requests)
-    const { sources, cache } = run
-    const destinations = yield* Effect.forEach(run.exports, ({ storage, ...planned }) =>
-      Effect.map(claimOutput(storage), (claim) => ({ ...planned, ...claim })),
+    const planned = yield* planRun(options, requests)
+    const { sources, cache } = planned
+    const claimed = yield* Effect.forEach(planned.exports, (one) =>
+      Effect.map(claimOutput(one.storage), (claim) => ({ ...one, ...claim })),
     )
     const isShared = options.cacheDir !== undefined
     const whenAlone = isShared ? yield* shareCache(cache) : alwaysAlone
-    yield* attempt(run.keepMemos)
 
     // A run that was stopped goes on from its media. One that was refused is not simply repeated, and leaves none.
     const discardMedia = attempt(async () => {
-      for (const { output, requireLock } of destinations)
+      for (const { output, requireLock } of claimed)
         await requireLock().then(() => discardNewMedia(output.storage, output.previous))
     }).pipe(Effect.zipRight(whenAlone(() => discardNewMedia(cache.storage))))
-    const staged = yield* stageExports(options, run, destinations).pipe(
+    const { staged, sourceFiles } = yield* stageExports(options, planned, claimed).pipe(
       Effect.tapError((error) => (error._tag === "FileError" ? Effect.void : discardMedia)),
     )
 
     // Nothing is published until every export is ready, so a failure leaves all the previous datasets.
     const ready = yield* Effect.forEach(staged, (one) =>
-      attempt(async () => ({ ...one, steps: await planCommit(one.destination.output, one.publication) })),
+      attempt(async () => ({ ...one, plan: await planCommit(one.output, one.publication) })),
     )
     yield* attempt(() => requireUnchanged(storages, inputFilesOf(sources)))
-    const reports = new Map<Destination, ConvertReport>()
-    for (const { destination, steps, selection, work } of ready) {
-      const { output } = destination
-      yield* attempt(() => destination.requireLock().then(() => commit(output, steps)))
-      yield* attempt(() => rememberSourceFiles(output.storage, sources))
-      yield* warnOfStrays(output, steps.files)
-      const { target, format, rows, findings, filtered, changes, media, shards } = steps.manifest
-      reports.set(destination, {
-        ...{ out: output.name, target, format, rows, findings, filtered, changes, selection, media },
-        sources: steps.manifest.sources.map(({ name, dialect, rows }) => ({ name, dialect, rows })),
+    const reports = new Map<Output, ConvertReport>()
+    for (const { output, requireLock, plan, selection, work } of ready) {
+      yield* attempt(() => requireLock().then(() => commit(output, plan)))
+      yield* attempt(() => rememberSourceFiles(output.storage, sourceFiles))
+      yield* warnOfStrays(output, plan.files)
+      const { target, format, rows, findings, filtered, changes, steps, media, shards } = plan.manifest
+      reports.set(output, {
+        ...{ out: output.name, target, format, rows, findings, filtered, changes, steps, selection, media },
+        sources: plan.manifest.sources.map(({ name, dialect, rows }) => ({ name, dialect, rows })),
         shards: shards.length,
         shardBytes: sumOf(shards, (shard) => shard.bytes),
         work,
       })
     }
     yield* attempt(() => cache.recordUse())
-    yield* whenAlone(() => cache.prune(isShared))
-    return destinations.map((destination) => reports.get(destination) as ConvertReport)
+    // Media that rows embed waits in the cache only until it is written. Whoever still wants it reads the source.
+    yield* whenAlone(() => discardNewMedia(cache.storage).then(() => cache.prune(isShared)))
+    return claimed.map(({ output }) => reports.get(output) as ConvertReport)
   }).pipe(Effect.scoped)
 
 export const convert = (options: IngestOptions & ExportRequest) =>

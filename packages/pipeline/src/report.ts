@@ -1,27 +1,14 @@
+import type { StepCount } from "@trajmill/engine/runner"
 import type { Finding } from "@trajmill/model/finding"
+import type { StepTotals } from "@trajmill/store/manifest"
 import type { SelectionLists, SelectionReport } from "./select/report.ts"
+import type { RowChange } from "./shards/render.ts"
 
 // What a run gives back, in the library and with --json.
 
 /** read = written + rejected + filtered. `repeated` counts the extra copies that a mix made, if any. */
 export type RowTotals = Readonly<Record<"read" | "written" | "rejected" | "filtered", number>> & {
   readonly repeated?: number
-}
-
-export interface StepCount {
-  readonly step: string
-  readonly units: number
-  readonly cached: number
-  /** About how many the units that were not cached read. */
-  readonly bytes: number
-  /** The loose files that they fetch, where a quota limits requests. */
-  readonly requests?: number
-}
-
-export interface RowChange {
-  readonly id: string
-  readonly code: string
-  readonly detail?: string
 }
 
 export interface Accounts {
@@ -32,6 +19,8 @@ export interface Accounts {
   readonly filtered: Readonly<Record<string, number>>
   /** Rows by the kind of change that the target needed. */
   readonly changes: Readonly<Record<string, number>>
+  /** What each step of `transform` did. */
+  readonly steps?: ReadonlyArray<StepTotals>
   readonly selection?: SelectionReport
   readonly media: { readonly mode: string } & Readonly<
     Record<"references" | "referencedBytes" | "distinct" | "distinctBytes" | "savedBytes", number>

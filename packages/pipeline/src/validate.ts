@@ -1,52 +1,45 @@
+import { attempt } from "@trajmill/engine/errors"
+import { requireUnchanged } from "@trajmill/engine/input-files"
+import { Runner } from "@trajmill/engine/runner"
+import { StorageAccess } from "@trajmill/engine/services"
 import * as Effect from "effect/Effect"
-import { namedCache, temporaryCache } from "./caches.ts"
-import { attempt } from "./errors.ts"
-import { StorageAccess } from "./execution/executor.ts"
-import { makeJobs } from "./execution/jobs.ts"
-import { mediaTotals } from "./export/describe.ts"
-import { admitRows, chooseRows, readMedia } from "./export/prepare.ts"
-import { changesIn, renderRows } from "./export/render.ts"
-import { readRows } from "./ingest/read-rows.ts"
+import * as Layer from "effect/Layer"
+import { chooseRows, exportRows, only } from "./flow.ts"
 import type { ValidateOptions } from "./options/options.ts"
-import { planExport } from "./options/settings.ts"
-import { inputFilesOf, requireUnchanged } from "./plan/inputs.ts"
-import { planSources } from "./plan/plan.ts"
 import type { ValidateReport } from "./report.ts"
-import { findSelectionFiles } from "./select/selection-files.ts"
+import { prepareExport, readCatalog, scratchRunner } from "./run-plan.ts"
+import { outcomeOf } from "./select/outcome.ts"
+import { admit } from "./select/select.ts"
+import { mediaTotals } from "./shards/indexes.ts"
+import { changesIn } from "./shards/render.ts"
+import { planSources } from "./sources/plan.ts"
+import { inputFilesOf } from "./sources/source-plan.ts"
 
 /** Finds all that `convert` would, and writes no dataset. A failed gate is a result here, not an error. */
 export const validate = (options: ValidateOptions) =>
   Effect.gen(function* () {
     const storages = yield* StorageAccess
-    const given = yield* attempt(() => planExport(options))
-    const plans = yield* attempt(() => planSources(storages, options))
-    const files = yield* attempt(() => findSelectionFiles(storages, given.selection))
-    // Receipts of a run that stores no media are not left where `convert` would trust them.
-    const scratch = yield* temporaryCache
-    const jobs = yield* makeJobs(
-      options.cacheDir === undefined ? scratch : yield* namedCache(options.cacheDir),
-      false,
-      scratch,
-    )
-    const reading = { jobs, stores: [], check: options.checkMedia ?? "structure", stash: null }
-    const catalog = yield* readRows(jobs, plans, reading)
-    const admitted = yield* admitRows(catalog, given, files)
-    const { ledger } = admitted
-    yield* readMedia(jobs, catalog, admitted, reading)
-    const { rows: chosen, plan, outcome } = yield* chooseRows(reading, catalog, given, admitted)
-    const { media } = catalog
-    const { target, settings } = plan
-    const { shards, rows } = options.to
-      ? yield* renderRows({ plan, jobs, media }, chosen, ledger)
-      : { shards: [], rows: chosen }
-    yield* attempt(() => requireUnchanged(storages, inputFilesOf(plans)))
+    const prepared = yield* prepareExport(options)
+    const sources = yield* attempt(() => planSources(storages, options))
+    const reading = { check: options.checkMedia }
+    const catalog = yield* readCatalog(options, sources, reading)
+    const run = yield* admit({ ...prepared, catalog, reading })
+    const { rows, shards } = options.to
+      ? yield* exportRows(run, { index: async () => {} })
+      : { rows: yield* only(chooseRows(run)), shards: [] }
+    yield* attempt(() => requireUnchanged(storages, inputFilesOf(sources)))
+
+    const {
+      ledger,
+      plan: { exporter, settings },
+    } = run
     ledger.close(rows)
-    const { report: selection, lists } = outcome(rows)
+    const { report: selection, lists } = outcomeOf(run, rows)
     const failures = ledger.failures(options)
     return {
       ok: failures.length === 0,
       failures,
-      target: target.name,
+      target: exporter.name,
       rows: ledger.totals,
       sources: catalog.sources.map((source) => ({
         name: source.name,
@@ -56,14 +49,12 @@ export const validate = (options: ValidateOptions) =>
       findings: ledger.findings,
       filtered: ledger.filtered.toRecord(),
       changes: ledger.changes.toRecord(),
+      steps: run.steps.length > 0 ? ledger.steps : undefined,
       selection,
       ...lists,
-      media: { mode: settings.media, ...mediaTotals(media, rows) },
-      unused: catalog.rows.flatMap((row) => {
-        const placed = target.place(row, settings)
-        return "filtered" in placed ? [{ id: row.id, code: placed.filtered }] : []
-      }),
+      media: { mode: settings.media, ...mediaTotals(catalog.media, rows) },
+      unused: run.notes.unused,
       changed: changesIn(shards, "changes"),
       unconverted: changesIn(shards, "unconverted"),
     } satisfies ValidateReport
-  }).pipe(Effect.scoped)
+  }).pipe(Effect.provide(Layer.scoped(Runner, scratchRunner(options.cacheDir))))

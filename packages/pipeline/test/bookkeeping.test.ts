@@ -1,13 +1,13 @@
+import { inBytes } from "@trajmill/engine/amounts"
+import { coresOfQuota, defaultWorkers } from "@trajmill/engine/capacity"
+import { cutByContent, rankOfText } from "@trajmill/engine/cut"
+import { sha256 } from "@trajmill/engine/digest"
+import { Contents } from "@trajmill/media/contents"
+import { PathIndex } from "@trajmill/media/path-index"
+import { PathTable } from "@trajmill/media/path-table"
 import { Random } from "@trajmill/testkit/random/random"
 import { expect, it } from "vitest"
-import { inBytes } from "../src/amounts.ts"
-import { cutByContent, rankOfText } from "../src/cut.ts"
-import { sha256 } from "../src/digest.ts"
-import { coresOfQuota, defaultWorkers } from "../src/execution/capacity.ts"
-import { Contents } from "../src/ingest/contents.ts"
-import { PathTable } from "../src/ingest/path-table.ts"
-import { SlotIndex } from "../src/ingest/slot-index.ts"
-import { joinPaths, splitPaths } from "../src/units/path-runs.ts"
+import { joinPaths, splitPaths } from "../src/rows/path-runs.ts"
 
 const weightOf = (id) => 50 + (rankOfText(`weight of ${id}`) % 100)
 const cut = (ids) => cutByContent(ids, weightOf, rankOfText, 5000)
@@ -51,7 +51,7 @@ it("gives back paths, and finds them as a Map would, while its tables grow", () 
   const paths = [...odd, ...Array.from({ length: 200_000 }, (_, n) => `v-${n >> 7}/${sha256(`${n}`).slice(0, 9)}`)]
   expect(new Set(paths.map(rankOfText)).size).toBeLessThan(paths.length)
   const table = new PathTable()
-  const index = new SlotIndex((slot) => table.get(slot))
+  const index = new PathIndex((slot) => table.get(slot))
   const slots = paths.map((path) => index.add(path, table.add(path)))
   expect(paths.filter((path, at) => slots[at] !== at || index.get(path) !== at || table.get(at) !== path)).toEqual([])
   expect(index.add(paths[9], table.add(paths[9]))).toBe(9)

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs"
-import { DIALECTS } from "@trajmill/dialects/dialects"
+import { DIALECTS } from "@trajmill/dialects/registry/dialects"
 import { LIMITS } from "@trajmill/io/limits"
 import { SEVERITIES } from "@trajmill/model/finding"
 import { expect, it } from "vitest"

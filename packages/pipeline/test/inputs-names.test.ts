@@ -1,6 +1,6 @@
 import * as fs from "node:fs"
 import { dirname, join } from "node:path"
-import { EXPORTERS } from "@trajmill/dialects/exporters"
+import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
 import { expect, it } from "vitest"
 import { parse } from "yaml"
 import { asLines, chat, fresh, linesOf, picture, put, run, snapshot } from "./inputs-support.ts"

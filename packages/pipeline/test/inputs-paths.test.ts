@@ -1,8 +1,8 @@
 import * as fs from "node:fs"
 import { dirname, join } from "node:path"
 import { pathToFileURL } from "node:url"
+import { sha256 } from "@trajmill/engine/digest"
 import { expect, it } from "vitest"
-import { sha256 } from "../src/digest.ts"
 import { asLines, chat, fresh, picture, put, run } from "./inputs-support.ts"
 
 const HASH = sha256(picture())

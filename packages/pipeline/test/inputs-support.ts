@@ -1,6 +1,7 @@
 import * as fs from "node:fs"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
+import { inline } from "@trajmill/engine/inline"
 import { Storages } from "@trajmill/io/open/storages"
 import { writeSnapshot } from "@trajmill/testkit/snapshots"
 import * as Cause from "effect/Cause"
@@ -8,7 +9,6 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { afterAll } from "vitest"
 import { convert } from "../src/convert.ts"
-import { inline } from "../src/execution/inline.ts"
 
 const top = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "trajmill-inputs-")))
 afterAll(() => fs.rmSync(top, { recursive: true, force: true }))

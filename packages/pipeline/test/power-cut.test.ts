@@ -1,6 +1,6 @@
+import { keyOf, sha256 } from "@trajmill/engine/digest"
 import { Random } from "@trajmill/testkit/random/random"
 import { expect, it } from "vitest"
-import { keyOf, sha256 } from "../src/digest.ts"
 import { forgetfulStorages, writeFiles } from "./forgetful-storage.ts"
 import { contains, sourceVersions } from "./versions.ts"
 import { convertWith, hashesOf, scratch, watchedStorages } from "./watched-storage.ts"

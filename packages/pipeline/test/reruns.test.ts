@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { FileError, fileError } from "@trajmill/io/errors"
 import { writeSnapshot } from "@trajmill/testkit/snapshots"
 import { expect, it } from "vitest"
-import { STAGE_VERSIONS } from "../src/units/unit.ts"
+import { taskNamed } from "../src/tasks.ts"
 import { contains, sourceVersions } from "./versions.ts"
 import { convertWith, hashesOf, scratch, watchedStorages } from "./watched-storage.ts"
 
@@ -77,11 +77,12 @@ it.each([
   ["rows", "rows"],
   ["media", "media"],
   ["shard", "write"],
-])("redoes its work when the version of the %s stage rises", async (stage, step) => {
+])("redoes its work when the version of the %s task rises", async (name, step) => {
+  const task = taskNamed(name)
   const { earlier: source } = await sourceVersions()
   const options = { sources: [source], out: scratch("out") }
   await convertWith(watchedStorages(), options)
-  STAGE_VERSIONS[stage]++
-  const { work } = await convertWith(watchedStorages(), options).finally(() => STAGE_VERSIONS[stage]--)
+  task.version++
+  const { work } = await convertWith(watchedStorages(), options).finally(() => task.version--)
   expect(work.find((count) => count.step === step)).toMatchObject({ units: 1, cached: 0 })
 })

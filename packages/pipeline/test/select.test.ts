@@ -1,9 +1,9 @@
 import { HASH_BYTES } from "@trajmill/io/media/look"
 import { Random } from "@trajmill/testkit/random/random"
 import { describe, expect, it } from "vitest"
+import { tokensOf } from "../src/rows/tokens.ts"
 import { areNear, NearIndex, TOLERANCE } from "../src/select/near-index.ts"
-import { tokensOf } from "../src/select/tokens.ts"
-import { frameListTokens, imageTokens, videoFileTokens } from "../src/select/vision-tokens.ts"
+import { frameListTokens, imageTokens, videoFileTokens } from "../src/values/vision-tokens.ts"
 
 const extent = (width, height, frame_count = null, fps = null) => ({ width, height, frame_count, fps })
 const [OLDER, NEWER] = [{ model: "qwen2.5-vl" }, { model: "qwen3-vl" }]
@@ -26,7 +26,8 @@ describe("vision tokens", () => {
   })
 
   it("counts a video once, though its row also lists its frames", () => {
-    const key = { textTokens: 7, shown: "VFFFFi", kinds: "vfftfi" }
+    const kinds = ["video-file", "file-frame", "file-frame", "target-frame", "file-frame", "image"]
+    const key = { textTokens: 7, mediaRoles: kinds.map((kind) => ({ kind })) }
     expect(tokensOf(key, () => extent(448, 448, 4, 1), OLDER)).toEqual({ text: 7, vision: 2 * 256 + 2 + 258 })
   })
 })

@@ -1,10 +1,10 @@
 import * as fs from "node:fs"
 import { dirname, join } from "node:path"
+import { inline } from "@trajmill/engine/inline"
 import * as Effect from "effect/Effect"
 import { expect, it } from "vitest"
 import { convertAll } from "../src/convert.ts"
 import { dryRun } from "../src/dry-run.ts"
-import { inline } from "../src/execution/inline.ts"
 import { asLines, chat, fresh, linesOf, link, pictured, put, treeOf } from "./inputs-support.ts"
 import { convertWith, hashesOf, watchedStorages } from "./watched-storage.ts"
 

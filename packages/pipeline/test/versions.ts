@@ -25,6 +25,7 @@ async function writeVersions() {
   }
 }
 
-const vouchedFiles = (hashes) => Object.entries(hashes).filter(([path]) => !/^(README|rejects|warnings)/.test(path))
+const vouchedFiles = (hashes) =>
+  Object.entries(hashes).filter(([path]) => !/^(README|rejects|warnings|filtered)/.test(path))
 /** Whether a folder has all that a dataset's manifest vouches for. Both are hashes by path. */
 export const contains = (hashes, dataset) => vouchedFiles(dataset).every(([path, hash]) => hashes[path] === hash)

@@ -1,13 +1,13 @@
 import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
+import { sha256 } from "@trajmill/engine/digest"
+import { inline } from "@trajmill/engine/inline"
 import { Storages } from "@trajmill/io/open/storages"
 import { localProvider } from "@trajmill/io/storage/local"
 import * as Effect from "effect/Effect"
 import { afterAll } from "vitest"
 import { convert } from "../src/convert.ts"
-import { sha256 } from "../src/digest.ts"
-import { inline } from "../src/execution/inline.ts"
 
 const WRITES = ["putOnce", "append", "replace", "move", "remove", "flush"]
 

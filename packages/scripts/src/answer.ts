@@ -1,13 +1,13 @@
 import { basename, isAbsolute } from "node:path"
 import { fileURLToPath } from "node:url"
-import { messageOf } from "./errors.ts"
+import { messageOf } from "./common/errors.ts"
+import { isForScript, type ReadMedia } from "./common/media.ts"
+import type { Answer } from "./common/runner.ts"
 import { answering } from "./javascript/answering.ts"
-import { isForScript, type ReadMedia } from "./media.ts"
 
-export type { ReadMedia } from "./media.ts"
+export type { ReadMedia } from "./common/media.ts"
 
-/** In `row`, which is JSON text, `{"$bytes":N}` stands for `blobs[N]`. */
-export type Answer = { row: string; blobs: Uint8Array[] } | { reason: string } | { failure: string }
+export type { Answer }
 
 export interface Media {
   read(part: unknown): Promise<Uint8Array>

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto"
 import { readdir, realpath, stat } from "node:fs/promises"
 import { basename, dirname, extname, join, resolve } from "node:path"
-import { Collection } from "./collection.ts"
-import { messageOf, ScriptMistake } from "./errors.ts"
+import { Collection } from "./common/collection.ts"
+import { messageOf, ScriptMistake } from "./common/errors.ts"
+import type { Script, ScriptFiles } from "./common/schemas.ts"
 import { collectPython } from "./python/imports.ts"
-import type { Script, ScriptFiles } from "./schemas.ts"
 
-export { BUNDLE_LIMITS } from "./collection.ts"
-export { ScriptMistake } from "./errors.ts"
-export { Script, ScriptFiles } from "./schemas.ts"
+export { BUNDLE_LIMITS } from "./common/collection.ts"
+export { ScriptMistake } from "./common/errors.ts"
+export { Script, ScriptFiles } from "./common/schemas.ts"
 
 const LANGUAGES: Readonly<Record<string, Script["language"]>> = {
   ".py": "python",

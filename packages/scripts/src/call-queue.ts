@@ -1,7 +1,7 @@
 import type { Answer } from "./answer.ts"
-import { messageOf, ScriptMistake, ScriptStopped } from "./errors.ts"
-import { isForScript, type ReadMedia } from "./media.ts"
-import type { MediaReply, Report, Runner, StartRunner } from "./runner.ts"
+import { messageOf, ScriptMistake, ScriptStopped } from "./common/errors.ts"
+import { isForScript, type ReadMedia } from "./common/media.ts"
+import type { MediaReply, Report, Runner, StartRunner } from "./common/runner.ts"
 
 /** Importing a large library can take longer than any row. */
 const LEAST_LOADING_SECONDS = 60

@@ -1,15 +1,15 @@
 import { join } from "node:path"
 import type { Answer } from "./answer.ts"
 import { CallQueue } from "./call-queue.ts"
-import { ScriptStopped } from "./errors.ts"
+import { ScriptStopped } from "./common/errors.ts"
+import type { ReadMedia } from "./common/media.ts"
+import { type Placement, place } from "./common/placement.ts"
+import type { Script, ScriptFiles } from "./common/schemas.ts"
 import { startJavaScript } from "./javascript/runner.ts"
-import type { ReadMedia } from "./media.ts"
-import { type Placement, place } from "./placement.ts"
 import { interpreter } from "./python/interpreter.ts"
 import { startPython } from "./python/runner.ts"
-import type { Script, ScriptFiles } from "./schemas.ts"
 
-export { ScriptStopped } from "./errors.ts"
+export { ScriptStopped } from "./common/errors.ts"
 
 export interface HostOptions {
   /** The function that a Python script defines. JavaScript always has a default export. */

@@ -1,5 +1,7 @@
+import { runtimeFor } from "@trajmill/library/runtime"
 import { convertAll } from "@trajmill/pipeline/convert"
 import { dryRun } from "@trajmill/pipeline/dry-run"
+import type { ExportRequest } from "@trajmill/pipeline/options/export-plan"
 import {
   ConvertOptions,
   EXPORT_OPTIONS,
@@ -7,13 +9,11 @@ import {
   type IngestOptions,
   WRITING_OPTIONS,
 } from "@trajmill/pipeline/options/options"
-import type { ExportRequest } from "@trajmill/pipeline/plan/run-plan"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { addFlags, addJsonFlag, addSelectionFlags, decodeFlags, type Flags } from "../flags.ts"
-import { perform } from "../perform.ts"
-import { runtimeFor } from "../runtime.ts"
 import { convertSummary, planSummary } from "../terminal/summary.ts"
+import { addFlags, addJsonFlag, addSelectionFlags, decodeFlags, type Flags } from "./flags.ts"
+import { perform } from "./perform.ts"
 
 export const SOURCE_HELP = "a snapshot folder, a data file or a trajmill dataset, as PATH or NAME=PATH"
 

@@ -1,13 +1,13 @@
+import { attempt } from "@trajmill/engine/errors"
+import { StorageAccess } from "@trajmill/engine/services"
 import type { Storages } from "@trajmill/io/open/storages"
-import { attempt } from "@trajmill/pipeline/errors"
-import { StorageAccess } from "@trajmill/pipeline/execution/executor"
-import { diff } from "@trajmill/pipeline/proof/diff"
-import { openSavedCopy, openSide } from "@trajmill/pipeline/proof/sides"
+import { diff } from "@trajmill/store/diff"
+import { openSavedCopy, openSide } from "@trajmill/store/diff-sides"
 import { type Command, Option } from "commander"
 import * as Effect from "effect/Effect"
-import { addJsonFlag } from "../flags.ts"
-import { perform } from "../perform.ts"
 import { diffMarkdown, diffText } from "../terminal/difference.ts"
+import { addJsonFlag } from "./flags.ts"
+import { perform } from "./perform.ts"
 
 type DiffFlags = Partial<Record<"json" | "markdown" | "exitCode" | "save", true>>
 

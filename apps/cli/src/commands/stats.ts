@@ -1,22 +1,22 @@
 import { existsSync } from "node:fs"
 import { mkdir, readFile, writeFile } from "node:fs/promises"
 import { dirname } from "node:path"
+import { usageError } from "@trajmill/engine/errors"
+import { Notice } from "@trajmill/engine/services"
 import { fileError, reasonOf } from "@trajmill/io/errors"
-import { usageError } from "@trajmill/pipeline/errors"
-import { Notice } from "@trajmill/pipeline/execution/executor"
+import { runtimeFor } from "@trajmill/library/runtime"
 import { STATS_OPTIONS, StatsOptions } from "@trajmill/viewer/options"
-import type { Stats } from "@trajmill/viewer/stats/stats"
+import type { Stats } from "@trajmill/viewer/stats"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { addFlags, addJsonFlag, decodeFlags, type Flags } from "../flags.ts"
-import { perform } from "../perform.ts"
-import { runtimeFor } from "../runtime.ts"
 import { statsSummary } from "../terminal/stats.ts"
 import { SOURCE_HELP } from "./convert.ts"
+import { addFlags, addJsonFlag, decodeFlags, type Flags } from "./flags.ts"
+import { perform } from "./perform.ts"
 import { VIEWER_ASSETS } from "./view.ts"
 
 async function pageOf(stats: Stats) {
-  const { statsHtml } = await import("@trajmill/viewer/stats/report")
+  const { statsHtml } = await import("@trajmill/viewer/plots/report")
   return statsHtml(stats, await readFile(new URL("style.css", VIEWER_ASSETS), "utf8"))
 }
 
@@ -34,7 +34,7 @@ const report = (sources: string[], { html, ...flags }: Flags) =>
     if (typeof html === "string" && existsSync(html) && !/\.html?$/i.test(html)) {
       return yield* usageError(`--html would write over ${html}. Give it a new name, or one that ends in .html.`)
     }
-    const { stats } = yield* Effect.promise(() => import("@trajmill/viewer/stats"))
+    const { stats } = yield* Effect.promise(() => import("@trajmill/viewer/commands/stats"))
     const json = yield* stats(options, runtimeFor(options))
     if (html === true) return { text: yield* Effect.promise(() => pageOf(json)), json }
     if (typeof html === "string") {

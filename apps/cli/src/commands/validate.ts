@@ -1,12 +1,12 @@
+import { runtimeFor } from "@trajmill/library/runtime"
 import { EXPORT_OPTIONS, INGEST_OPTIONS, ValidateOptions, WRITING_OPTIONS } from "@trajmill/pipeline/options/options"
 import { validate } from "@trajmill/pipeline/validate"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { addFlags, addJsonFlag, addSelectionFlags, decodeFlags, type Flags } from "../flags.ts"
-import { perform } from "../perform.ts"
-import { runtimeFor } from "../runtime.ts"
 import { validateSummary } from "../terminal/summary.ts"
 import { SOURCE_HELP } from "./convert.ts"
+import { addFlags, addJsonFlag, addSelectionFlags, decodeFlags, type Flags } from "./flags.ts"
+import { perform } from "./perform.ts"
 
 const { to, ...exportOptions } = WRITING_OPTIONS
 

@@ -1,13 +1,13 @@
+import { inBytes } from "@trajmill/engine/amounts"
+import { runtimeFor } from "@trajmill/library/runtime"
 import { counted } from "@trajmill/model/finding"
-import { inBytes } from "@trajmill/pipeline/amounts"
-import { VERIFY_OPTIONS, VerifyOptions } from "@trajmill/pipeline/options/proof-options"
-import { type VerifyReport, verify } from "@trajmill/pipeline/proof/verify"
+import { VERIFY_OPTIONS, VerifyOptions } from "@trajmill/pipeline/options/verify-options"
+import { type VerifyReport, verify } from "@trajmill/store/verify"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { addFlags, addJsonFlag, decodeFlags, type Flags } from "../flags.ts"
-import { perform } from "../perform.ts"
-import { runtimeFor } from "../runtime.ts"
 import { oneLine } from "../terminal/text.ts"
+import { addFlags, addJsonFlag, decodeFlags, type Flags } from "./flags.ts"
+import { perform } from "./perform.ts"
 
 function summary({ ok, out, files, hashedFiles, hashedBytes, faults, repaired }: VerifyReport) {
   const depth =

@@ -1,10 +1,10 @@
+import { runtimeFor } from "@trajmill/library/runtime"
 import { VIEW_OPTIONS, ViewOptions } from "@trajmill/viewer/options"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { addFlags, decodeFlags, type Flags } from "../flags.ts"
-import { perform } from "../perform.ts"
-import { runtimeFor } from "../runtime.ts"
 import { SOURCE_HELP } from "./convert.ts"
+import { addFlags, decodeFlags, type Flags } from "./flags.ts"
+import { perform } from "./perform.ts"
 
 /** The built app, beside the bundles. */
 export const VIEWER_ASSETS = new URL("./viewer/", import.meta.url)
@@ -24,7 +24,7 @@ export function addView(program: Command): void {
       { untilStopped: true },
       Effect.gen(function* () {
         const options = yield* decodeFlags(ViewOptions, VIEW_OPTIONS, { ...flags, sources })
-        const { view } = yield* Effect.promise(() => import("@trajmill/viewer/view"))
+        const { view } = yield* Effect.promise(() => import("@trajmill/viewer/commands/view"))
         return yield* view(options, { runtime: runtimeFor(options), assets: VIEWER_ASSETS, announce })
       }),
     ),

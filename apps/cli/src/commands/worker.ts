@@ -1,27 +1,36 @@
+import { runtimeFor, WORKER } from "@trajmill/library/runtime"
 import { INGEST_OPTIONS } from "@trajmill/pipeline/options/options"
+import { fieldsOf } from "@trajmill/pipeline/values/values"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { addFlags, decodeFlags, type Flags } from "../flags.ts"
-import { perform } from "../perform.ts"
-import { runtimeFor, WORKER } from "../runtime.ts"
+import { addFlags, decodeFlags, type Flags } from "./flags.ts"
+import { perform } from "./perform.ts"
 
 const { cluster, workers } = INGEST_OPTIONS
-const WorkerOptions = Schema.Struct({ cluster: cluster.schema, workers: Schema.optional(workers.schema) })
+const allowScripts = {
+  schema: Schema.Boolean,
+  form: "switch",
+  help: "run the scripts that jobs send, which can do all that this process can",
+} as const
+const WorkerOptions = Schema.Struct({ cluster: cluster.schema, ...fieldsOf({ workers, allowScripts }) })
 
 export function addWorker(program: Command): void {
   const command = program
     .command("worker")
     .description("run the units of jobs that are submitted with --cluster, until stopped")
     .requiredOption(`--cluster <${cluster.value}>`, "the Temporal server")
-  addFlags(command, "Options:", { workers })
+  addFlags(command, "Options:", { workers, allowScripts })
   command.action((flags: Flags) =>
     perform(
       flags,
       Effect.gen(function* () {
         const options = yield* decodeFlags(WorkerOptions, { cluster, workers }, flags)
-        const { serve } = yield* Effect.promise(() => import("../cluster/serve.ts"))
-        yield* Effect.provide(serve(options.cluster, WORKER), runtimeFor({ workers: options.workers }))
+        const { serve } = yield* Effect.promise(() => import("@trajmill/library/cluster/serve"))
+        yield* Effect.provide(
+          serve(options.cluster, WORKER, options.allowScripts ?? false),
+          runtimeFor({ workers: options.workers }),
+        )
         return { text: "", json: null }
       }),
     ),

@@ -1,7 +1,7 @@
+import { inBytes } from "@trajmill/engine/amounts"
 import { counted } from "@trajmill/model/finding"
-import { inBytes } from "@trajmill/pipeline/amounts"
-import { markdownTable } from "@trajmill/pipeline/markdown"
-import type { Difference, Drift } from "@trajmill/pipeline/proof/diff"
+import type { Difference, Drift } from "@trajmill/store/diff"
+import { markdownTable } from "@trajmill/store/markdown"
 import { columns, figure } from "./text.ts"
 
 // GitHub cuts a job's summary at 1 MiB.

@@ -1,5 +1,5 @@
-import { inBytes } from "@trajmill/pipeline/amounts"
-import type { ProgressReport } from "@trajmill/pipeline/execution/executor"
+import { inBytes } from "@trajmill/engine/amounts"
+import type { ProgressReport } from "@trajmill/engine/services"
 import { inSeconds } from "./text.ts"
 
 const REDRAW_MILLIS = 100

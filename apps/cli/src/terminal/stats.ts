@@ -1,5 +1,5 @@
+import type { Stats } from "@trajmill/viewer/stats"
 import { headlinesOf, type Plot, sectionsOf } from "@trajmill/viewer/stats/sections"
-import type { Stats } from "@trajmill/viewer/stats/stats"
 import { oneLine } from "./text.ts"
 
 const BAR_COLUMNS = 24

@@ -1,8 +1,9 @@
+import { inBytes } from "@trajmill/engine/amounts"
+import { groupBy, sumOf } from "@trajmill/engine/collections"
 import { counted, type Finding, type FindingCode, isError } from "@trajmill/model/finding"
-import { inBytes } from "@trajmill/pipeline/amounts"
-import { groupBy, sumOf } from "@trajmill/pipeline/collections"
 import type { PlannedStep } from "@trajmill/pipeline/dry-run"
-import type { Accounts, ConvertReport, RowChange, RowTotals, ValidateReport } from "@trajmill/pipeline/report"
+import type { Accounts, ConvertReport, RowTotals, ValidateReport } from "@trajmill/pipeline/report"
+import type { RowChange } from "@trajmill/pipeline/shards/render"
 import { selectionExamples, selectionLines, selectionTables } from "./selection.ts"
 import { columns, figure, inSeconds, oneLine } from "./text.ts"
 
@@ -23,6 +24,17 @@ function accountsTable({ sources, rows }: Accounts, written: string) {
     ...(sources.length > 1 ? [line("total", rows)] : []),
   ])
 }
+
+const stepsTable = ({ steps }: Accounts) =>
+  steps
+    ? [
+        "",
+        ...columns([
+          ["step", "rows", "changed", "filtered", "rejected"],
+          ...steps.map((totals) => Object.values(totals)),
+        ]),
+      ]
+    : []
 
 const tallyLine = (label: string, counts: ReadonlyArray<readonly [string, number]>, after = "") =>
   counts.length > 0 ? [[label, counts.map(([code, count]) => `${code} ${figure(count)}`).join(", ") + after]] : []
@@ -46,6 +58,7 @@ export function convertSummary(report: ConvertReport, seconds: number): string {
     `Wrote ${counted(report.rows.written, "row")} to ${oneLine(report.out)} (${report.target}, ${report.format}) in ${inSeconds(seconds)}`,
     "",
     ...accountsTable(report, "written"),
+    ...stepsTable(report),
     "",
     ...columns([
       ["shards", `${figure(report.shards)}, ${inBytes(report.shardBytes)}`],
@@ -76,7 +89,8 @@ function examples<A extends { readonly code: string }>(
 
 function findingLine({ source, file, row, line, id, message }: Finding) {
   const place = line !== null ? `${file}:${line}` : row !== null ? `${file} row ${row}` : file
-  return `${place} (${id ?? source}): ${message}`
+  const name = id ?? source
+  return `${place}${name && ` (${name})`}: ${message}`
 }
 
 export function validateSummary(report: ValidateReport): string {
@@ -95,6 +109,7 @@ export function validateSummary(report: ValidateReport): string {
     ...changes(report.unconverted, `wrong in ${target} without conversion`),
     ...selectionExamples(report),
     ...accountsTable(report, "valid"),
+    ...stepsTable(report),
     "",
     ...columns(commonLines(report)),
     ...selectionTables(report.selection),

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "react"
 import type { RowList } from "../../src/api.ts"
 import { type Condition, LABELS, type Label, parseRange, parseSlot, RANGES } from "../../src/filter.ts"
 import * as format from "../../src/format.ts"
-import type { Share } from "../../src/stats/stats.ts"
+import type { Share } from "../../src/stats.ts"
 import { hrefOf, navigate, useKeys, useLocation, without } from "../location.ts"
 import { Spinner } from "./states.tsx"
 

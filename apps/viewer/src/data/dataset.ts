@@ -1,9 +1,10 @@
 import type { RowLabels } from "@trajmill/dialects/exporter"
+import { groupBy } from "@trajmill/engine/collections"
 import type { Finding } from "@trajmill/model/finding"
 import type { Trajectory } from "@trajmill/model/trajectory"
-import { groupBy } from "@trajmill/pipeline/collections"
-import { ITEM_DIGEST_LENGTH, type Items, type RowSummary, type Summary } from "@trajmill/pipeline/dataset/summary"
-import type { SourceFile } from "@trajmill/pipeline/output/source-files"
+import type { SourceFile } from "@trajmill/store/source-files"
+import type { Items, RowSummary, Summary } from "@trajmill/store/summary"
+import { ITEM_DIGEST_LENGTH } from "@trajmill/store/summary"
 import type { ShownRow } from "../api.ts"
 
 export type RowContent = Omit<ShownRow, "summary" | "problems">

@@ -1,15 +1,15 @@
 import type { Storages } from "@trajmill/io/open/storages"
+import type { Probed } from "@trajmill/media/inspect"
+import { inspect, isProbed } from "@trajmill/media/inspect"
+import type { MediaTable } from "@trajmill/media/table"
 import { BadRow } from "@trajmill/model/finding"
-import { pointerOf, type Row } from "@trajmill/pipeline/ingest/catalog"
-import type { MediaTable } from "@trajmill/pipeline/ingest/media-table"
-import { assemble } from "@trajmill/pipeline/units/assemble"
-import { FragmentReader } from "@trajmill/pipeline/units/fragment"
-import { inspect } from "@trajmill/pipeline/units/inspect"
-import { isProbed, type Probed } from "@trajmill/pipeline/units/unit"
+import { type CatalogEntry, pointerOf } from "@trajmill/pipeline/rows/catalog"
+import { FragmentReader } from "@trajmill/pipeline/rows/fragment"
+import { assemble } from "@trajmill/pipeline/rows/spec"
 import type { RowReader } from "./dataset.ts"
 import type { MediaReader } from "./readers.ts"
 
-async function* storedRows(storages: Storages, rows: ReadonlyArray<Row>) {
+async function* storedRows(storages: Storages, rows: ReadonlyArray<CatalogEntry>) {
   const fragments = new FragmentReader(storages)
   try {
     for (const row of rows) yield await fragments.read(pointerOf(row))
@@ -18,21 +18,26 @@ async function* storedRows(storages: Storages, rows: ReadonlyArray<Row>) {
   }
 }
 
-/** Reads raw sources' rows from what the row pass left, and their media where it lies. */
-export function fragmentReader(storages: Storages, rows: ReadonlyArray<Row>, table: MediaTable, media: MediaReader) {
-  const rowAt = (place: number) => rows[place] as Row
+/** Reads raw sources' rows from their fragments, and their media where it lies. */
+export function fragmentReader(
+  storages: Storages,
+  rows: ReadonlyArray<CatalogEntry>,
+  table: MediaTable,
+  media: MediaReader,
+) {
+  const rowAt = (place: number) => rows[place] as CatalogEntry
 
   async function stored(place: number) {
     const fragments = new FragmentReader(storages)
     return fragments.read(pointerOf(rowAt(place))).finally(() => fragments.close())
   }
 
-  async function probed(slot: number): Promise<Probed> {
-    const content = table.contentOf(slot)
+  async function probed(mediaId: number): Promise<Probed> {
+    const content = table.contentOf(mediaId)
     if (content >= 0) return table.contents.probedOf(content)
-    const inspected = await inspect(() => media.read(table.originOf(slot)), "structure")
+    const inspected = await inspect(() => media.read(table.originOf(mediaId)), "structure")
     if (isProbed(inspected)) return inspected
-    throw new BadRow(inspected.code, `${table.nameOf(slot) || "An embedded item"} ${inspected.message}.`)
+    throw new BadRow(inspected.code, `${table.nameOf(mediaId) || "An embedded item"} ${inspected.message}.`)
   }
 
   return {
@@ -44,10 +49,10 @@ export function fragmentReader(storages: Storages, rows: ReadonlyArray<Row>, tab
     async whole(place) {
       const row = rowAt(place)
       const facts = []
-      for (const slot of row.slots) facts.push(await probed(slot))
+      for (const mediaId of row.mediaIds) facts.push(await probed(mediaId))
       return assemble(await stored(place), { ...row, stored: pointerOf(row), source: row.source.name, media: facts })
     },
     labels: async (place) => rowAt(place),
-    bytes: (place, slot) => media.read(table.originOf(rowAt(place).slots[slot] as number)),
+    bytes: (place, slot) => media.read(table.originOf(rowAt(place).mediaIds[slot] as number)),
   } satisfies RowReader
 }

@@ -1,19 +1,11 @@
+import type { Address } from "@trajmill/engine/files"
+import { oneAtATime } from "@trajmill/engine/one-at-a-time"
 import { RecordCursor } from "@trajmill/io/open/cursor"
 import type { Storages } from "@trajmill/io/open/storages"
 import type { SourceRecord } from "@trajmill/io/records/container"
 import type { ByteSource } from "@trajmill/io/storage/storage"
-import { OriginReader } from "@trajmill/pipeline/units/origins"
-import type { Address, Origin } from "@trajmill/pipeline/units/unit"
-
-/** The pipeline's readers serve one call at a time, and requests come together. */
-export function oneAtATime() {
-  let last: Promise<unknown> = Promise.resolve()
-  return <A>(act: () => Promise<A>): Promise<A> => {
-    const result = last.then(act)
-    last = result.catch(() => {})
-    return result
-  }
-}
+import type { Origin } from "@trajmill/media/origins"
+import { OriginReader } from "@trajmill/media/origins"
 
 /** Reads media where it lies. */
 export class MediaReader {

@@ -1,5 +1,5 @@
 import { headlinesOf, sectionsOf } from "../stats/sections.ts"
-import type { Stats } from "../stats/stats.ts"
+import type { Stats } from "../stats.ts"
 import { Bars, type PlotProps } from "./bars.tsx"
 import { Columns } from "./columns.tsx"
 

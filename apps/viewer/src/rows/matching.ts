@@ -1,9 +1,9 @@
 import { quote } from "@trajmill/model/finding"
-import type { RowSummary } from "@trajmill/pipeline/dataset/summary"
+import type { RowSummary } from "@trajmill/store/summary"
 import type { RowList } from "../api.ts"
 import type { Dataset } from "../data/dataset.ts"
 import { LABELS, type Label, parseRange, parseSlot, printSequence, RANGES, type RangeKey } from "../filter.ts"
-import { Refusal } from "../server/refusal.ts"
+import { Refusal } from "../refusal.ts"
 import { Shares } from "../stats/measure.ts"
 
 type Test = (row: RowSummary) => boolean

@@ -1,7 +1,7 @@
 import type { FileHandle } from "node:fs/promises"
 import { setTimeout as pause, setImmediate as yieldTurn } from "node:timers/promises"
 import { isObject } from "@trajmill/io/json/values"
-import type { RowSummary } from "@trajmill/pipeline/dataset/summary"
+import type { RowSummary } from "@trajmill/store/summary"
 import { LRUCache } from "lru-cache"
 import type { Dataset, ReadablePart, Unchecked } from "../data/dataset.ts"
 

@@ -1,6 +1,6 @@
 import { isObject, printJson } from "@trajmill/io/json/values"
 import type { Finding } from "@trajmill/model/finding"
-import type { SourceFile } from "@trajmill/pipeline/output/source-files"
+import type { SourceFile } from "@trajmill/store/source-files"
 import type { SourceRow } from "../api.ts"
 import type { RecordFiles } from "../data/readers.ts"
 import * as format from "../format.ts"

@@ -3,7 +3,7 @@ import { reasonOf } from "@trajmill/io/errors"
 import { LIMITS } from "@trajmill/io/limits"
 import { loadSharp, probeMedia } from "@trajmill/io/media/probe"
 import parseRanges from "range-parser"
-import { Refusal } from "./refusal.ts"
+import { Refusal } from "../refusal.ts"
 
 const THUMBNAIL_PIXELS = 256
 

@@ -4,16 +4,16 @@ import { createServer } from "node:http"
 import { HttpServerRequest } from "@effect/platform/HttpServerRequest"
 import * as Response from "@effect/platform/HttpServerResponse"
 import * as NodeHttpServer from "@effect/platform-node/NodeHttpServer"
+import { usageError } from "@trajmill/engine/errors"
 import { Damage, FileError, reasonOf } from "@trajmill/io/errors"
 import { BadRow } from "@trajmill/model/finding"
-import { usageError } from "@trajmill/pipeline/errors"
 import * as Effect from "effect/Effect"
 import type { Status } from "../api.ts"
 import { DEFAULT_PORT } from "../options.ts"
+import { Refusal } from "../refusal.ts"
 import type { Answers } from "./answers.ts"
 import { SAFE_HEADERS, turnedAway } from "./guard.ts"
 import { ranged, rendition } from "./media.ts"
-import { Refusal } from "./refusal.ts"
 
 /** What the server shows. It changes while the sources are read. */
 export interface Shown {

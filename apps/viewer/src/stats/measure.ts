@@ -1,10 +1,10 @@
+import { compareText, groupBy, sumOf } from "@trajmill/engine/collections"
 import { type Finding, SEVERITIES } from "@trajmill/model/finding"
-import { compareText, groupBy, sumOf } from "@trajmill/pipeline/collections"
-import type { RowSummary } from "@trajmill/pipeline/dataset/summary"
+import type { RowSummary } from "@trajmill/store/summary"
 import type { Dataset } from "../data/dataset.ts"
 import { printSequence } from "../filter.ts"
-import { histogramOf } from "./histogram.ts"
-import type { MediaStats, Share, Stats } from "./stats.ts"
+import { histogramOf } from "../histogram.ts"
+import type { MediaStats, Share, Stats } from "../stats.ts"
 
 const MOST_SEQUENCES = 50
 

@@ -1,8 +1,8 @@
 import { counted } from "@trajmill/model/finding"
 import { type Condition, printRange, printSequence, type RangeKey } from "../filter.ts"
 import * as format from "../format.ts"
-import type { Histogram } from "./histogram.ts"
-import type { Share, Stats } from "./stats.ts"
+import type { Histogram } from "../histogram.ts"
+import type { Share, Stats } from "../stats.ts"
 
 // What is shown of the statistics, and in what words. The terminal, the HTML report and the app all draw this.
 

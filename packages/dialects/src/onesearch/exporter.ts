@@ -57,7 +57,7 @@ export const oneSearchExporter: Exporter = {
   formats: ["jsonl"],
   mediaModes: ["files"],
   objection: ({ frames }) => (frames === "all" ? undefined : "needs every frame; use --frames all"),
-  layout: { archiveOf: ({ modality }) => `media_zips/${modality}/${modality}` },
+  layout: { reserved: ["media_zips", "evgr_gt"], archiveOf: ({ modality }) => `media_zips/${modality}/${modality}` },
   place: placeAsRead("onesearch", (stem, file) =>
     isTargetFile(file)
       ? { table: "targets", file: `evgr_gt/${stem}.jsonl` }

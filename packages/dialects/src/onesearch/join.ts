@@ -109,7 +109,7 @@ export const joinTasks: NonNullable<Dialect["join"]> = async function* (files, j
     const message =
       "The targets are not in the order of these tasks. They were paired by id; upstream's own code pairs by line."
     if (!ordered)
-      remarks.push({ value: undefined, file, row: 0, settled: true, problems: [{ code: "target-order", message }] })
+      remarks.push({ value: undefined, file, row: 0, undecodable: true, problems: [{ code: "target-order", message }] })
   }
 
   // A task whose line is unreadable has been counted; its copy and its target are not further losses.
@@ -117,11 +117,11 @@ export const joinTasks: NonNullable<Dialect["join"]> = async function* (files, j
     [...byId].filter(([, listed]) => !listed.claimed).slice(namelessTasks)
   for (const [id, { file, row, line }] of unclaimed(train.byId)) {
     const problems = [{ code: "task-unpaired", message: `The task is in ${file} but missing from data/.` } as const]
-    yield { value: { id }, file, row, line, settled: true, problems }
+    yield { value: { id }, file, row, line, undecodable: true, problems }
   }
   for (const [id, { file, row, line }] of unclaimed(targets.byId)) {
     const problems = [{ code: "target-without-task", message: `No task has the target's id, ${quote(id)}.` } as const]
-    if (!train.byId.has(id)) yield { value: undefined, file, row, line, settled: true, problems }
+    if (!train.byId.has(id)) yield { value: undefined, file, row, line, undecodable: true, problems }
   }
   yield* remarks
 }

@@ -1,4 +1,5 @@
 import { memberTexts } from "@trajmill/io/json/text"
+import type { Problem } from "@trajmill/model/finding"
 import { callsOf } from "@trajmill/model/views"
 import type { DraftMedia } from "../dialect.ts"
 import { restoreArguments } from "./calls.ts"
@@ -11,13 +12,14 @@ import { SourceTexts } from "./source-text.ts"
 import { meaningsOf, rowSpelling, withSpellings } from "./spelling.ts"
 import { restoreTools } from "./tools.ts"
 
-function requireUnmoved(answer: Given, { id, source, split }: NamedDraft) {
-  for (const [key, was] of Object.entries({ id: `${source}/${id}`, source, split })) {
-    const given = answer.at(key)
-    if (given.isAbsent || given.value === was) continue
-    throw given.fault(`may not change, and it was ${was ? JSON.stringify(was) : "not set"}`)
-  }
-}
+/** What a step may not move is kept as it was, with a warning. */
+const keptLabels = (answer: Given, { id, source, split }: NamedDraft): Problem[] =>
+  Object.entries({ id: `${source}/${id}`, source, split }).flatMap(([field, was]) => {
+    const given = answer.at(field)
+    if (given.isAbsent || given.value === was) return []
+    const message = `A step cannot change "${field}", so it stays ${was ? JSON.stringify(was) : "unset"}.`
+    return [{ code: "step-label-kept", message, field }]
+  })
 
 const sameList = <A>(a: ReadonlyArray<A>, b: ReadonlyArray<A>) =>
   a.length === b.length && a.every((item, at) => item === b[at])
@@ -41,11 +43,11 @@ export function revise(
   answerJson: string,
   numbers: Numbers,
   blobs: ReadonlyArray<Uint8Array>,
-): { row: NamedDraft; changed: boolean } {
-  const unchanged = { row: before, changed: false }
+): { row: NamedDraft; changed: boolean; problems: Problem[] } {
+  const unchanged = { row: before, changed: false, problems: [] }
   const answer = givenJson(answerJson, blobs).object()
   if (isUntouched(printPlain(before), answerJson, numbers, answer.value)) return unchanged
-  requireUnmoved(answer, before)
+  const problems = keptLabels(answer, before)
   const read = readRow(answer, before)
 
   const ordered = inCallOrder(before.messages)
@@ -77,7 +79,7 @@ export function revise(
     messages.every(({ calls }, at) => sameList(calls ?? [], ordered[at]?.calls ?? [])) &&
     (spelling ?? []).every((entry) => before.spelling?.includes(entry)) &&
     printTargets(targets) === printTargets(before.targets)
-  if (isSame) return unchanged
+  if (isSame) return { ...unchanged, problems }
 
   const row: NamedDraft = {
     ...before,
@@ -92,5 +94,5 @@ export function revise(
     extra,
     ...(before.framesMatchVideo ? { framesMatchVideo: hasSameVideos(before.media, media) } : {}),
   }
-  return { row, changed: true }
+  return { row, changed: true, problems }
 }

@@ -2,9 +2,9 @@ import { hash } from "node:crypto"
 import { printRecord } from "@trajmill/io/json/write"
 import { BadRow } from "@trajmill/model/finding"
 import { modalityOf, toolUseOf, videoFormOf } from "@trajmill/model/views"
-import { dialectNamed } from "../../src/dialects.ts"
-import { exporterNamed } from "../../src/exporters.ts"
-import { checkDraft } from "../../src/rules.ts"
+import { checkDraft } from "../../src/conversation/rules.ts"
+import { dialectNamed } from "../../src/registry/dialects.ts"
+import { exporterNamed } from "../../src/registry/exporters.ts"
 
 /** A record as a file gives it. Text stands for a line of JSONL, and a value with bytes or bigints for a typed row. */
 export function recordOf(row) {

@@ -1,5 +1,5 @@
 import { addToJournal } from "./journal.ts"
-import { forEachAtOnce, mapAtOnce } from "./overlap.ts"
+import { mapAtOnce } from "./overlap.ts"
 import { type Storage, writeAll } from "./storage.ts"
 
 // On a network, files go up by batch, so that many share one write to the journal. The next batch fills meanwhile.
@@ -40,7 +40,7 @@ export class ContentWriter {
     // A file that was already there belongs to someone else, even if its content equals ours.
     const entries = contents.filter((_, at) => !present[at]).map(([path]) => ({ path }))
     if (entries.length > 0) await addToJournal(storage, entries)
-    await forEachAtOnce(storage, contents.entries(), ([at, [path, bytes]]) =>
+    await mapAtOnce(storage, contents.entries(), async ([at, [path, bytes]]) =>
       present[at] ? storage.putOnce(path, bytes) : writeAll(storage, path, bytes),
     )
   }

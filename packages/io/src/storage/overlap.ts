@@ -1,3 +1,4 @@
+import pMap from "p-map"
 import { type ByteSource, type FileInfo, type Storage, withSource } from "./storage.ts"
 
 // On a network, a small file costs a round trip, so several are under way at once. On a disk, calls run one by one.
@@ -6,30 +7,18 @@ const LARGEST_EARLY_READ = 4 << 20
 const PAGE_FILES = 1000
 
 /** Calls `act` for each item, as many at once as suits the storage. After a failure, none is left running. */
-export async function forEachAtOnce<A>(
+export async function mapAtOnce<A, B>(
   { requestsAtOnce }: Pick<Storage, "requestsAtOnce">,
   items: Iterable<A>,
-  act: (item: A) => Promise<unknown>,
-): Promise<void> {
-  const waiting = items[Symbol.iterator]()
-  const failures: unknown[] = []
-  const lane = async () => {
-    for (let next = waiting.next(); !next.done && failures.length === 0; next = waiting.next()) await act(next.value)
-  }
-  await Promise.all(Array.from({ length: requestsAtOnce }, () => lane().catch((cause) => failures.push(cause))))
-  if (failures.length > 0) throw failures[0]
-}
-
-export async function mapAtOnce<A, B>(
-  storage: Pick<Storage, "requestsAtOnce">,
-  items: ReadonlyArray<A>,
   act: (item: A) => Promise<B>,
 ): Promise<B[]> {
-  const results = new Array<B>(items.length)
-  await forEachAtOnce(storage, items.entries(), async ([index, item]) => {
-    results[index] = await act(item)
-  })
-  return results
+  const running = new Set<Promise<B>>()
+  const tracked = (item: A) => {
+    const call: Promise<B> = act(item).finally(() => running.delete(call))
+    running.add(call)
+    return call
+  }
+  return pMap(items, tracked, { concurrency: requestsAtOnce }).finally(() => Promise.allSettled(running))
 }
 
 /**

@@ -123,3 +123,11 @@ export async function listFiles(storage: Storage, folder: string): Promise<FileI
   for await (const file of storage.walk(folder)) files.push(file)
   return files.sort((a, b) => (a.path < b.path ? -1 : 1))
 }
+
+/** Only for folders of trajmill's own work. */
+export async function removeTree(storage: Storage, folder: string): Promise<void> {
+  const folders = (await storage.children(folder)).filter((name) => name.endsWith("/"))
+  const files = (await listFiles(storage, folder)).map(({ path }) => path)
+  // Removing a name from an empty folder removes the folder.
+  await storage.remove([...files, ...folders.map((name) => `${folder}/${name}-`), `${folder}/-`])
+}

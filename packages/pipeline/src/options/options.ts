@@ -1,8 +1,8 @@
-import { DIALECTS } from "@trajmill/dialects/dialects"
-import { EXPORTERS } from "@trajmill/dialects/exporters"
+import { DIALECTS } from "@trajmill/dialects/registry/dialects"
+import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
 import { FORMAT_NAMES } from "@trajmill/io/open/formats"
 import * as Schema from "effect/Schema"
-import { PREDICATE_FIELDS, SELECTION_OPTIONS } from "./selection.ts"
+import { GivenSteps } from "../steps/load.ts"
 import {
   ByteSize,
   byName,
@@ -14,7 +14,8 @@ import {
   Path,
   PositiveCount,
   RejectBudget,
-} from "./values.ts"
+} from "../values/values.ts"
+import { PREDICATE_FIELDS, SELECTION_OPTIONS } from "./selection.ts"
 
 // One table gives the flags, the keys of a recipe and the library's options.
 
@@ -81,6 +82,16 @@ export const INGEST_OPTIONS = {
   },
 } satisfies OptionTable
 
+/** How rows are changed. */
+export const TRANSFORM_OPTIONS = {
+  transform: {
+    schema: GivenSteps,
+    form: "repeated",
+    value: "FILE",
+    help: "change each row with a Python or JavaScript script, or with a YAML list of steps",
+  },
+} satisfies OptionTable
+
 /** What is written. */
 export const WRITING_OPTIONS = {
   to: { schema: choice(targets), form: "value", value: "TARGET", help: `${targets.join(", ")} (default: canonical)` },
@@ -129,7 +140,7 @@ export const WRITING_OPTIONS = {
   },
 } satisfies OptionTable
 
-export const EXPORT_OPTIONS = { ...WRITING_OPTIONS, ...SELECTION_OPTIONS }
+export const EXPORT_OPTIONS = { ...WRITING_OPTIONS, ...TRANSFORM_OPTIONS, ...SELECTION_OPTIONS }
 
 export const Sources = listOf(Path).pipe(Schema.filter((sources) => sources.length > 0 || "names no source."))
 

@@ -1,12 +1,14 @@
+import { attempt, type UsageError, usageError } from "@trajmill/engine/errors"
 import * as Effect from "effect/Effect"
 import * as JSONSchema from "effect/JSONSchema"
 import * as Schema from "effect/Schema"
-import { parseDocument } from "yaml"
-import { type UsageError, usageError } from "../errors.ts"
-import type { ExportRequest } from "../plan/run-plan.ts"
-import { decodeOptions } from "./decode.ts"
+import { GivenSteps } from "../steps/load.ts"
+import { STEP_KINDS } from "../steps/steps.ts"
+import { decodeOptions } from "../values/decode.ts"
+import { parseYaml } from "../values/text-files.ts"
+import { byName, kebab, listOf, type OptionTable, Path } from "../values/values.ts"
+import type { ExportRequest } from "./export-plan.ts"
 import { EXPORT_OPTIONS, INGEST_OPTIONS, type IngestOptions } from "./options.ts"
-import { byName, kebab, type OptionTable, Path } from "./values.ts"
 
 /** A table's options under the names of their flags. */
 const keysOf = (table: OptionTable) =>
@@ -22,6 +24,7 @@ const keysOf = (table: OptionTable) =>
 const Export = Schema.Struct({
   out: Path.annotations({ description: "the dataset's folder" }),
   ...keysOf(EXPORT_OPTIONS),
+  transform: Schema.optional(GivenSteps),
 })
 
 const Recipe = Schema.Struct({
@@ -29,10 +32,23 @@ const Recipe = Schema.Struct({
     description: "NAME: PATH for each source, or a list as on the command line",
   }),
   ...keysOf(INGEST_OPTIONS),
-  exports: Schema.Array(Export).annotations({ description: "the datasets to write, from one reading of the sources" }),
-}).annotations({ title: "trajmill recipe" })
+  transform: Schema.optional(GivenSteps),
+  exports: Schema.Array(Export),
+})
 
-export const recipeSchema = (): unknown => JSONSchema.make(Recipe)
+/** For editors. A run checks each step against its own kind, which gives better messages than a union would. */
+export function recipeSchema(): unknown {
+  const steps = listOf(Schema.Union(Path, ...STEP_KINDS.map(({ entry }) => entry))).annotations({ identifier: "Steps" })
+  const transform = (description: string) => Schema.optional(steps).annotations({ description })
+  const exports = Schema.Array(Schema.Struct({ ...Export.fields, transform: transform("then these steps") }))
+  return JSONSchema.make(
+    Schema.Struct({
+      ...Recipe.fields,
+      transform: transform("steps that change the rows of every export"),
+      exports: exports.annotations({ description: "the datasets to write, from one reading of the sources" }),
+    }).annotations({ title: "trajmill recipe" }),
+  )
+}
 
 const keyPath = (path: ReadonlyArray<PropertyKey>) =>
   path.map((key, at) => (typeof key === "number" ? `[${key}]` : `${at > 0 ? "." : ""}${String(key)}`)).join("")
@@ -44,16 +60,11 @@ export const parseRecipe = (
 ): Effect.Effect<{ options: IngestOptions; exports: ReadonlyArray<ExportRequest> }, UsageError> =>
   Effect.gen(function* () {
     if (text.includes("\0")) return yield* usageError("is UTF-16, or is not text. Save it as UTF-8.")
-    const document = parseDocument(text, { merge: true })
-    const [problem] = document.errors
-    if (problem) return yield* usageError(`is not valid YAML. ${problem.message.trimEnd()}`)
-    const value = yield* Effect.try({
-      try: () => document.toJS() ?? {},
-      catch: (cause) => usageError(`is not valid YAML. ${cause}`),
-    })
+    const value = (yield* attempt(() => parseYaml(text))) ?? {}
     const {
       sources: given,
       exports,
+      transform: shared = [],
       ...options
     } = yield* decodeOptions(Recipe, value, (path) => keyPath(path) || "the recipe")
     const misnamed = Array.isArray(given) ? undefined : Object.keys(given).find((name) => !/^[^=/\\:]+$/.test(name))
@@ -62,5 +73,6 @@ export const parseRecipe = (
     const sources = Array.isArray(given) ? given : Object.entries(given).map(([name, path]) => `${name}=${path}`)
     if (sources.length === 0 || exports.length === 0)
       return yield* usageError("needs at least one source and one export.")
-    return { options: { ...options, sources }, exports }
+    const withSteps = exports.map((one) => ({ ...one, transform: [...shared, ...(one.transform ?? [])] }))
+    return { options: { ...options, sources }, exports: withSteps }
   }).pipe(Effect.mapError(({ message }) => usageError(`${file}: ${message}`)))

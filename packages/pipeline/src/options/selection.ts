@@ -1,8 +1,8 @@
 import type { Trajectory } from "@trajmill/model/trajectory"
 import * as Schema from "effect/Schema"
-import { TOKEN_SIDES, type VisionModel } from "../select/vision-tokens.ts"
-import { Amount, CountRange, Label, Pixels, SampleSize, Share, Uses, Weight } from "./selection-values.ts"
-import { byName, Count, choice, fieldsOf, listOf, type OptionTable, Path } from "./values.ts"
+import { Amount, CountRange, Label, Pixels, SampleSize, Share, Uses, Weight } from "../values/selection-values.ts"
+import { byName, Count, choice, fieldsOf, listOf, type OptionTable, Path } from "../values/values.ts"
+import { TOKEN_SIDES, type VisionModel } from "../values/vision-tokens.ts"
 
 // The options that choose rows. They are part of an export's options.
 

@@ -1,20 +1,25 @@
+import { sumOf } from "@trajmill/engine/collections"
+import { attempt, unlessUnreadable } from "@trajmill/engine/errors"
 import { fileError } from "@trajmill/io/errors"
 import { nameOfUri, type Storages } from "@trajmill/io/open/storages"
 import { type FileInfo, listFiles, type Storage } from "@trajmill/io/storage/storage"
+import { recognise } from "@trajmill/media/recognise"
+import { MediaTable } from "@trajmill/media/table"
 import { counted } from "@trajmill/model/finding"
+import { MANIFEST } from "@trajmill/store/manifest"
 import * as Effect from "effect/Effect"
-import { sumOf } from "../collections.ts"
-import { MANIFEST } from "../dataset/manifest.ts"
-import { attempt, unlessUnreadable } from "../errors.ts"
-import { MediaTable } from "../ingest/media-table.ts"
-import { mediaJobs } from "../ingest/read-media.ts"
-import { readRows } from "../ingest/read-rows.ts"
-import { dataFilesOf } from "../plan/data-files.ts"
-import { planSources } from "../plan/plan.ts"
-import { recognise } from "../plan/recognise.ts"
-import type { SourcePlan } from "../plan/source-plan.ts"
+import * as Stream from "effect/Stream"
+import { readMedia } from "../media/deduplicate.ts"
+import { decode } from "../rows/decode.ts"
+import type { MediaRole, ShowsMedia } from "../rows/media-roles.ts"
+import { queryMediaIds } from "../rows/media-roles.ts"
+import type { Reading } from "../rows/reading.ts"
+import { unify } from "../rows/unify.ts"
+import { validate } from "../rows/validate.ts"
+import { dataFilesOf } from "../sources/data-files.ts"
+import { planSources } from "../sources/plan.ts"
+import type { SourcePlan } from "../sources/source-plan.ts"
 import { Pictures } from "./pictures.ts"
-import { type Query, querySlotsOf } from "./query-media.ts"
 import type { Selecting } from "./selecting.ts"
 
 export type BenchmarkPlan = { readonly name: string } & (
@@ -23,7 +28,7 @@ export type BenchmarkPlan = { readonly name: string } & (
 )
 
 /** A row of a benchmark, or a file of its folder. */
-export interface Item extends Query {
+export interface Item extends ShowsMedia {
   readonly id: string
   readonly question: number
 }
@@ -57,30 +62,39 @@ export async function planBenchmark(storages: Storages, typed: string): Promise<
   return { name: (sources[0] as SourcePlan).name, sources }
 }
 
-const itemsOf = ({ jobs, check, outputs }: Selecting, plan: BenchmarkPlan) =>
+const PICTURE: ReadonlyArray<MediaRole> = [{ kind: "image", inQuery: true }]
+
+const itemsOf = (reading: Reading, plan: BenchmarkPlan) =>
   Effect.gen(function* () {
     if ("sources" in plan) {
-      const { media, rows, counts } = yield* readRows(jobs, plan.sources, { check, stash: null, outputs })
+      const { media, rows, counts } = yield* Stream.fromIterable(plan.sources).pipe(
+        decode(reading),
+        validate,
+        unify(reading),
+      )
       return { media, items: rows as ReadonlyArray<Item>, rejected: sumOf(counts.values(), ({ rejected }) => rejected) }
     }
     const media = new MediaTable()
-    const holder = media.addHolder({ type: "folder", uri: plan.uri })
+    const container = media.addContainer({ type: "folder", uri: plan.uri })
     const items = plan.files.map(
-      (file): Item => ({ id: file.path, question: 0, shown: "I", slots: [media.addFile(holder, file)] }),
+      (file): Item => ({ id: file.path, question: 0, mediaRoles: PICTURE, mediaIds: [media.addFile(container, file)] }),
     )
     return { media, items, rejected: 0 }
   })
 
 /** Reads a benchmark's questions and query media. What cannot be read matches nothing, and the user is told. */
-export const readBenchmark = (selecting: Selecting, plan: BenchmarkPlan, withMedia: boolean) =>
+export const readBenchmark = (run: Selecting, plan: BenchmarkPlan, withMedia: boolean) =>
   Effect.gen(function* () {
-    const { jobs, check, notes } = selecting
-    const { media, items, rejected } = yield* itemsOf(selecting, plan)
+    const { notes } = run
+    // None of a benchmark's media is stored.
+    const reading = { ...run.reading, mediaDestination: undefined, quotaSpill: undefined }
+    const { media, items, rejected } = yield* itemsOf(reading, plan)
     if (withMedia) {
-      yield* jobs.run("media", mediaJobs(media, [{ slots: items.flatMap(querySlotsOf) }], { check, stash: null }))
-      yield* Pictures.of(media).look(selecting, items, selecting.plan.selection.nearDuplicates ?? false)
+      yield* readMedia(media, [{ mediaIds: items.flatMap(queryMediaIds) }], reading)
+      yield* Pictures.of(media).look(reading, items, run.plan.selection.nearDuplicates ?? false)
     }
-    const lost = rejected + items.filter((item) => querySlotsOf(item).some((slot) => media.damageOf(slot))).length
+    const lost =
+      rejected + items.filter((item) => queryMediaIds(item).some((mediaId) => media.damageOf(mediaId))).length
     const total = items.length + rejected
     const advice = "sources" in plan ? " `trajmill validate` on it says why." : ""
     yield* attempt(() => {

@@ -1,5 +1,6 @@
-import { sha256 } from "../digest.ts"
-import type { Row } from "../ingest/catalog.ts"
+import { sha256 } from "@trajmill/engine/digest"
+import type { CatalogEntry } from "../rows/catalog.ts"
+import type { SelectionStep } from "./selecting.ts"
 
 /** Each has its own draws, so that a sample is not also the head of the shuffle. */
 type Purpose = "sample" | "holdout" | "mix" | "shuffle"
@@ -8,10 +9,14 @@ type Purpose = "sample" | "holdout" | "mix" | "shuffle"
 export const drawOf = (purpose: Purpose, seed: number, key: string): number =>
   Number.parseInt(sha256(`${purpose}\n${seed}\n${key}`).slice(0, 13), 16) / 2 ** 52
 
-export function inRandomOrder(rows: ReadonlyArray<Row>, purpose: Purpose, seed: number): Row[] {
+export function inRandomOrder(rows: ReadonlyArray<CatalogEntry>, purpose: Purpose, seed: number): CatalogEntry[] {
   const draws = Float64Array.from(rows, (row) => drawOf(purpose, seed, row.id))
   const order = Array.from(rows.keys()).sort((a, b) => (draws[a] as number) - (draws[b] as number))
-  return order.map((index) => rows[index] as Row)
+  return order.map((index) => rows[index] as CatalogEntry)
 }
 
-export const inSourceOrder = (rows: ReadonlyArray<Row>): Row[] => rows.toSorted((a, b) => a.ordinal - b.ordinal)
+export const shuffle: SelectionStep = {
+  needs: "all rows",
+  isWanted: ({ shuffle }) => shuffle,
+  apply: ({ plan }, rows) => inRandomOrder(rows, "shuffle", plan.selection.seed),
+}

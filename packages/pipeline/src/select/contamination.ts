@@ -1,21 +1,22 @@
+import { groupBy } from "@trajmill/engine/collections"
+import { keyOf } from "@trajmill/engine/digest"
+import type { MediaTable } from "@trajmill/media/table"
 import { counted } from "@trajmill/model/finding"
 import * as Effect from "effect/Effect"
-import { groupBy } from "../collections.ts"
-import { keyOf } from "../digest.ts"
-import type { Row } from "../ingest/catalog.ts"
-import type { MediaTable } from "../ingest/media-table.ts"
-import { type Benchmark, type BenchmarkPlan, readBenchmark } from "./benchmarks.ts"
+import type { CatalogEntry } from "../rows/catalog.ts"
+import { queryContentsOf } from "../rows/media-roles.ts"
+import { type Benchmark, readBenchmark } from "./benchmarks.ts"
 import { NearIndex } from "./near-index.ts"
+import type { Notes } from "./notes.ts"
 import { Pictures } from "./pictures.ts"
-import { queryContentsOf } from "./query-media.ts"
 import type { Contamination } from "./report.ts"
-import type { Selecting } from "./selecting.ts"
+import type { Selecting, SelectionStep } from "./selecting.ts"
 
 /** A question that this many rows share, and nothing else, is more likely a stock prompt than a leak. */
 const STOCK_PROMPT_ROWS = 20
 
 /** One benchmark, indexed. It gives a row's strongest match. */
-export class Matcher {
+class Matcher {
   private readonly byContent = new Map<number, string>()
   private readonly byQuestion = new Map<number, string>()
   private readonly near: { readonly index: NearIndex; readonly ids: ReadonlyArray<string> }
@@ -48,7 +49,7 @@ export class Matcher {
     return { name, items: items.length, images: this.byContent.size, questions: this.byQuestion.size, digest }
   }
 
-  match(row: Row, media: MediaTable): Contamination | undefined {
+  match(row: CatalogEntry, media: MediaTable): Contamination | undefined {
     const found = (by: Contamination["by"], matched: string, content?: number): Contamination => {
       const sha256 = content === undefined ? undefined : media.contents.hashOf(content)
       return { id: row.id, benchmark: this.benchmark.name, by, matched, sha256 }
@@ -68,8 +69,8 @@ export class Matcher {
   }
 }
 
-export const matchersOf = (selecting: Selecting, plans: ReadonlyArray<BenchmarkPlan>) =>
-  Effect.forEach(plans, (plan) => {
+const readMatchers = (selecting: Selecting) =>
+  Effect.forEach(selecting.files.benchmarks, (plan) => {
     const { matchBy = ["image", "question"], nearDuplicates = false } = selecting.plan.selection
     const image = matchBy.includes("image")
     const by = { image, question: matchBy.includes("question"), look: image && nearDuplicates }
@@ -83,26 +84,43 @@ export const matchersOf = (selecting: Selecting, plans: ReadonlyArray<BenchmarkP
     })
   })
 
-/** Notes each row that matches a benchmark, and leaves it out unless matches are only listed. */
-export function decontaminated(
-  selecting: Selecting,
-  rows: ReadonlyArray<Row>,
-  matchers: ReadonlyArray<Matcher>,
-): Row[] {
-  const { catalog, ledger, notes, plan } = selecting
-  return ledger.keep(rows, (row) => {
-    const matches = matchers.flatMap((matcher) => matcher.match(row, catalog.media) ?? [])
-    for (const match of matches) notes.contaminated.push(match)
-    return matches.length > 0 && plan.selection.contaminated !== "list" ? "contaminated" : undefined
-  })
+/** An export reads its benchmarks for its first batch. */
+const matchersOfExport = new WeakMap<Notes, ReadonlyArray<Matcher>>()
+
+/** Notes each row that matches a benchmark, before or after any step, and leaves it out unless matches are only listed. */
+export const decontaminate: SelectionStep = {
+  needs: "media",
+  isWanted: ({ decontaminate }) => decontaminate,
+  apply: (run, rows) =>
+    Effect.gen(function* () {
+      const {
+        catalog: { media },
+        ledger,
+        notes,
+        plan,
+      } = run
+      const matchers = matchersOfExport.get(notes) ?? (yield* readMatchers(run))
+      matchersOfExport.set(notes, matchers)
+      return ledger.keep(rows, (row) => {
+        const { before } = row
+        const matches = matchers.flatMap((one) => one.match(row, media) ?? (before && one.match(before, media)) ?? [])
+        for (const match of matches) notes.contaminated.push(match)
+        return matches.length > 0 && plan.selection.contaminated !== "list" ? "contaminated" : undefined
+      })
+    }),
 }
 
-export function warnOfStockPrompts({ notes }: Selecting): void {
-  const byQuestion = notes.contaminated.filter(({ by }) => by === "question")
-  const [commonest = []] = [...groupBy(byQuestion, ({ matched }) => matched).values()].sort(
-    (a, b) => b.length - a.length,
-  )
-  if (commonest.length < STOCK_PROMPT_ROWS) return
-  const rows = `${counted(commonest.length, "row")} match ${commonest[0]?.matched} by question alone`
-  notes.warn(`${rows}. If that is a stock prompt, use --match-by image.`)
+export const warnOfStockPrompts: SelectionStep = {
+  needs: "all rows",
+  isWanted: ({ decontaminate }) => decontaminate,
+  apply({ notes }, rows) {
+    const byQuestion = notes.contaminated.filter(({ by }) => by === "question")
+    const [commonest = []] = [...groupBy(byQuestion, ({ matched }) => matched).values()].sort(
+      (a, b) => b.length - a.length,
+    )
+    const matching = `${counted(commonest.length, "row")} match ${commonest[0]?.matched} by question alone`
+    if (commonest.length >= STOCK_PROMPT_ROWS)
+      notes.warn(`${matching}. If that is a stock prompt, use --match-by image.`)
+    return rows
+  },
 }

@@ -1,33 +1,78 @@
+import { compareText, groupBy } from "@trajmill/engine/collections"
+import { keyOf, sha256 } from "@trajmill/engine/digest"
+import { defineTask } from "@trajmill/engine/task"
+import { isObject } from "@trajmill/io/json/values"
+import { LEFT_OUT } from "@trajmill/media/table"
+import type { Part } from "@trajmill/model/trajectory"
 import * as Effect from "effect/Effect"
-import { groupBy } from "../collections.ts"
-import type { Row } from "../ingest/catalog.ts"
-import { LEFT_OUT } from "../ingest/media-table.ts"
-import type { ConversationsUnit } from "../units/unit.ts"
-import type { Selecting } from "./selecting.ts"
-import { textJobs } from "./text-jobs.ts"
+import * as Schema from "effect/Schema"
+import type { CatalogEntry } from "../rows/catalog.ts"
+import { inSourceOrder } from "../rows/catalog.ts"
+import { mapStoredRows } from "../rows/stored-rows.ts"
+import { askOfEachRow, ROWS_INPUT, ROWS_PLACES, remembering } from "./row-text.ts"
+import type { SelectionStep } from "./selecting.ts"
 
-/** Leaves out the rows that repeat one of `kept`, or an earlier one of their own. */
-export const withoutDuplicates = (selecting: Selecting, rows: ReadonlyArray<Row>, kept: ReadonlyArray<Row>) =>
-  Effect.gen(function* () {
-    const { jobs, catalog, ledger, notes } = selecting
-    const contentOf = (slot: number) => (slot === LEFT_OUT ? slot : catalog.media.contentOf(slot))
-    const outlineOf = (row: Row) => `${row.kind} ${row.question} ${row.calls} ${row.slots.map(contentOf)}`
-    // Only rows that agree in outline need their text compared.
-    const suspects = [...groupBy(kept.concat(rows), outlineOf).values()].filter((alike) => alike.length > 1)
-    const said = new Map<Row, string>()
-    const unitOf = (rows: ConversationsUnit["rows"]): ConversationsUnit => ({ type: "conversations", rows })
-    const inOrder = suspects.flat().sort((a, b) => a.ordinal - b.ordinal)
-    yield* jobs.run("dedup", textJobs("conversations", inOrder, unitOf, said))
+/** JSON without its spacing and its choice of escapes. Numbers stay as written, since parsing would round them. */
+const compact = (json: string) =>
+  json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\s+/g, (found) => (found[0] === '"' ? JSON.stringify(JSON.parse(found)) : ""))
 
-    const originals = new Map<Row, Row>()
-    for (const alike of suspects) {
-      for (const [first, ...others] of groupBy(alike, (row) => said.get(row)).values()) {
-        for (const other of others) originals.set(other, first as Row)
+const withSortedKeys = (_: string, value: unknown) =>
+  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value
+
+function hashTools(tools: string) {
+  const schemas = (JSON.parse(tools) as Record<string, unknown>[]).map((tool) => tool.function ?? tool)
+  return sha256(JSON.stringify(schemas, withSortedKeys))
+}
+
+function essenceOf(part: Part): unknown[] {
+  if (part.type === "tool_call") return [[part.name, compact(part.arguments)]]
+  if (!("text" in part)) return [[part.type, part.media]]
+  return part.text.trim() === "" ? [] : [[part.type, part.text.trim()]]
+}
+
+/** A hash of what each row says, whichever dialect spelled it. */
+export const conversationsTask = defineTask({
+  name: "conversations",
+  version: 1,
+  input: Schema.Struct(ROWS_INPUT),
+  places: Schema.Struct(ROWS_PLACES),
+  output: Schema.Array(Schema.String),
+  run({ rows }, storages) {
+    const hashOfTools = remembering(hashTools)
+    return mapStoredRows(storages, rows, ({ tools, messages, targets }) =>
+      keyOf(
+        hashOfTools(tools ?? "[]"),
+        messages.map(({ role, loss, parts }) => [role, loss ?? true, parts.flatMap(essenceOf)]),
+        targets,
+      ),
+    )
+  },
+})
+
+/** Leaves out the rows that repeat one which has passed, or an earlier one of their batch. */
+export const withoutDuplicates: SelectionStep = {
+  needs: "media",
+  isWanted: ({ dedupRows }) => dedupRows,
+  apply: ({ catalog, ledger, notes }, rows, earlier) =>
+    Effect.gen(function* () {
+      const contentOf = (mediaId: number) => (mediaId === LEFT_OUT ? mediaId : catalog.media.contentOf(mediaId))
+      const outlineOf = (row: CatalogEntry) => `${row.kind} ${row.question} ${row.calls} ${row.mediaIds.map(contentOf)}`
+      // Only rows that agree in outline need their text compared.
+      const suspects = [...groupBy(earlier.concat(rows), outlineOf).values()].filter((alike) => alike.length > 1)
+      const inOrder = inSourceOrder(suspects.flat())
+      const hashes = yield* askOfEachRow("dedup", conversationsTask, {}, {}, inOrder)
+      const said = new Map(inOrder.map((row, at) => [row, hashes[at]]))
+
+      const originals = new Map<CatalogEntry, CatalogEntry>()
+      for (const alike of suspects) {
+        for (const [first, ...others] of groupBy(alike, (row) => said.get(row)).values()) {
+          for (const other of others) originals.set(other, first as CatalogEntry)
+        }
       }
-    }
-    return ledger.keep(rows, (row) => {
-      const original = originals.get(row)
-      if (original) notes.duplicates.push({ id: row.id, duplicateOf: original.id })
-      return original && "duplicate"
-    })
-  })
+      return ledger.keep(rows, (row) => {
+        const original = originals.get(row)
+        if (original) notes.duplicates.push({ id: row.id, duplicateOf: original.id })
+        return original && "duplicate"
+      })
+    }),
+}

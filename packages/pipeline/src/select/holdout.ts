@@ -1,21 +1,23 @@
+import type { MediaTable } from "@trajmill/media/table"
 import * as Effect from "effect/Effect"
-import { changedRow, type Row } from "../ingest/catalog.ts"
-import type { MediaTable } from "../ingest/media-table.ts"
-import { mediaJobs } from "../ingest/read-media.ts"
-import { DIGEST_LENGTH } from "../units/digests.ts"
+import { readMedia } from "../media/deduplicate.ts"
+import { sideAt } from "../options/sides.ts"
+import type { Entries } from "../rows/catalog.ts"
+import { type CatalogEntry, changedEntry } from "../rows/catalog.ts"
+import { DIGEST_LENGTH } from "../rows/digests.ts"
+import { queryContentsOf, queryMediaIds } from "../rows/media-roles.ts"
 import { drawOf } from "./chance.ts"
 import { ContentGroups } from "./content-groups.ts"
 import { Pictures } from "./pictures.ts"
-import { queryContentsOf, querySlotsOf } from "./query-media.ts"
-import type { Selecting } from "./selecting.ts"
-import { sideAt } from "./sides.ts"
+import type { Selecting, SelectionStep } from "./selecting.ts"
 
-// Groups are made of all rows of all sources, whatever an export filters, so that every export gets the same sides.
+// Groups are made of all rows of all sources as they were read, whatever an export filters or changes, so that every
+// export gets the same sides.
 
 /** After this many steps along a chain of rows that share media, the rest of the query media is read at once. */
 const MOST_STEPS = 6
 
-const distinctive = (media: MediaTable, row: Row, pictures = Pictures.of(media)) =>
+const distinctive = (media: MediaTable, row: CatalogEntry, pictures = Pictures.of(media)) =>
   queryContentsOf(media, row).filter((content) => !pictures.isFlat(content))
 
 function joinRows({ media, rows }: Selecting["catalog"], groups: ContentGroups) {
@@ -26,45 +28,47 @@ function joinRows({ media, rows }: Selecting["catalog"], groups: ContentGroups) 
   return groups
 }
 
-/** The unread query slots that are in a group of `chosen`, or that could be: equal files have equal sizes and CRCs. */
-function frontierOf({ media, rows }: Selecting["catalog"], groups: ContentGroups, chosen: ReadonlyArray<Row>) {
+/** The unread query media that is in a group of `chosen`, or that could be: equal files have equal sizes and CRCs. */
+function frontierOf({ media, rows }: Selecting["catalog"], groups: ContentGroups, chosen: ReadonlyArray<CatalogEntry>) {
   const roots = new Set(
     chosen.flatMap((row) => distinctive(media, row).slice(0, 1)).map((first) => groups.rootOf(first)),
   )
-  const isReached = (slot: number) => media.contentOf(slot) >= 0 && roots.has(groups.rootOf(media.contentOf(slot)))
-  const isArchived = (slot: number) => media.holderOf(slot).type === "archive"
-  const markOf = (slot: number) => media.sizeOf(slot) * 2 ** 20 + (media.crcOf(slot) >>> 12)
+  const isReached = (mediaId: number) =>
+    media.contentOf(mediaId) >= 0 && roots.has(groups.rootOf(media.contentOf(mediaId)))
+  const isArchived = (mediaId: number) => media.containerOf(mediaId).type === "archive"
+  const markOf = (mediaId: number) => media.sizeOf(mediaId) * 2 ** 20 + (media.crcOf(mediaId) >>> 12)
   const [archivedMarks, archivedSizes, otherSizes] = [new Set<number>(), new Set<number>(), new Set<number>()]
   const frontier: number[] = []
   const elsewhere: number[] = []
   for (const row of rows) {
-    const slots = querySlotsOf(row)
-    const reached = slots.filter(isReached)
-    for (const slot of slots) if (!media.isSettled(slot)) (reached.length > 0 ? frontier : elsewhere).push(slot)
-    for (const slot of reached) {
-      ;(isArchived(slot) ? archivedSizes : otherSizes).add(media.sizeOf(slot))
-      if (isArchived(slot)) archivedMarks.add(markOf(slot))
+    const mediaIds = queryMediaIds(row)
+    const reached = mediaIds.filter(isReached)
+    for (const mediaId of mediaIds)
+      if (!media.isRead(mediaId)) (reached.length > 0 ? frontier : elsewhere).push(mediaId)
+    for (const mediaId of reached) {
+      ;(isArchived(mediaId) ? archivedSizes : otherSizes).add(media.sizeOf(mediaId))
+      if (isArchived(mediaId)) archivedMarks.add(markOf(mediaId))
     }
   }
-  const mayBeEqual = (slot: number) =>
-    otherSizes.has(media.sizeOf(slot)) ||
-    (isArchived(slot) ? archivedMarks.has(markOf(slot)) : archivedSizes.has(media.sizeOf(slot)))
+  const mayBeEqual = (mediaId: number) =>
+    otherSizes.has(media.sizeOf(mediaId)) ||
+    (isArchived(mediaId) ? archivedMarks.has(markOf(mediaId)) : archivedSizes.has(media.sizeOf(mediaId)))
   return frontier.concat(elsewhere.filter(mayBeEqual))
 }
 
 /** Reads as much of other rows' media as it takes to know the whole group of each chosen row. */
-const groupsAround = (selecting: Selecting, chosen: ReadonlyArray<Row>) =>
+const groupsAround = (selecting: Selecting, chosen: ReadonlyArray<CatalogEntry>) =>
   Effect.gen(function* () {
-    const { jobs, catalog, notes, plan } = selecting
+    const { catalog, notes, plan, reading } = selecting
     const { media, rows } = catalog
     const { nearDuplicates = false } = plan.selection
     const pictures = Pictures.of(media)
-    const read = (slots: ReadonlyArray<number>) =>
-      jobs.run("media", mediaJobs(media, [{ slots }], { ...selecting, stash: null }))
-    const unread = () => rows.flatMap((row) => querySlotsOf(row).filter((slot) => !media.isSettled(slot)))
+    const read = (mediaIds: ReadonlyArray<number>) =>
+      readMedia(media, [{ mediaIds }], { ...reading, mediaDestination: undefined })
+    const unread = () => rows.flatMap((row) => queryMediaIds(row).filter((mediaId) => !media.isRead(mediaId)))
     for (let step = 0; ; step++) {
       if (nearDuplicates || step === MOST_STEPS) yield* read(unread())
-      yield* pictures.look(selecting, rows, nearDuplicates)
+      yield* pictures.look(reading, rows, nearDuplicates)
       if (nearDuplicates) {
         notes.nearDuplicates ??= pictures.nearGroups(rows.flatMap((row) => queryContentsOf(media, row)))
       }
@@ -76,26 +80,47 @@ const groupsAround = (selecting: Selecting, chosen: ReadonlyArray<Row>) =>
   })
 
 /** Gives each row its side. A group's lowest hash decides, so only a new image in the group can change it. */
-export const holdOut = (selecting: Selecting, rows: ReadonlyArray<Row>) =>
-  Effect.map(groupsAround(selecting, rows), (groups) => {
-    const { catalog, notes, plan } = selecting
-    const { sides, holdoutSeed = 0 } = plan.selection
-    const { media } = catalog
-    const { contents } = media
-    const lowest = new Int32Array(contents.count).map((_, content) => content)
-    for (let content = 0; content < contents.count; content++) {
-      const root = groups.rootOf(content)
-      if (root !== content && contents.compare(content, lowest[root] as number) < 0) lowest[root] = content
+const drawSides = (selecting: Selecting, rows: Entries) =>
+  Effect.map(
+    groupsAround(
+      selecting,
+      rows.map((row) => row.before ?? row),
+    ),
+    (groups) => {
+      const { catalog, notes, plan } = selecting
+      const { sides, holdoutSeed = 0 } = plan.selection
+      const { media } = catalog
+      const { contents } = media
+      const lowest = new Int32Array(contents.count).map((_, content) => content)
+      for (let content = 0; content < contents.count; content++) {
+        const root = groups.rootOf(content)
+        if (root !== content && contents.compare(content, lowest[root] as number) < 0) lowest[root] = content
+      }
+      const nameOfGroup = (row: CatalogEntry) => {
+        const [first] = distinctive(media, row)
+        if (first !== undefined) return contents.hashOf(lowest[groups.rootOf(first)] as number)
+        if (row.modality !== "text") return `row ${row.id}`
+        return row.question !== 0 ? `question ${row.question}` : `messages ${row.digests.slice(0, DIGEST_LENGTH)}`
+      }
+      return rows.map((row): CatalogEntry => {
+        const draw = drawOf("holdout", holdoutSeed, nameOfGroup(row.before ?? row))
+        notes.draws.set(row.id, draw)
+        return changedEntry(row, { split: sideAt(sides, draw) })
+      })
+    },
+  )
+
+export const holdOut: SelectionStep = { needs: "media", isWanted: ({ sides }) => sides.length > 0, apply: drawSides }
+
+export const warnOfSplits: SelectionStep = {
+  needs: "all rows",
+  isWanted: () => true,
+  apply({ catalog, plan, notes }, rows) {
+    if (plan.selection.sides.length > 0) {
+      if (catalog.rows.some((row) => row.split !== null)) notes.warn("--holdout replaces the splits that a source had.")
+    } else if (rows.some((row) => row.split === null) && rows.some((row) => row.split !== null)) {
+      notes.warn("Only some sources have splits. The other rows go to train unchecked; --holdout draws all sides anew.")
     }
-    const nameOfGroup = (row: Row) => {
-      const [first] = distinctive(media, row)
-      if (first !== undefined) return contents.hashOf(lowest[groups.rootOf(first)] as number)
-      if (row.modality !== "text") return `row ${row.id}`
-      return row.question !== 0 ? `question ${row.question}` : `messages ${row.digests.slice(0, DIGEST_LENGTH)}`
-    }
-    return rows.map((row): Row => {
-      const draw = drawOf("holdout", holdoutSeed, nameOfGroup(row))
-      notes.draws.set(row.id, draw)
-      return changedRow(row, { split: sideAt(sides, draw) })
-    })
-  })
+    return rows
+  },
+}

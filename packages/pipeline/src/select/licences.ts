@@ -1,10 +1,12 @@
+import { getOrAdd } from "@trajmill/engine/collections"
+import { usageError } from "@trajmill/engine/errors"
 import { quote } from "@trajmill/model/finding"
 import type { Info } from "spdx-expression-parse"
-import { usageError } from "../errors.ts"
-import { changedRow, type Row } from "../ingest/catalog.ts"
-import { didYouMean } from "../options/values.ts"
-import { type Test, UNKNOWN_LICENCE } from "./filters.ts"
+import { type CatalogEntry, changedEntry } from "../rows/catalog.ts"
+import { didYouMean } from "../values/values.ts"
+import { UNKNOWN_LICENCE } from "./filters.ts"
 import { scopesOf } from "./names.ts"
+import type { SelectionStep } from "./selecting.ts"
 
 const NON_COMMERCIAL = /-NC\b|non-?commercial|^NCGL-/i
 // Families whose terms allow commercial use, most of them on conditions. A licence outside both lists is unknown.
@@ -57,30 +59,38 @@ async function loadSpdx() {
   }
 }
 
-/** The rows with the licences that the user has established. */
-export async function withLicences(
-  rows: ReadonlyArray<Row>,
-  declared: Readonly<Record<string, string>>,
-  warn: (message: string) => void,
-): Promise<Row[]> {
-  const { spell } = await loadSpdx()
-  const licences = new Map(Object.entries(declared).map(([name, typed]) => [name, spell(typed)]))
-  const scopeOf = scopesOf("--licence", [...licences.keys()], rows)
-  return rows.map((row) => {
-    const name = scopeOf(row)
-    const licence = name === undefined ? undefined : licences.get(name)
-    if (licence === undefined || licence === row.licence) return row
-    if (row.licence !== null) warn(`--licence ${name} replaces ${row.licence}, which ${row.source.name} declares.`)
-    return changedRow(row, { licence })
-  })
+/** Gives rows the licences that the user has established. */
+export const declaredLicences: SelectionStep = {
+  needs: "labels",
+  isWanted: ({ licence }) => licence,
+  async apply({ plan, names, notes }, rows) {
+    const { spell } = await loadSpdx()
+    const licences = new Map(Object.entries(plan.selection.licence ?? {}).map(([name, typed]) => [name, spell(typed)]))
+    const scopeOf = scopesOf("--licence", [...licences.keys()], names)
+    const licenceOf = (row: CatalogEntry) => {
+      const name = scopeOf(row)
+      return name === undefined ? row.licence : (licences.get(name) ?? null)
+    }
+    notes.licenceOf = licenceOf
+    return rows.map((row) => {
+      const licence = licenceOf(row)
+      if (licence === row.licence) return row
+      if (row.licence !== null)
+        notes.warn(`--licence ${scopeOf(row)} replaces ${row.licence}, which ${row.source.name} declares.`)
+      return changedEntry(row, { licence })
+    })
+  },
 }
 
-export async function commercialTests(rows: ReadonlyArray<Row>): Promise<Test[]> {
-  const spdx = await loadSpdx()
-  const uses = new Map(Array.from(new Set(rows.map((row) => row.licence)), (licence) => [licence, spdx.useOf(licence)]))
-  return (["non-commercial", "unknown"] as const).map((use) => ({
-    reason: `licence-${use}`,
-    needsMedia: false,
-    passes: (row) => uses.get(row.licence) !== use,
-  }))
+export const commercialOnly: SelectionStep = {
+  needs: "labels",
+  isWanted: ({ commercial }) => commercial,
+  async apply({ ledger }, rows) {
+    const spdx = await loadSpdx()
+    const uses = new Map<string | null, Use>()
+    return ledger.keep(rows, ({ licence }) => {
+      const use = getOrAdd(uses, licence, () => spdx.useOf(licence))
+      return use === "commercial" ? undefined : `licence-${use}`
+    })
+  },
 }

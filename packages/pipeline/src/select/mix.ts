@@ -1,21 +1,24 @@
+import { compareText, groupBy, sumOf } from "@trajmill/engine/collections"
+import { usageError } from "@trajmill/engine/errors"
 import { counted } from "@trajmill/model/finding"
-import { compareText, groupBy, sumOf } from "../collections.ts"
-import { usageError } from "../errors.ts"
-import { TRAIN } from "../export/partitions.ts"
-import { changedRow, type Row } from "../ingest/catalog.ts"
+import { TRAIN } from "../options/sides.ts"
+import type { Entries } from "../rows/catalog.ts"
+import { type CatalogEntry, changedEntry } from "../rows/catalog.ts"
 import { inRandomOrder } from "./chance.ts"
 import { lengthOf } from "./length.ts"
-import type { Selecting } from "./selecting.ts"
+import { scopesOf } from "./names.ts"
+import type { Notes } from "./notes.ts"
+import type { Selecting, SelectionStep } from "./selecting.ts"
 
 /** One name of the mix. Amounts are in rows or in tokens. */
 interface Ingredient {
   readonly name: string
   readonly share: number
-  readonly rows: ReadonlyArray<Row>
+  readonly rows: ReadonlyArray<CatalogEntry>
   readonly available: number
 }
 
-export const isTrain = (row: Row): boolean => (row.split ?? TRAIN) === TRAIN
+export const isTrain = (row: CatalogEntry): boolean => (row.split ?? TRAIN) === TRAIN
 
 /** The names with a weight, each with its share of the whole. */
 export function sharesOf(weights: Readonly<Record<string, number>>) {
@@ -55,7 +58,12 @@ function quotasOf(ingredients: ReadonlyArray<Ingredient>, total: number): number
 }
 
 /** Counts each row's uses. No row is used again until all have been used as often. */
-function draw(rows: ReadonlyArray<Row>, quota: number, sizeOf: (row: Row) => number, uses: Map<Row, number>) {
+function draw(
+  rows: ReadonlyArray<CatalogEntry>,
+  quota: number,
+  sizeOf: (row: CatalogEntry) => number,
+  uses: Map<CatalogEntry, number>,
+) {
   let room = quota
   for (let whole = true; whole && room > 0; ) {
     for (const row of rows) {
@@ -69,9 +77,13 @@ function draw(rows: ReadonlyArray<Row>, quota: number, sizeOf: (row: Row) => num
 }
 
 /** The extra copies, a pass over the rows at a time. A source that was mixed before may have taken some ids. */
-function copiesOf(rows: ReadonlyArray<Row>, uses: ReadonlyMap<Row, number>, all: ReadonlyArray<Row>): Row[] {
+function copiesOf(
+  rows: ReadonlyArray<CatalogEntry>,
+  uses: ReadonlyMap<CatalogEntry, number>,
+  all: ReadonlyArray<CatalogEntry>,
+): CatalogEntry[] {
   const taken = new Set(all.map((row) => row.id).filter((id) => id.includes("#")))
-  const copies: Row[] = []
+  const copies: CatalogEntry[] = []
   for (let pass = 1, left = rows; left.length > 0; pass++) {
     left = left.filter((row) => (uses.get(row) ?? 0) > pass)
     for (const row of left) {
@@ -80,25 +92,26 @@ function copiesOf(rows: ReadonlyArray<Row>, uses: ReadonlyMap<Row, number>, all:
       const id = `${row.id}#${number}`
       if (number > pass) taken.add(id)
       // A copy was never in a source file, so a dataset's own layout leaves it out.
-      copies.push(changedRow(row, { id, positions: [], isCopy: true }))
+      copies.push(changedEntry(row, { id, positions: [], isCopy: true }))
     }
   }
   return copies
 }
 
 /** Draws the train split by weight. Held-out rows pass untouched. */
-export function mixed(selecting: Selecting, rows: ReadonlyArray<Row>, nameOf: (row: Row) => string | undefined): Row[] {
+function mixed(selecting: Selecting, rows: Entries): CatalogEntry[] {
   const { catalog, ledger, notes } = selecting
+  const nameOf = notes.mixNameOf as NonNullable<Notes["mixNameOf"]>
   const { selection } = selecting.plan
   const byName = groupBy(rows.filter(isTrain), nameOf)
   const lengths = selection.mixBy === "tokens" ? new Map(rows.map((row) => [row, lengthOf(selecting, row)])) : undefined
-  const sizeOf = (row: Row) => lengths?.get(row) ?? 1
+  const sizeOf = (row: CatalogEntry) => lengths?.get(row) ?? 1
   const ingredients = sharesOf(selection.mix ?? {}).map(({ name, share }): Ingredient => {
     const own = inRandomOrder(byName.get(name) ?? [], "mix", selection.seed)
     return { name, share, rows: own, available: sumOf(own, sizeOf) }
   })
   const quotas = quotasOf(ingredients, totalOf(ingredients, selection))
-  const uses = new Map<Row, number>()
+  const uses = new Map<CatalogEntry, number>()
   for (const [at, { name, rows }] of ingredients.entries()) {
     draw(rows, quotas[at] as number, sizeOf, uses)
     if (!rows.some((row) => uses.has(row))) notes.warn(`--mix: the share of ${name} is too small for one of its rows.`)
@@ -108,3 +121,17 @@ export function mixed(selecting: Selecting, rows: ReadonlyArray<Row>, nameOf: (r
   )
   return kept.concat(copiesOf(kept, uses, catalog.rows))
 }
+
+/** Leaves out early the rows that no name covers, unless they may yet be held out. */
+export const namedInMix: SelectionStep = {
+  needs: "labels",
+  isWanted: ({ mix }) => mix,
+  apply({ plan: { selection }, names, notes, ledger }, rows) {
+    const nameOf = scopesOf("--mix", Object.keys(selection.mix ?? {}), names)
+    notes.mixNameOf = nameOf
+    if (selection.sides.length > 0) return rows
+    return ledger.keep(rows, (row) => (nameOf(row) === undefined && row.split === null ? "not-in-mix" : undefined))
+  },
+}
+
+export const mix: SelectionStep = { needs: "all rows", isWanted: (selection) => selection.mix, apply: mixed }

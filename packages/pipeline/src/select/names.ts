@@ -1,10 +1,20 @@
+import { compareText } from "@trajmill/engine/collections"
+import { usageError } from "@trajmill/engine/errors"
 import { quote } from "@trajmill/model/finding"
-import { compareText } from "../collections.ts"
-import { usageError } from "../errors.ts"
-import type { Row } from "../ingest/catalog.ts"
-import { didYouMean } from "../options/values.ts"
+import type { CatalogEntry, Entries } from "../rows/catalog.ts"
+import { didYouMean } from "../values/values.ts"
 
 // Finds the labels that a user means by what they typed.
+
+/** The rows in which typed names are looked up, and what to do about a name that none has. */
+export interface Names {
+  readonly rows: Entries
+  refuse(message: string): void
+  warn(message: string): void
+}
+
+/** For when a step may yet make the name, or when it has been checked before. */
+export const unchecked = (rows: Entries): Names => ({ rows, refuse() {}, warn() {} })
 
 const MOST_LISTED = 30
 
@@ -25,17 +35,17 @@ export function matchesNothing(flag: string, typed: string, labels: ReadonlyArra
 }
 
 export const unknownLabel = (flag: string, typed: string, labels: ReadonlyArray<string>) =>
-  usageError(matchesNothing(flag, typed, labels) + didYouMean(typed, labels))
+  matchesNothing(flag, typed, labels) + didYouMean(typed, labels)
 
 /** From the narrowest to the widest. */
-const SCOPES: ReadonlyArray<(row: Row) => string> = [
+const SCOPES: ReadonlyArray<(row: CatalogEntry) => string> = [
   (row) => `${row.source.name}/${row.domain}`,
   (row) => row.source.name,
   (row) => row.domain,
 ]
 
 /** Gives each row the narrowest of `names` that covers it: a SOURCE/DOMAIN, a DOMAIN or a SOURCE. */
-export function scopesOf(flag: string, names: ReadonlyArray<string>, rows: ReadonlyArray<Row>) {
+export function scopesOf(flag: string, names: ReadonlyArray<string>, { rows, refuse }: Names) {
   const scopes = SCOPES.map((labelOf) => ({
     labelOf,
     labels: [...new Set(rows.map(labelOf))],
@@ -45,7 +55,8 @@ export function scopesOf(flag: string, names: ReadonlyArray<string>, rows: Reado
     const scope = scopes.find(({ labels }) => labelsLike(name, labels).length > 0)
     if (!scope) {
       const alike = name.includes("/") ? scopes.slice(0, 1) : scopes.slice(1)
-      throw unknownLabel(flag, name, [...new Set(alike.flatMap(({ labels }) => labels))])
+      refuse(unknownLabel(flag, name, [...new Set(alike.flatMap(({ labels }) => labels))]))
+      continue
     }
     for (const label of labelsLike(name, scope.labels)) {
       if (scope.names.has(label)) throw usageError(`${flag} names ${quote(label)} twice.`)
@@ -54,8 +65,8 @@ export function scopesOf(flag: string, names: ReadonlyArray<string>, rows: Reado
   }
   const [pair, source, domain] = scopes.map(
     ({ labelOf, names }) =>
-      (row: Row) =>
+      (row: CatalogEntry) =>
         names.size > 0 ? names.get(labelOf(row)) : undefined,
   )
-  return (row: Row): string | undefined => pair?.(row) ?? domain?.(row) ?? source?.(row)
+  return (row: CatalogEntry): string | undefined => pair?.(row) ?? domain?.(row) ?? source?.(row)
 }

@@ -1,16 +1,14 @@
+import { asLines, compareText, groupBy, sumOf, Tally } from "@trajmill/engine/collections"
 import { counted } from "@trajmill/model/finding"
-import { asLines, compareText, groupBy, sumOf, Tally } from "../collections.ts"
-import { TRAIN } from "../export/partitions.ts"
-import type { Row } from "../ingest/catalog.ts"
+import { sideAt, TRAIN } from "../options/sides.ts"
+import type { CatalogEntry, Entries } from "../rows/catalog.ts"
+import { queryContentsOf } from "../rows/media-roles.ts"
+import { tokensOfRow } from "../rows/tokens.ts"
 import { lengthOf } from "./length.ts"
 import { isTrain, sharesOf } from "./mix.ts"
 import { Pictures } from "./pictures.ts"
-import { queryContentsOf } from "./query-media.ts"
 import type { NearDuplicates, SelectionLists, SelectionReport } from "./report.ts"
-import type { Candidates } from "./select.ts"
 import type { Selecting } from "./selecting.ts"
-import { sideAt } from "./sides.ts"
-import { tokensOfRow } from "./tokens.ts"
 
 /** What a selection came to. `report` is absent if no option asked for one. */
 export interface Outcome {
@@ -25,7 +23,7 @@ const SPOILING_PART = 0.25
 const SMALL_GROUP = 5
 
 /** The shares are those of all rows that were given a side, so an export of one side still shows them. */
-function splitsOf({ plan, notes }: Selecting, written: ReadonlyArray<Row>) {
+function splitsOf({ plan, notes }: Selecting, written: ReadonlyArray<CatalogEntry>) {
   const { sides } = plan.selection
   if (sides.length === 0) return undefined
   const { draws } = notes
@@ -53,7 +51,7 @@ function splitsOf({ plan, notes }: Selecting, written: ReadonlyArray<Row>) {
   return { splits, groups: sizes.size, largestGroup: largest.size }
 }
 
-function lengthsOf({ catalog, plan, notes }: Selecting, { tokenizer }: Candidates, written: ReadonlyArray<Row>) {
+function lengthsOf({ catalog, plan, notes, files: { tokenizer } }: Selecting, written: ReadonlyArray<CatalogEntry>) {
   const { vision } = plan.selection
   if (!vision) return undefined
   const totals = { text: 0, vision: 0, longest: 0 }
@@ -72,7 +70,8 @@ function lengthsOf({ catalog, plan, notes }: Selecting, { tokenizer }: Candidate
   return { estimated: !tokenizer, tokenizerSha256: tokenizer?.sha256, visionModel: vision.model, ...totals, tooLong }
 }
 
-function mixOf(selecting: Selecting, { mixNameOf }: Candidates, written: ReadonlyArray<Row>) {
+function mixOf(selecting: Selecting, written: Entries) {
+  const { mixNameOf } = selecting.notes
   const { mix, mixBy = "rows" } = selecting.plan.selection
   if (!mix || !mixNameOf) return undefined
   const byName = groupBy(written.filter(isTrain), mixNameOf)
@@ -87,13 +86,16 @@ function mixOf(selecting: Selecting, { mixNameOf }: Candidates, written: Readonl
 }
 
 /** Groups of query images that look alike and are not all of one row, as the frames of a video are. */
-function nearDuplicatesOf({ catalog: { media }, notes }: Selecting, written: ReadonlyArray<Row>): NearDuplicates[] {
+function nearDuplicatesOf(
+  { catalog: { media }, notes, steps }: Selecting,
+  written: ReadonlyArray<CatalogEntry>,
+): NearDuplicates[] {
   const users = new Map<number, string[]>()
   for (const row of written.filter(({ isCopy }) => !isCopy)) {
     for (const content of new Set(queryContentsOf(media, row)))
       if (!users.get(content)?.push(row.id)) users.set(content, [row.id])
   }
-  const groups = notes.nearDuplicates ?? Pictures.of(media).nearGroups(users.keys())
+  const groups = (steps.length === 0 && notes.nearDuplicates) || Pictures.of(media).nearGroups(users.keys())
   return [...groupBy(users.keys(), (content) => groups.rootOf(content)).values()]
     .filter((alike) => new Set(alike.map((content) => users.get(content)?.join("\n"))).size > 1)
     .map((alike) => ({
@@ -104,7 +106,7 @@ function nearDuplicatesOf({ catalog: { media }, notes }: Selecting, written: Rea
 }
 
 /** `written` are the rows that the dataset holds in the end. */
-export function outcomeOf(selecting: Selecting, candidates: Candidates, written: ReadonlyArray<Row>): Outcome {
+export function outcomeOf(selecting: Selecting, written: ReadonlyArray<CatalogEntry>): Outcome {
   const { notes } = selecting
   const { selection } = selecting.plan
   const near = selection.nearDuplicates ? nearDuplicatesOf(selecting, written) : undefined
@@ -119,13 +121,13 @@ export function outcomeOf(selecting: Selecting, candidates: Candidates, written:
   for (const row of written) if (!row.isCopy) licences.add(row.licence ?? "unknown")
   const report = {
     licences: selection.licence || selection.commercial ? licences.toRecord() : undefined,
-    tokens: lengthsOf(selecting, candidates, written),
+    tokens: lengthsOf(selecting, written),
     nearDuplicates: near && { groups: near.length, images: sumOf(near, ({ images }) => images.length) },
     benchmarks:
       selection.decontaminate &&
       notes.benchmarks.map((one) => ({ ...one, matched: matched.toRecord()[one.name] ?? 0 })),
     holdout: splitsOf(selecting, written),
-    mix: mixOf(selecting, candidates, written),
+    mix: mixOf(selecting, written),
     warnings: notes.warnings.size > 0 ? [...notes.warnings] : undefined,
   }
   return { report: Object.values(report).some((part) => part !== undefined) ? report : undefined, lists }

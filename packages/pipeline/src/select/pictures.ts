@@ -1,17 +1,24 @@
+import { sumOf } from "@trajmill/engine/collections"
+import { cutByContent, rankOfText } from "@trajmill/engine/cut"
+import { fingerprint, sha256 } from "@trajmill/engine/digest"
+import type { Work } from "@trajmill/engine/runner"
+import { runUnits } from "@trajmill/engine/runner"
+import { defineTask } from "@trajmill/engine/task"
 import type { Look } from "@trajmill/io/media/look"
+import { lookOf } from "@trajmill/io/media/look"
+import { ITEM_BYTES } from "@trajmill/media/inspect"
+import { mapFetched, WantedMedia } from "@trajmill/media/origins"
+import type { MediaTable } from "@trajmill/media/table"
 import * as Effect from "effect/Effect"
-import { sumOf } from "../collections.ts"
-import { cutByContent, rankOfText } from "../cut.ts"
-import { keyOf, sha256 } from "../digest.ts"
-import type { Job } from "../execution/jobs.ts"
-import { Holdings } from "../export/holdings.ts"
-import type { MediaTable } from "../ingest/media-table.ts"
-import { ITEM_BYTES } from "../ingest/read-media.ts"
-import { type PicturesUnit, STAGE_VERSIONS } from "../units/unit.ts"
+import * as Schema from "effect/Schema"
+import * as Stream from "effect/Stream"
+import { ExistingCopies } from "../media/existing-copies.ts"
+import type { ShowsMedia } from "../rows/media-roles.ts"
+import { queryMediaIds } from "../rows/media-roles.ts"
+import type { Reading } from "../rows/reading.ts"
 import { ContentGroups } from "./content-groups.ts"
 import { NearIndex } from "./near-index.ts"
-import { type Query, querySlotsOf } from "./query-media.ts"
-import type { Reading } from "./selecting.ts"
+import type { SelectionStep } from "./selecting.ts"
 
 const UNIT_BYTES = 8 << 20
 const [FLAT, UNHASHED] = [-1, -2]
@@ -19,6 +26,15 @@ const [FLAT, UNHASHED] = [-1, -2]
 // One colour compresses to less than this, with its headers. Larger files need no decoding to tell that they are not flat.
 const FLAT_PNG = { bytes: 128, perPixel: 0.02 }
 const FLAT_OTHER = { bytes: 700, perPixel: 0.04 }
+
+export const picturesTask = defineTask({
+  name: "pictures",
+  version: 1,
+  input: Schema.Struct({ content: Schema.String }),
+  places: Schema.Struct({ items: Schema.Array(WantedMedia) }),
+  output: Schema.Array(Schema.NullOr(Schema.String)),
+  run: ({ items }, storages) => mapFetched(storages, items, lookOf),
+})
 
 const tables = new WeakMap<MediaTable, Pictures>()
 
@@ -60,43 +76,43 @@ export class Pictures {
   }
 
   /** Decodes the rows' query images that have been read: all of them, or only those that may be flat. */
-  look({ jobs, stores }: Reading, rows: Iterable<Query>, all: boolean) {
+  look({ stores }: Reading, rows: Iterable<ShowsMedia>, all: boolean) {
     return Effect.suspend(() => {
       const { media } = this
       const seen = new Uint8Array(media.contents.count)
-      const slots: number[] = []
+      const mediaIds: number[] = []
       for (const row of rows) {
-        for (const slot of querySlotsOf(row)) {
-          const content = media.contentOf(slot)
+        for (const mediaId of queryMediaIds(row)) {
+          const content = media.contentOf(mediaId)
           if (content < 0 || seen[content]) continue
           seen[content] = 1
           const isImage = media.contents.mimeOf(content).startsWith("image/")
-          if (isImage && (all || this.mayBeFlat(content)) && !this.looks.has(content)) slots.push(slot)
+          if (isImage && (all || this.mayBeFlat(content)) && !this.looks.has(content)) mediaIds.push(mediaId)
         }
       }
-      let holdings: Promise<Holdings> | undefined
-      const hashOf = (slot: number) => media.contents.hashOf(media.contentOf(slot))
-      const weightOf = (slot: number) => media.sizeOf(slot) + ITEM_BYTES
-      const cuts = cutByContent(slots.sort(media.compare), weightOf, (slot) => rankOfText(hashOf(slot)), UNIT_BYTES)
-      const planned = cuts.map(
-        ({ items }): Job<PicturesUnit> => ({
-          key: keyOf("pictures", STAGE_VERSIONS.pictures, items.map(hashOf)),
-          bytes: sumOf(items, (slot) => media.sizeOf(slot)),
-          async unit() {
-            holdings ??= Holdings.of(media, stores)
-            const held = await holdings
-            return {
-              type: "pictures",
-              items: items.map((slot) => ({ sha256: hashOf(slot), origins: held.originsOf(slot) })),
-            }
-          },
-          wrote: () => [],
-          use: (looks) => {
-            for (const [at, slot] of items.entries()) this.record(media.contentOf(slot), looks[at] as Look)
-          },
+      const copies = ExistingCopies.lazily(media, stores)
+      const hashOf = (mediaId: number) => media.contents.hashOf(media.contentOf(mediaId))
+      const weightOf = (mediaId: number) => media.sizeOf(mediaId) + ITEM_BYTES
+      const cuts = cutByContent(
+        mediaIds.sort(media.compare),
+        weightOf,
+        (mediaId) => rankOfText(hashOf(mediaId)),
+        UNIT_BYTES,
+      )
+      const works = cuts.map(
+        ({ items }): Work<typeof picturesTask, typeof items> => ({
+          task: picturesTask,
+          input: { content: fingerprint(items, hashOf) },
+          about: items,
+          places: () => copies().then((found) => ({ items: items.map((mediaId) => found.wanted(mediaId)) })),
+          bytes: sumOf(items, (mediaId) => media.sizeOf(mediaId)),
         }),
       )
-      return jobs.run("look", planned)
+      return Stream.runForEach(runUnits("look", works), ({ about, output }) =>
+        Effect.sync(() => {
+          for (const [at, mediaId] of about.entries()) this.record(media.contentOf(mediaId), output[at] as Look)
+        }),
+      )
     })
   }
 
@@ -118,4 +134,14 @@ export class Pictures {
     }
     return groups
   }
+}
+
+/** `--near-duplicates` compares what rows show, both before and after any step. */
+export const lookAtQueries: SelectionStep = {
+  needs: "media",
+  isWanted: ({ nearDuplicates }) => nearDuplicates,
+  apply({ catalog, reading }, rows) {
+    const both = rows.flatMap((row) => (row.before ? [row, row.before] : row))
+    return Effect.as(Pictures.of(catalog.media).look(reading, both, true), rows)
+  },
 }

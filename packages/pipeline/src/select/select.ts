@@ -1,70 +1,83 @@
-import type { FrameChoice } from "@trajmill/dialects/exporter"
-import { type Catalog, changedRow, type Row } from "../ingest/catalog.ts"
-import type { Ledger } from "../ingest/ledger.ts"
-import { LEFT_OUT } from "../ingest/media-table.ts"
-import type { ExportPlan } from "../options/settings.ts"
-import { inRandomOrder, inSourceOrder } from "./chance.ts"
-import { firstFailure, type Test, testsOf } from "./filters.ts"
-import { commercialTests, withLicences } from "./licences.ts"
-import { scopesOf } from "./names.ts"
-import type { Notes } from "./notes.ts"
-import type { SelectionFiles } from "./selection-files.ts"
+import type { RunError } from "@trajmill/engine/errors"
+import { attempt, usageError } from "@trajmill/engine/errors"
+import { Notice } from "@trajmill/engine/services"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as Stream from "effect/Stream"
+import type { Entries } from "../rows/catalog.ts"
+import type { ExportRun } from "../rows/export-run.ts"
+import { Ledger } from "../rows/ledger.ts"
+import type { Flow, Services } from "../rows/reading.ts"
+import { renderableRows, requireOneDataset } from "./exporter-fit.ts"
+import type { Names } from "./names.ts"
+import { unchecked } from "./names.ts"
+import { Notes } from "./notes.ts"
+import { Quota } from "./quota.ts"
+import type { Need, Selecting } from "./selecting.ts"
+import { SELECTION_STEPS } from "./steps.ts"
 
-/** The letters of `Row.kinds` that each choice leaves out. */
-const DROPPED_KINDS: Readonly<Record<FrameChoice, string>> = { all: "", targets: "f", none: "ft" }
-
-function withFrames(row: Row, frames: FrameChoice): Row {
-  const dropped = (index: number) => DROPPED_KINDS[frames].includes(row.kinds[index] as string)
-  if (frames === "all" || !row.slots.some((_, index) => dropped(index))) return row
-  return changedRow(row, { slots: row.slots.map((slot, index) => (dropped(index) ? LEFT_OUT : slot)) })
+/** An export whose candidates are known. */
+export interface Admitted extends Selecting {
+  readonly quota: Quota
 }
 
-/** The rows that remain before any media is read, and what the later steps need. */
-export interface Candidates extends SelectionFiles {
-  /** Those whose media is worth reading now. */
-  readonly rows: ReadonlyArray<Row>
-  /** With a fixed number of rows: the others, in the order in which they take the place of any that fail. */
-  readonly reserve: ReadonlyArray<Row>
-  readonly wanted?: { readonly rows: number; readonly reason: string }
-  readonly lateTests: ReadonlyArray<Test>
-  /** A row's name in the mix. */
-  readonly mixNameOf?: (row: Row) => string | undefined
+const applySteps = (run: Selecting, needs: ReadonlyArray<Need>, rows: Entries, earlier: Entries = []) => {
+  const due = SELECTION_STEPS.filter((step) => needs.includes(step.needs) && step.isWanted(run.plan.selection))
+  return Effect.reduce(due, rows, (left, step) =>
+    Effect.flatMap(
+      attempt(async () => step.apply(run, left, earlier)),
+      (applied) =>
+        (Effect.isEffect(applied) ? applied : Effect.succeed(applied)) as Effect.Effect<Entries, RunError, Services>,
+    ),
+  )
 }
 
-/** `--sample` and `--limit`. A share is taken at once; a number is a promise, which a reserve backs. */
-function drawn(rows: ReadonlyArray<Row>, { sample, limit, seed }: ExportPlan["selection"], ledger: Ledger) {
-  let order = sample ? inRandomOrder(rows, "sample", seed) : rows
-  if (sample?.percent !== undefined) {
-    const taken = new Set(order.slice(0, Math.max(1, Math.round((rows.length * sample.percent) / 100))))
-    order = ledger.keep(order, (row) => (taken.has(row) ? undefined : "sample"))
-  }
-  const count = Math.min(limit ?? Number.POSITIVE_INFINITY, sample?.rows ?? Number.POSITIVE_INFINITY)
-  const wanted = Number.isFinite(count) ? { rows: count, reason: count === limit ? "limit" : "sample" } : undefined
-  return { rows: inSourceOrder(order.slice(0, count)), reserve: order.slice(count), wanted }
-}
+const checked = (rows: Entries, { warn }: Notes): Names => ({
+  rows,
+  warn,
+  refuse(message) {
+    throw usageError(message)
+  },
+})
 
-/** The choices that need no media, and every check of the options against the data that can be made so early. */
-export async function selectByLabels(
-  catalog: Catalog,
-  { target, settings, selection }: ExportPlan,
-  files: SelectionFiles,
-  ledger: Ledger,
-  notes: Notes,
-): Promise<Candidates> {
-  const rows = selection.licence ? await withLicences(catalog.rows, selection.licence, notes.warn) : catalog.rows
-  const tests = testsOf({ ...catalog, rows }, selection, notes.warn)
-  if (selection.commercial) tests.push(...(await commercialTests(rows)))
-  const mixNameOf = selection.mix && scopesOf("--mix", Object.keys(selection.mix), rows)
-
-  const early = tests.filter((test) => !test.needsMedia)
-  const usable = ledger.keep(rows, (row) => {
-    const placed = target.place(row, settings)
-    if ("filtered" in placed) return placed.filtered
-    if (placed.length === 0) return "no-place"
-    const isUnmixed = mixNameOf && mixNameOf(row) === undefined && selection.sides.length === 0 && row.split === null
-    return firstFailure(early, row) ?? (isUnmixed ? "not-in-mix" : undefined)
+/** Makes the choices that need no media. Labels wait too if a step could change them. */
+export const admit = (given: Omit<ExportRun, "ledger"> & Pick<Selecting, "files">) =>
+  Effect.gen(function* () {
+    const { catalog, plan, steps } = given
+    const notes = new Notes(yield* Notice)
+    const run = { ...given, ledger: new Ledger(catalog, steps), notes, names: checked(catalog.rows, notes) }
+    const candidates = yield* applySteps(run, steps.length > 0 ? ["source"] : ["source", "labels"], catalog.rows)
+    if (plan.exporter.layout) yield* attempt(() => requireOneDataset(run, candidates))
+    return { ...run, quota: new Quota(run, candidates) } satisfies Admitted
   })
-  const framed = usable.map((row) => withFrames(row, settings.frames))
-  const lateTests = tests.filter((test) => test.needsMedia)
-  return { ...drawn(framed, selection, ledger), ...files, lateTests, mixNameOf }
-}
+
+/** The candidates: all at once, or with `--limit` or `--sample` only as many as `select` still needs. */
+export const draw = ({ quota }: Admitted): Flow<Entries> =>
+  Stream.repeatEffectOption(
+    Effect.suspend(() => Effect.mapError(Effect.fromNullable(quota.next()), Option.none<never>)),
+  )
+
+/** Judges each batch, and then makes the choices that need all rows. It gives one list. */
+export const select =
+  (run: Admitted) =>
+  (batches: Flow<Entries>): Flow<Entries> =>
+    Effect.gen(function* () {
+      const { quota, steps, notes, catalog } = run
+      let known = catalog.rows
+      yield* Stream.runForEach(batches, (rows) =>
+        Effect.gen(function* () {
+          if (steps.length > 0) known = known.concat(rows.filter((row) => row.before))
+
+          const needs: Need[] = steps.length > 0 ? ["labels", "media"] : ["media"]
+          const passed = yield* applySteps({ ...run, names: unchecked(known) }, needs, rows, quota.kept)
+          quota.accept(quota.hasReserve ? yield* renderableRows(run, passed) : passed)
+        }),
+      )
+      if (steps.length > 0) {
+        // A step might have given a name to a row that it never got.
+        const isPartial = run.plan.selection.sample !== undefined || !quota.isExhausted
+        const names = isPartial ? { rows: known, refuse: notes.warn, warn: notes.warn } : checked(known, notes)
+        yield* applySteps({ ...run, names }, ["labels"], [])
+      }
+      return yield* applySteps(run, ["all rows"], quota.close())
+    }).pipe(Stream.fromEffect)

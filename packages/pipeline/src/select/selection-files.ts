@@ -1,8 +1,11 @@
 import type { Storages } from "@trajmill/io/open/storages"
-import type { TokenizerFile } from "../units/unit.ts"
+import { childUri } from "@trajmill/io/open/storages"
+import type { Storage } from "@trajmill/io/storage/storage"
+import type { Selection } from "../options/selection-plan.ts"
+import { requireOutside, requireSourcesOutside } from "../sources/separation.ts"
 import { type BenchmarkPlan, planBenchmark } from "./benchmarks.ts"
-import { findTokenizer } from "./length.ts"
-import type { Selection } from "./plan.ts"
+import type { TokenizerFile } from "./tokenizer.ts"
+import { findTokenizer } from "./tokenizer.ts"
 
 /** What an export reads besides its sources. */
 export interface SelectionFiles {
@@ -17,5 +20,18 @@ export async function findSelectionFiles(
   return {
     tokenizer: tokenizer === undefined ? undefined : await findTokenizer(storages, tokenizer),
     benchmarks: await Promise.all(decontaminate.map((typed) => planBenchmark(storages, typed))),
+  }
+}
+
+export async function requireSelectionFilesOutside(
+  outputs: ReadonlyArray<Storage>,
+  { tokenizer, benchmarks }: SelectionFiles,
+): Promise<void> {
+  if (tokenizer) await requireOutside(outputs, "the tokenizer", childUri(tokenizer.uri, tokenizer.file))
+  for (const benchmark of benchmarks) {
+    if ("sources" in benchmark) await requireSourcesOutside(outputs, benchmark.sources, "a benchmark")
+    else
+      for (const { path } of benchmark.files)
+        await requireOutside(outputs, "a benchmark's image", childUri(benchmark.uri, path))
   }
 }

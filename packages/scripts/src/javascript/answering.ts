@@ -1,4 +1,4 @@
-import type { Answer } from "../answer.ts"
+import type { Answer } from "../common/runner.ts"
 
 export interface Answering {
   /** Calls a user's function. Whatever it does becomes an answer. */

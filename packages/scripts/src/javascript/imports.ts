@@ -1,8 +1,8 @@
 import { realpath, stat } from "node:fs/promises"
 import { dirname, extname, join, resolve } from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
-import type { Collection } from "../collection.ts"
-import { ScriptMistake } from "../errors.ts"
+import type { Collection } from "../common/collection.ts"
+import { ScriptMistake } from "../common/errors.ts"
 import { analyse, type Import } from "./syntax.ts"
 
 const LOCAL = /^(\.\.?(\/|$)|\/|file:)/

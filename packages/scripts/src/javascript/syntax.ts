@@ -1,7 +1,7 @@
 import { extname } from "node:path"
 import { type AnyNode, type Program, parse } from "acorn"
 import { simple } from "acorn-walk"
-import { ScriptMistake } from "../errors.ts"
+import { ScriptMistake } from "../common/errors.ts"
 
 export type Syntax = "module" | "commonjs"
 

@@ -1,6 +1,6 @@
 import type { MessagePort } from "node:worker_threads"
-import type { MediaReply, Report } from "../runner.ts"
-import type { ScriptFile } from "../schemas.ts"
+import type { MediaReply, Report } from "../common/runner.ts"
+import type { ScriptFile } from "../common/schemas.ts"
 import { answering } from "./answering.ts"
 
 export interface ThreadSetup {

@@ -1,8 +1,8 @@
 import { once } from "node:events"
 import type { Readable } from "node:stream"
 import { text } from "node:stream/consumers"
-import type { Collection } from "../collection.ts"
-import { messageOf, ScriptMistake } from "../errors.ts"
+import type { Collection } from "../common/collection.ts"
+import { messageOf, ScriptMistake } from "../common/errors.ts"
 import { IMPORTS_PROGRAM } from "./imports-program.ts"
 import { spawnPython, unusableInterpreter } from "./interpreter.ts"
 

@@ -1,5 +1,5 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process"
-import { ScriptMistake } from "../errors.ts"
+import { ScriptMistake } from "../common/errors.ts"
 
 export const interpreter = (): string => process.env.TRAJMILL_PYTHON || "python3"
 

@@ -1,6 +1,6 @@
 import type { Socket } from "node:net"
 import { basename } from "node:path"
-import { type Report, type Runner, withinGrace } from "../runner.ts"
+import { type Report, type Runner, withinGrace } from "../common/runner.ts"
 import { frameReader, writeFrame } from "./frames.ts"
 import { HOST_PROGRAM } from "./host-program.ts"
 import { spawnPython, unusableInterpreter } from "./interpreter.ts"

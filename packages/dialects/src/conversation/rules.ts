@@ -1,0 +1,55 @@
+import { LIMITS } from "@trajmill/io/limits"
+import { BadRow, type Problem } from "@trajmill/model/finding"
+import { callsOf } from "@trajmill/model/views"
+import type { Draft } from "../dialect.ts"
+import { checkCalls } from "./tools.ts"
+import { refuseTooMuchMedia } from "./unify.ts"
+
+/** The rules that hold for a row of any dialect. Throws `BadRow`, or returns what else it found. */
+export function checkDraft(draft: Draft): Problem[] {
+  refuseTooMuchMedia(draft.media.length)
+  for (const field of ["id", "domain"] as const) {
+    if ((draft[field]?.length ?? 0) <= LIMITS.labelCharacters) continue
+    throw new BadRow(
+      "limit-exceeded",
+      `The ${field} is longer than ${LIMITS.labelCharacters} characters, which is the limit.`,
+      field,
+    )
+  }
+  return [
+    ...(draft.problems ?? []),
+    ...checkTurns(draft),
+    ...(draft.tools === null ? [] : checkCalls(callsOf(draft.messages), draft.tools)),
+  ]
+}
+
+function checkTurns({ messages, kind }: Draft): Problem[] {
+  const outOfOrder = (message: string) => new BadRow("turn-order", message, "messages")
+  const roles = messages.map((message) => message.role)
+  if (roles[roles[0] === "system" ? 1 : 0] !== "user")
+    throw outOfOrder("The turns must start with the user, after any system prompt.")
+  if (roles.lastIndexOf("system") > 0) throw outOfOrder("A system prompt comes after the first turn.")
+  if (roles.some((role, index) => role === "assistant" && roles[index + 1] === role)) {
+    throw outOfOrder("Two assistant turns follow one another.")
+  }
+  const last = roles.at(-1)
+  if (kind === "trajectory" && last === "user") throw outOfOrder("The turns end on the user, with no answer.")
+
+  const problems: Problem[] = []
+  if (kind === "trajectory" && last === "tool") {
+    problems.push({
+      code: "ends-on-result",
+      message: "The last turn is a tool result, which teaches nothing.",
+      field: "messages",
+    })
+  }
+  const empty = messages.findIndex(({ role, parts }) => parts.length === 0 && (role === "user" || role === "assistant"))
+  if (empty !== -1) {
+    problems.push({
+      code: "turn-empty",
+      message: `Message ${empty + 1} (${roles[empty]}) is empty.`,
+      field: "messages",
+    })
+  }
+  return problems
+}

@@ -1,0 +1,30 @@
+import type { Message } from "@trajmill/model/trajectory"
+
+const CHARACTERS = 140
+/** Lines that stand before many questions, and tell none from another: a bracketed heading, a path, an id. */
+const PREAMBLE = /^[ \t]*(\[.*\]|-? ?\/\S+|(image|video)_id: ?\d+)[ \t]*$/gm
+
+/** The start of a row's question, on one line, to know the row by in a list. */
+export function previewOf(messages: ReadonlyArray<Message>): string {
+  const parts = messages.find(({ role }) => role === "user")?.parts ?? []
+  const asked = parts.map((part) => (part.type === "text" ? part.text : "")).join(" ")
+  const start = asked.slice(0, 8 * CHARACTERS)
+  const text = (start.replace(PREAMBLE, "").trim() || start.trim()).replace(/\s+/g, " ")
+  return (text.length > CHARACTERS ? `${text.slice(0, CHARACTERS - 1)}…` : text).toWellFormed()
+}
+
+const LONGEST_QUESTION = 20_000
+// OneSearch numbers its media in a line before the question.
+const LEAD_IN = /^\s*(?:(?:image|video)_id:\s*\d+\s*)*question:/i
+
+/** The words of the first user turn that has any, without case, spacing or punctuation. */
+export function questionWords(messages: ReadonlyArray<Message>): string[] {
+  for (const { role, parts } of messages) {
+    if (role !== "user") continue
+    const text = parts.map((part) => (part.type === "text" ? part.text : "")).join(" ")
+    const plain = text.replace(LEAD_IN, "").slice(0, LONGEST_QUESTION).normalize("NFKC").toLowerCase()
+    const words = plain.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+/gu)
+    if (words) return words
+  }
+  return []
+}

@@ -1,0 +1,18 @@
+import type { FileInfo } from "@trajmill/io/storage/storage"
+import * as Schema from "effect/Schema"
+
+// How a unit names files.
+
+/** A file in some storage. */
+export const Address = Schema.Struct({ uri: Schema.String, file: Schema.String })
+export type Address = typeof Address.Type
+
+export const FileVersion = Schema.Struct({
+  path: Schema.String,
+  size: Schema.Number,
+  version: Schema.String,
+  changed: Schema.optional(Schema.Number),
+}) satisfies Schema.Schema<FileInfo>
+
+export const FileDigest = Schema.Struct({ bytes: Schema.Number, sha256: Schema.String })
+export type FileDigest = typeof FileDigest.Type

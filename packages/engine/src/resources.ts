@@ -1,0 +1,29 @@
+import type { Storages } from "@trajmill/io/open/storages"
+import { ContentWriter } from "@trajmill/io/storage/content-writer"
+import { MeasuredSink } from "@trajmill/io/storage/writing"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { attempt, failWith, type RunError } from "./errors.ts"
+import type { Address } from "./files.ts"
+
+/** Something that is closed with the scope. */
+export const closing = <A extends { close(): Promise<void> }>(open: () => A | Promise<A>) =>
+  Effect.acquireRelease(attempt(open), (resource) => Effect.ignore(attempt(() => resource.close())))
+
+export const openSource = (storages: Storages, { uri, file }: Address) =>
+  closing(async () => (await storages.open(uri)).open(file))
+
+/** A file that is dropped with the scope, unless it was finished. */
+export const openSink = (storages: Storages, { uri, file }: Address) =>
+  Effect.acquireRelease(
+    attempt(async () => new MeasuredSink(await (await storages.open(uri)).create(file))),
+    (sink) => Effect.ignore(attempt(() => sink.abort())),
+  )
+
+/** Nothing is still being written when the scope has closed. */
+export const openContents = (storages: Storages, uri: string) =>
+  closing(async () => new ContentWriter(await storages.open(uri)))
+
+/** Pulls one element at a time, so whatever is downstream sets the pace of the reads. */
+export const pulled = <A>(iterable: AsyncIterable<A>): Stream.Stream<A, RunError> =>
+  Stream.fromAsyncIterable(iterable, (cause) => cause).pipe(Stream.catchAll(failWith))

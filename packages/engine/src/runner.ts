@@ -1,0 +1,169 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as FiberSet from "effect/FiberSet"
+import * as Stream from "effect/Stream"
+import type { Memo } from "./cache.ts"
+import { Cache } from "./cache.ts"
+import { MOST_WORKERS } from "./capacity.ts"
+import { groupBy, sumOf } from "./collections.ts"
+import type { RunError } from "./errors.ts"
+import { attempt } from "./errors.ts"
+import { makeFlusher } from "./flusher.ts"
+import type { InputFile } from "./input-files.ts"
+import type { Requests } from "./requests.ts"
+import { describeRequests } from "./requests.ts"
+import { Executor, Notice, Progress, StorageAccess } from "./services.ts"
+import type { AnyTask, OutputOf } from "./task.ts"
+import { cacheKey, runUnit } from "./task.ts"
+
+/** A unit that a stage asks for. `about` is what the stage wants back beside the output. */
+export interface Work<T extends AnyTask = AnyTask, About = unknown> {
+  readonly task: T
+  readonly input: T["input"]["Type"]
+  readonly about: About
+  /** Called only if the unit has to run. Files that it keeps belong in `workspace`, under `key`. */
+  places(key: string, workspace: Cache): T["places"]["Type"] | Promise<T["places"]["Type"]>
+  /** About how many it reads. */
+  readonly bytes: number
+  readonly inputFiles?: ReadonlyArray<InputFile>
+  readonly requests?: Requests
+  /** It needs so much memory that another such unit must not run beside it. */
+  readonly oversized?: boolean
+  /** It is long and cannot be divided, so it starts ahead of its turn. */
+  readonly startsFirst?: boolean
+  /** Its places hold a function, which cannot go to another thread. */
+  readonly onThisThread?: boolean
+  /** A cached output counts only while this is true, as while the files that it names exist. */
+  holds?(output: OutputOf<T>, key: string, cache: Cache): boolean | Promise<boolean>
+}
+
+export type Done<W extends Work> =
+  W extends Work<infer T, infer About>
+    ? {
+        readonly about: About
+        readonly output: OutputOf<T>
+        readonly key: string
+        /** Where the unit's own files are. */
+        readonly cache: Cache
+        readonly wasCached: boolean
+      }
+    : never
+
+export interface StepCount {
+  readonly step: string
+  readonly units: number
+  readonly cached: number
+  /** About how many the units that were not cached read. */
+  readonly bytes: number
+  /** The loose files that they fetch, where a quota limits requests. */
+  readonly requests?: number
+}
+
+type Pass = <W extends Work>(step: string, works: ReadonlyArray<W>) => Stream.Stream<Done<W>, RunError>
+
+/** Runs units through the cache and the executor. */
+export class Runner extends Context.Tag("trajmill/Runner")<
+  Runner,
+  {
+    /** Outputs come in order however units finish, and units run only a little ahead of whoever takes them. */
+    readonly run: Pass
+    /** Gives the outputs that are cached, and only counts the other units. */
+    readonly recall: Pass
+    readonly memo: Memo
+    readonly counts: ReadonlyArray<StepCount>
+    readonly flushAll: Effect.Effect<void, RunError>
+  }
+>() {}
+
+/** `step` names the work in the progress bar and in the report. */
+export const runUnits = <W extends Work>(step: string, works: ReadonlyArray<W>) =>
+  Stream.unwrap(Effect.map(Runner, ({ run }) => run(step, works)))
+
+// How far the other lanes may get ahead of one slow unit, whose output must be taken first.
+const LOOKAHEAD_PER_LANE = 8
+// A cluster has hundreds of lanes, and checking a receipt can hold a file open.
+const RECALLS_AT_ONCE = 32
+
+/** Outputs are looked up in `cache`. New ones go to `scratch` if there is one, and are then not flushed. */
+export const makeRunner = (cache: Cache, scratch?: Cache) =>
+  Effect.gen(function* () {
+    const [executor, storages, report, notice] = yield* Effect.all([Executor, StorageAccess, Progress, Notice])
+    const workspace = scratch ?? cache
+    const flusher = yield* makeFlusher(workspace, scratch === undefined, executor.lanes)
+    // One more than the lanes, so that the next unit is ready when a lane comes free.
+    const lanes = yield* Effect.makeSemaphore(executor.lanes + 1)
+    const recalls = yield* Effect.makeSemaphore(RECALLS_AT_ONCE)
+    // More lanes than one machine has by default are a cluster.
+    const largeLanes = yield* Effect.makeSemaphore(Math.ceil(executor.lanes / MOST_WORKERS))
+    const counts: StepCount[] = []
+
+    const recall = async (work: Work, key: string) => {
+      const receipt = work.task.neverCached ? undefined : await cache.recall<{ output: unknown }>(key)
+      const holds = receipt && ((await work.holds?.(receipt.output, key, cache)) ?? true)
+      return holds ? { output: receipt.output, cache, wasCached: true } : undefined
+    }
+
+    const execute = (work: Work, key: string) =>
+      Effect.gen(function* () {
+        const { task, bytes, inputFiles = [] } = work
+        yield* flusher.reserve(bytes)
+        const given = { ...work.input, ...(yield* attempt(() => work.places(key, workspace))) }
+        const unit = { task: task.name, key, given, inputFiles }
+        const output = yield* work.onThisThread ? runUnit(task, unit, storages) : executor.run(task, unit, workspace)
+        const receipt = task.neverCached ? undefined : Cache.receiptOf({ output })
+        yield* flusher.submit({ key, bytes, receipt, wrote: task.files?.(given, output) ?? [] })
+        return { output, cache: workspace, wasCached: false }
+      }).pipe(lanes.withPermits(1), largeLanes.withPermits(work.oversized ? 1 : 0))
+
+    const announceRequests = async (works: ReadonlyArray<Work>) => {
+      const due: Requests[] = []
+      for (const { task, input, requests } of works)
+        if (requests && !(await cache.has(cacheKey(task, input)))) due.push(requests)
+      for (const [uri, some] of groupBy(due, ({ uri }) => uri))
+        notice(describeRequests({ uri, count: sumOf(some, ({ count }) => count) }))
+      return sumOf(due, ({ count }) => count)
+    }
+
+    const pass =
+      (uncached?: typeof execute): Pass =>
+      <W extends Work>(step: string, works: ReadonlyArray<W>) =>
+        Effect.gen(function* () {
+          if (works.length === 0) return Stream.empty
+          const progress = { step, done: 0, total: sumOf(works, (work) => work.bytes) }
+          const requests = yield* attempt(() => announceRequests(works))
+          const count = { step, units: works.length, cached: 0, bytes: 0, ...(requests > 0 && { requests }) }
+          counts.push(count)
+          report({ ...progress })
+
+          const finish = (work: W) =>
+            Effect.gen(function* () {
+              const key = cacheKey(work.task, work.input)
+              const recalled = yield* recalls.withPermits(1)(attempt(() => recall(work, key)))
+              const done = recalled ?? (uncached && (yield* uncached(work, key)))
+              if (recalled) count.cached++
+              else count.bytes += work.bytes
+              progress.done += work.bytes
+              report({ ...progress })
+              return done && ({ ...done, key, about: work.about } as Done<W>)
+            })
+          // The set waits for its units when the stream ends, however it ends, so that none outlives the run's lock.
+          const units = yield* FiberSet.make()
+          const begin = (work: W) => FiberSet.run(units, Effect.interruptible(finish(work)))
+          const begun = new Map<W, Effect.Effect.Success<ReturnType<typeof begin>>>()
+          for (const work of works.filter((work) => work.startsFirst).slice(0, executor.lanes))
+            begun.set(work, yield* begin(work))
+          const inTurn = (work: W) =>
+            Effect.gen(function* () {
+              const unit = begun.get(work) ?? (yield* begin(work))
+              begun.delete(work)
+              return yield* Effect.raceFirst(Fiber.join(unit), flusher.failure)
+            })
+          return Stream.fromIterable(works).pipe(
+            Stream.mapEffect(inTurn, { concurrency: executor.lanes * LOOKAHEAD_PER_LANE }),
+            Stream.filter((done) => done !== undefined),
+          )
+        }).pipe(Stream.unwrapScoped)
+
+    return Runner.of({ run: pass(execute), recall: pass(), memo: cache.memo, counts, flushAll: flusher.flushAll })
+  })

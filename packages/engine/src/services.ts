@@ -1,0 +1,35 @@
+import type { Storages } from "@trajmill/io/open/storages"
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { Cache } from "./cache.ts"
+import type { RunError } from "./errors.ts"
+import type { AnyTask, Unit } from "./task.ts"
+
+/** Runs units somewhere: on this thread, on a pool of threads, or on a cluster. */
+export class Executor extends Context.Tag("trajmill/Executor")<
+  Executor,
+  {
+    /** How many units are worth giving it at once. */
+    readonly lanes: number
+    /** Gives the task's output, whose receipt belongs in `workspace`. */
+    run(task: AnyTask, unit: Unit, workspace: Cache): Effect.Effect<unknown, RunError>
+  }
+>() {}
+
+export class StorageAccess extends Context.Tag("trajmill/StorageAccess")<StorageAccess, Storages>() {}
+
+export interface ProgressReport {
+  readonly step: string
+  /** In bytes. */
+  readonly done: number
+  readonly total: number
+}
+
+export class Progress extends Context.Reference<Progress>()("trajmill/Progress", {
+  defaultValue: (): ((report: ProgressReport) => void) => () => {},
+}) {}
+
+/** Tells the user something that is neither a result nor an error, such as what the run is waiting for. */
+export class Notice extends Context.Reference<Notice>()("trajmill/Notice", {
+  defaultValue: (): ((message: string) => void) => () => {},
+}) {}

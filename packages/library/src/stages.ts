@@ -1,0 +1,101 @@
+import type { NamedDraft } from "@trajmill/dialects/plain/print"
+import { DIALECTS, dialectNamed } from "@trajmill/dialects/registry/dialects"
+import type { RunError, UsageError } from "@trajmill/engine/errors"
+import { attempt } from "@trajmill/engine/errors"
+import type { Problem } from "@trajmill/model/finding"
+import type { MediaReference, Trajectory } from "@trajmill/model/trajectory"
+import type { Batches, Verdict } from "@trajmill/pipeline/rows/stages"
+import { decodeRecords, validateRows } from "@trajmill/pipeline/rows/stages"
+import type { GivenStep } from "@trajmill/pipeline/steps/load"
+import { GivenSteps, loadSteps, openStep } from "@trajmill/pipeline/steps/load"
+import type { Changeable, Changes } from "@trajmill/pipeline/transform/change-rows"
+import { changeRows } from "@trajmill/pipeline/transform/change-rows"
+import { decodeOptions } from "@trajmill/pipeline/values/decode"
+import { choice } from "@trajmill/pipeline/values/values"
+import * as Chunk from "effect/Chunk"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+
+// The stages that each row of a run goes through, for records that come from somewhere other than a file.
+
+export interface DecodedRow {
+  /** The record's own id, if it has one. */
+  readonly id: string | null
+  /** Absent once the record is rejected or filtered. */
+  readonly row?: Pick<
+    Trajectory,
+    "kind" | "domain" | "licence" | "tools" | "messages" | "targets" | "dialect" | "spelling" | "extra"
+  > & {
+    readonly media: ReadonlyArray<MediaReference>
+  }
+  readonly problems: ReadonlyArray<Problem>
+  /** The reason that a step gave for leaving the row out. */
+  readonly filtered?: string
+}
+
+const DialectName = choice(DIALECTS.map(({ name }) => name))
+
+const inBatches = <A, B, E, R>(items: Stream.Stream<A, E, R>, convert: (item: A) => B): Batches<B, E, R> =>
+  Stream.map(Stream.chunks(items), (chunk) => Chunk.toReadonlyArray(chunk).map(convert))
+
+const asRows = <E, R>(batches: Batches<Verdict & Changes, E, R>): Stream.Stream<DecodedRow, E, R> =>
+  Stream.mapConcat(batches, (batch) =>
+    batch.map(({ id, draft, problems, filtered }) => ({ id, row: draft, problems, ...(filtered && { filtered }) })),
+  )
+
+/** Reads each record in a dialect, and unifies it. */
+export const decode =
+  (dialect: string) =>
+  <E, R>(records: Stream.Stream<unknown, E, R>): Stream.Stream<DecodedRow, E | UsageError, R> =>
+    Stream.flatMap(
+      decodeOptions(DialectName, dialect, () => "The dialect"),
+      (name) =>
+        inBatches(records, (value) => ({ value, file: "", row: 0 })).pipe(decodeRecords(dialectNamed(name)), asRows),
+    )
+
+/** Applies the rules that hold in every dialect, such as turn order and calls against their tools. */
+export const validate = <E, R>(rows: Stream.Stream<DecodedRow, E, R>): Stream.Stream<DecodedRow, E, R> =>
+  inBatches(rows, ({ row, ...verdict }) => ({ ...verdict, draft: row && { ...row, id: verdict.id } })).pipe(
+    validateRows,
+    asRows,
+  )
+
+/** Such rows have no source, and only the media that they embed can be read. */
+function asChangeable({ row, ...verdict }: DecodedRow): Changeable {
+  const draft: NamedDraft | undefined = row && { source: "stream", ...row, id: verdict.id ?? "" }
+  const readMedia = (index: number) => {
+    const bytes = draft?.media[index]?.bytes
+    return bytes && Promise.resolve(bytes)
+  }
+  return { ...verdict, draft, readMedia }
+}
+
+/** A changed row names the media that it kept by index. */
+function withKeptMedia(verdict: Changeable & Changes & { before?: NamedDraft }): Changeable & Changes {
+  const { draft, before } = verdict
+  if (!draft || !before || draft === before) return verdict
+  const media = draft.media.map(({ kept, ...item }) => ({ ...(kept === undefined ? {} : before.media[kept]), ...item }))
+  return { ...verdict, draft: { ...draft, media } }
+}
+
+/** Passes each row through steps, given as `convert` takes them, and validates what they change. Nothing is cached. */
+export const transform =
+  (...given: ReadonlyArray<GivenStep>) =>
+  <E, R>(rows: Stream.Stream<DecodedRow, E, R>): Stream.Stream<DecodedRow, E | RunError, R> =>
+    Effect.gen(function* () {
+      const steps = yield* Effect.flatMap(
+        decodeOptions(GivenSteps, given, () => "A step"),
+        loadSteps,
+      )
+      let changed: Stream.Stream<DecodedRow, E | RunError, R> = rows
+      for (const step of steps) {
+        const host = yield* attempt(() => openStep(step))
+        changed = inBatches(changed, asChangeable).pipe(
+          Stream.map((batch) => batch.map((verdict) => ({ ...verdict, before: verdict.draft }))),
+          changeRows(host, step.label),
+          Stream.map((batch) => batch.map(withKeptMedia)),
+          asRows,
+        )
+      }
+      return changed
+    }).pipe(Stream.unwrap)

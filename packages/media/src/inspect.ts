@@ -1,0 +1,71 @@
+import { sha256 } from "@trajmill/engine/digest"
+import type { Address } from "@trajmill/engine/files"
+import { Damage } from "@trajmill/io/errors"
+import { type MediaCheck, probeMedia } from "@trajmill/io/media/probe"
+import { contentPath, MIMES } from "@trajmill/io/media/types"
+import type { ContentWriter } from "@trajmill/io/storage/content-writer"
+import { Problem } from "@trajmill/model/finding"
+import type { MediaFacts } from "@trajmill/model/trajectory"
+import * as Schema from "effect/Schema"
+
+/** What a media item's bytes say. It is a list, since a run sends and caches one for each of 400,000 frames. */
+export const Probed = Schema.Tuple(
+  Schema.String.annotations({ title: "sha256" }),
+  Schema.Number.annotations({ title: "place in MIMES" }),
+  Schema.Number.annotations({ title: "bytes" }),
+  ...(["width", "height", "frames", "fps"].map((title) => Schema.NullOr(Schema.Number).annotations({ title })) as [
+    Size,
+    Size,
+    Size,
+    Size,
+  ]),
+  Schema.Literal(0, 1).annotations({ title: "rotated" }),
+)
+export type Probed = typeof Probed.Type
+type Size = Schema.NullOr<typeof Schema.Number>
+
+export const Inspected = Schema.Union(Probed, Problem)
+export type Inspected = typeof Inspected.Type
+export const isProbed = (inspected: Inspected): inspected is Probed => Array.isArray(inspected)
+
+/** The options of `inspect`, for a task's input. Raise `probing` when the same bytes would be judged differently. */
+export const Inspection = Schema.Struct({ check: Schema.Literal("structure", "decode"), probing: Schema.Number })
+export const inspection = (check: MediaCheck = "structure"): typeof Inspection.Type => ({ check, probing: 2 })
+
+/** What a file costs beyond its bytes, and how much media makes one unit of work. */
+export const ITEM_BYTES = 16 << 10
+export const MEDIA_UNIT_BYTES = 32 << 20
+
+export const factsOf = ([hash, mime, bytes, width, height, frames, fps]: Probed): MediaFacts => ({
+  sha256: hash,
+  mime: MIMES[mime] as string,
+  bytes,
+  width,
+  height,
+  frame_count: frames,
+  fps,
+})
+
+/** Reads, checks and hashes one media item, and stores it if there is a destination. */
+export async function inspect(
+  read: () => Buffer | Promise<Buffer>,
+  check: MediaCheck,
+  destination?: ContentWriter,
+): Promise<Inspected> {
+  try {
+    const bytes = await read()
+    const { mime, width = null, height = null, frames = null, fps = null, rotated } = await probeMedia(bytes, check)
+    const hash = sha256(bytes)
+    await destination?.put(contentPath({ sha256: hash, mime }), bytes)
+    return [hash, MIMES.indexOf(mime), bytes.length, width, height, frames, fps, rotated ? 1 : 0]
+  } catch (cause) {
+    if (cause instanceof Damage) return { code: cause.code, message: cause.message }
+    throw cause
+  }
+}
+
+/** The files that `inspect` stored at a destination. */
+export function* storedFiles(destination: string | null, items: Iterable<Inspected>): Generator<Address> {
+  if (destination === null) return
+  for (const item of items) if (isProbed(item)) yield { uri: destination, file: contentPath(factsOf(item)) }
+}

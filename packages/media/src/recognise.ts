@@ -1,0 +1,96 @@
+import type { Dialect } from "@trajmill/dialects/dialect"
+import { DIALECTS } from "@trajmill/dialects/registry/dialects"
+import type { Memo } from "@trajmill/engine/cache"
+import { noMemo } from "@trajmill/engine/cache"
+import { identityOf } from "@trajmill/engine/digest"
+import { VERSION } from "@trajmill/engine/version"
+import { isObject } from "@trajmill/io/json/values"
+import { type ContainerName, loadContainer, recordsOf, sniffContainer } from "@trajmill/io/open/containers"
+import type { SourceRecord } from "@trajmill/io/records/container"
+import { type FileInfo, type Storage, withSource } from "@trajmill/io/storage/storage"
+import { Columns, type ColumnType } from "@trajmill/io/tables/columns"
+import { quote } from "@trajmill/model/finding"
+import * as Schema from "effect/Schema"
+
+// Enough that a few damaged rows at the top do not hide what a file is.
+const SAMPLE_RECORDS = 20
+const SAMPLE_REQUEST_COST = 1 << 16
+
+export interface Recognised extends FileInfo {
+  readonly container: ContainerName
+  readonly columns: Columns | undefined
+  readonly dialect: Dialect | undefined
+  /** What the file's first record is, for a message. Undefined if it has none. */
+  readonly looksLike: string | undefined
+  /** The whole file was seen, and none of it is a row of any dialect. */
+  readonly rowless: boolean
+  /** Its first records are unreadable or mere scraps, so nothing tells what it holds. */
+  readonly damaged: boolean
+}
+
+/** A value of the type's shape, so that a typed file is recognised without decoding a page. */
+function blankOf(type: ColumnType): unknown {
+  if (typeof type === "string") return ""
+  if ("list" in type) return [blankOf(type.list)]
+  return Object.fromEntries(Object.entries(type.struct).map(([name, member]) => [name, blankOf(member)]))
+}
+
+function describeObject(value: Record<string, unknown>) {
+  const keys = `Its keys are ${Object.keys(value).slice(0, 12).map(quote).join(", ")}.`
+  const isRow = (inner: unknown) => isObject(inner) && DIALECTS.some((dialect) => dialect.recognises(inner))
+  const wrapper = Object.entries(value).find(([, inner]) => Array.isArray(inner) && isRow(inner[0]))?.[0]
+  if (wrapper !== undefined) return `${keys} Its rows lie under ${quote(wrapper)}; save that list alone.`
+  const byColumn = Object.values(value).every((column) => isObject(column) && "0" in column)
+  return byColumn ? `${keys} If pandas wrote it, pass orient="records".` : keys
+}
+
+const describeOther = ({ damage, broken, text }: SourceRecord) =>
+  `${damage?.message ?? "Its records are not objects."}${(broken ?? text) ? ` It begins ${quote(broken ?? text ?? "")}.` : ""}`
+
+const examine = (storage: Storage, file: FileInfo) =>
+  withSource(storage, file.path, async (opened) => {
+    // Only the first records are wanted, however dear a request is.
+    const source = { ...opened, requestCost: Math.min(opened.requestCost, SAMPLE_REQUEST_COST) }
+    const container = await sniffContainer(source)
+    const columns = await (await loadContainer(container)).columns?.(source)
+    const sample: SourceRecord[] = []
+    for await (const record of columns ? [{ value: blankOf({ struct: columns }) }] : recordsOf(source, container)) {
+      if (sample.push(record) === SAMPLE_RECORDS) break
+    }
+    const values = sample.map(({ value }) => value).filter(isObject)
+    const dialect = DIALECTS.find((known) => values.some((value) => known.recognises(value)))?.name
+    return {
+      container,
+      columns,
+      dialect,
+      looksLike: sample[0] && (values[0] ? describeObject(values[0]) : describeOther(sample[0])),
+      rowless: !columns && !dialect && sample.length < SAMPLE_RECORDS,
+      damaged: values.length === 0 && sample.some(({ damage }) => damage),
+    }
+  })
+
+const Container = Schema.String as Schema.Schema<ContainerName>
+const FIRST_RECORDS = {
+  name: "first records",
+  version: 1,
+  output: Schema.Struct({
+    container: Container,
+    columns: Schema.UndefinedOr(Columns),
+    dialect: Schema.UndefinedOr(Schema.String),
+    looksLike: Schema.UndefinedOr(Schema.String),
+    rowless: Schema.Boolean,
+    damaged: Schema.Boolean,
+  }),
+}
+const CONTAINER = { name: "container", version: 1, output: Container }
+
+export async function recognise(storage: Storage, file: FileInfo, memo = noMemo): Promise<Recognised> {
+  const dialects = DIALECTS.map(({ name, version }) => [name, version])
+  const found = await memo(FIRST_RECORDS, [VERSION, dialects, identityOf(storage.uri, file)], () =>
+    examine(storage, file),
+  )
+  return { ...file, ...found, dialect: DIALECTS.find(({ name }) => name === found.dialect) }
+}
+
+export const sniffedContainer = (storage: Storage, file: FileInfo, memo: Memo): Promise<ContainerName> =>
+  memo(CONTAINER, [VERSION, identityOf(storage.uri, file)], () => withSource(storage, file.path, sniffContainer))

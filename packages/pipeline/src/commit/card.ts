@@ -1,0 +1,81 @@
+import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/exporter"
+import { inBytes } from "@trajmill/engine/amounts"
+import { groupBy } from "@trajmill/engine/collections"
+import { SPREAD } from "@trajmill/io/json/write"
+import { cardFeatures } from "@trajmill/io/tables/features"
+import { widestColumns } from "@trajmill/io/tables/inferred"
+import type { Manifest } from "@trajmill/store/manifest"
+import { markdownTable, markdownText } from "@trajmill/store/markdown"
+import { stringify } from "yaml"
+
+// `datasets` takes each path for a glob pattern.
+const literal = (path: string) => path.replace(/[*?[]/g, "[$&]")
+
+function frontMatter(manifest: Manifest, partitions: ReadonlyArray<PartitionSummary>) {
+  const configs = [...groupBy(partitions, (partition) => partition.name)]
+  // JSONL and tar state no types, and `datasets` would guess them from the first rows, whose lists may be empty.
+  const features = configs.flatMap(([name, splits]) => {
+    const columns = { ...manifest.tables[splits[0]?.table ?? ""], ...widestColumns(splits.map(({ found }) => found)) }
+    const declared = ["jsonl", "tar"].includes(manifest.format) && !JSON.stringify(columns).includes(`"${SPREAD}"`)
+    return declared ? [{ config_name: name, features: cardFeatures(columns) }] : []
+  })
+  const matter = {
+    configs: configs.map(([name, splits]) => ({
+      config_name: name,
+      default: configs.length === 1 || undefined,
+      data_files: splits.map(({ split, files }) => ({ split, path: files.map(literal) })),
+    })),
+    dataset_info: features.length > 0 ? features : undefined,
+  }
+  // Its readers know YAML 1.1, in which `no` and `1_000` are not text.
+  return stringify(matter, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false })
+}
+
+const countsSection = (title: string, head: string, counts: Readonly<Record<string, number>>) =>
+  Object.keys(counts).length > 0 ? [`## ${title}`, markdownTable([head, "Rows"], Object.entries(counts))] : []
+
+export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage: string): string {
+  const { rows, media, sources } = manifest
+  const sections = [
+    `---\n${frontMatter(manifest, partitions)}---`,
+    `# ${sources.map(({ name }) => markdownText(name)).join(", ")}`,
+    `${markdownText(rows.written)} rows in the ${manifest.target} format, written by trajmill${rows.repeated ? `, and ${markdownText(rows.repeated)} extra copies of them` : ""}. They use ${markdownText(media.distinct)} distinct media items (${inBytes(media.distinctBytes)}). \`manifest.json\` lists each shard with its checksum, and \`rejects.jsonl\` and \`filtered.jsonl\` each row that was left out, with the reason.`,
+    "## Use",
+    usage,
+    "## Configs",
+    markdownTable(
+      ["Config", "Split", "Records", "Files"],
+      partitions.map(({ name, split, rows, files }) => [name, split, rows, files.length]),
+    ),
+    "## Sources",
+    markdownTable(
+      ["Source", "Read as", "Read", "Written", "Rejected", "Filtered"],
+      sources.map(({ name, dialect, revision, rows }) => [
+        revision ? `${name} at ${revision}` : name,
+        dialect,
+        rows.read,
+        rows.written,
+        rows.rejected,
+        rows.filtered,
+      ]),
+    ),
+    "## Licences",
+    "A row keeps the licence of its source. Where that is unknown, see the source's own terms before you use it.",
+    markdownTable(
+      ["Source", "Licence", "Rows"],
+      sources.flatMap(({ name, licences }) => Object.entries(licences).map((entry) => [name, ...entry])),
+    ),
+    ...(manifest.steps
+      ? [
+          "## Steps",
+          markdownTable(
+            ["Step", "Rows", "Changed", "Filtered", "Rejected"],
+            manifest.steps.map((totals) => Object.values(totals)),
+          ),
+        ]
+      : []),
+    ...countsSection("Filtered rows", "Reason", manifest.filtered),
+    ...countsSection("Changes for this format", "Change", manifest.changes),
+  ]
+  return `${sections.join("\n\n")}\n`
+}

@@ -1,0 +1,137 @@
+import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/exporter"
+import type { Memo } from "@trajmill/engine/cache"
+import { asLines, groupBy, sumOf } from "@trajmill/engine/collections"
+import { identityOf, keyOf } from "@trajmill/engine/digest"
+import type { Storages } from "@trajmill/io/open/storages"
+import { mapAtOnce } from "@trajmill/io/storage/overlap"
+import { readAll } from "@trajmill/io/storage/storage"
+import { widestColumns } from "@trajmill/io/tables/inferred"
+import { isError } from "@trajmill/model/finding"
+import type { Product, Publication } from "@trajmill/store/commit"
+import { CARD, contentNamed, FILTERED, REJECTS, WARNINGS } from "@trajmill/store/layout"
+import { FORMAT_VERSION, GENERATOR, type Manifest, type StoredFile } from "@trajmill/store/manifest"
+import type { Output } from "@trajmill/store/output"
+import { stage, stageCover, stageIndex } from "@trajmill/store/staging"
+import * as Schema from "effect/Schema"
+import { contentAt } from "../media/found-media.ts"
+import { listFilesOf, type Outcome } from "../select/outcome.ts"
+import type { RowIndexes } from "../shards/indexes.ts"
+import { describeSources, mediaTotals } from "../shards/indexes.ts"
+import type { RenderedShard } from "../shards/render.ts"
+import type { Written } from "../shards/write.ts"
+import { distinctMediaIds } from "../sinks/sink.ts"
+import { sinkOf } from "../sinks/sinks.ts"
+import { requireFile } from "../sources/own-output.ts"
+import type { NamedSource } from "../sources/source-plan.ts"
+import { cardOf } from "./card.ts"
+
+const ATTACHMENT = { name: "attachment", version: 1, output: Schema.String }
+
+const recordOf = ({ path, bytes, sha256 }: StoredFile): StoredFile => ({ path, bytes, sha256 })
+
+const summariesOf = (shards: ReadonlyArray<RenderedShard>): PartitionSummary[] =>
+  Array.from(
+    groupBy(shards, (shard) => shard.partition),
+    ([{ name, table, split, folder }, own]) => {
+      const files = own.flatMap((shard) => shard.files)
+      const results = own.flatMap((shard) => shard.result.files)
+      return {
+        name,
+        table,
+        split,
+        folder,
+        files: files.map(({ path }) => path),
+        rows: sumOf(files, (file) => file.rows),
+        found: widestColumns(results.map(({ found }) => found)),
+        beside: results.map(({ beside }) => beside),
+      }
+    },
+  ).filter(({ files }) => files.length > 0)
+
+/** Stages the media index and the attachments, and describes the whole dataset. */
+export async function preparePublication(
+  { storages, memo, output }: { readonly storages: Storages; readonly memo: Memo; readonly output: Output },
+  written: Written<RowIndexes>,
+  outcome: Outcome,
+): Promise<Publication> {
+  const { rows, stored } = written
+  const { plan, catalog, ledger, steps } = written.run
+  const [{ media }, { exporter: target, settings }, sink] = [catalog, plan, sinkOf(plan)]
+  const shards = written.shards.flatMap((shard) => shard.files)
+  const products: Product[] = [...shards, ...(stored.archives ?? [])]
+
+  const listed = (product: Product) => {
+    products.push(product)
+    return recordOf(product)
+  }
+  const attachmentsOf = async (source: NamedSource) => {
+    // A layout has them under their own names, and a trainer has no use for them.
+    const wanted = target.layout ? ledger.accountOf(source).written > 0 : target.name === "canonical"
+    const attached = []
+    for (const { name, uri, path } of wanted ? source.attachments : []) {
+      const storage = await storages.open(uri)
+      const identity = identityOf(uri, await requireFile(storage, path))
+      const read = async () => (await readAll(storage, path)).toString("base64")
+      const bytes = Buffer.from(await memo(ATTACHMENT, identity, read), "base64")
+      const stem = `sources/${keyOf(source.name, name).slice(0, 8)}`
+      const pathOf = (sha256: string) => (target.layout ? name : contentNamed(stem, sha256, "bin"))
+      attached.push({ name, ...listed(await stage(output, pathOf, (sink) => sink.write(bytes))) })
+    }
+    return attached
+  }
+
+  const summary: ExportSummary = { settings, partitions: summariesOf(written.shards) }
+  const companions = {
+    [FILTERED]: asLines(ledger.filteredRows()),
+    ...target.companions?.(summary),
+    ...listFilesOf(outcome.lists),
+  }
+  const sources = []
+  for (const [at, source] of describeSources(catalog.sources, rows, ledger, sink.withLocations ?? false).entries()) {
+    sources.push({ ...source, attachments: await attachmentsOf(catalog.sources[at] as NamedSource) })
+  }
+  const manifest: Manifest = {
+    formatVersion: FORMAT_VERSION,
+    generator: GENERATOR,
+    target: target.name,
+    format: settings.format,
+    options: {
+      ...plan.record,
+      ...(steps.length > 0 && { transform: steps.map(({ kind, label, settings }) => ({ [kind]: settings ?? label })) }),
+    },
+    rows: ledger.totals,
+    sources,
+    findings: ledger.findingCounts,
+    filtered: ledger.filtered.toRecord(),
+    changes: ledger.changes.toRecord(),
+    steps: steps.length > 0 ? ledger.steps : undefined,
+    selection: outcome.report,
+    media: { mode: settings.media, named: target.layout !== undefined, ...mediaTotals(media, rows) },
+    tables: Object.fromEntries(Object.entries(target.tables).map(([name, table]) => [name, table.columns(settings)])),
+    shards: shards.map(({ staged: _, ...shard }) => shard),
+    archives: (stored.archives ?? []).map(recordOf),
+    index: {
+      rows: listed(written.index.rows),
+      media: listed(await stageIndex(output, "media", asLines(stored.index))),
+      summary: listed(written.index.summary),
+    },
+    covers: [CARD, REJECTS, WARNINGS, ...Object.keys(companions)],
+  }
+
+  const { findings } = ledger
+  const texts = {
+    [CARD]: cardOf(manifest, summary, target.usage(summary)),
+    [REJECTS]: asLines(findings.filter(isError)),
+    [WARNINGS]: asLines(findings.filter((finding) => !isError(finding))),
+    ...companions,
+  }
+  const covers: Product[] = []
+  for (const [path, text] of Object.entries(texts)) covers.push(await stageCover(output, path, text))
+  const arrivals = [...(stored.loose?.arrivals ?? [])]
+  const inPlace = await mapAtOnce(output.storage, products, (product) => output.has(product))
+  for (const [at, product] of products.entries()) if (!inPlace[at]) arrivals.push(product)
+  const kept = new Uint8Array(media.contents.count)
+  for (const mediaId of sink.storesByHash ? distinctMediaIds(media, rows) : []) kept[media.contentOf(mediaId)] = 1
+  const usesMedia = (path: string) => kept[contentAt(media, path)] === 1
+  return { manifest, arrivals, covers, looseMedia: stored.loose?.all ?? [], usesMedia }
+}

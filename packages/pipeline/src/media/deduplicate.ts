@@ -1,0 +1,77 @@
+import { groupBy, sumOf } from "@trajmill/engine/collections"
+import { cutByContent, rankOfText } from "@trajmill/engine/cut"
+import { identityOf, keyOf } from "@trajmill/engine/digest"
+import type { Work } from "@trajmill/engine/runner"
+import { runUnits } from "@trajmill/engine/runner"
+import { quotaOf } from "@trajmill/io/open/storages"
+import type { Inspected } from "@trajmill/media/inspect"
+import { ITEM_BYTES, inspection, isProbed, MEDIA_UNIT_BYTES } from "@trajmill/media/inspect"
+import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
+import { isError } from "@trajmill/model/finding"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import type { CatalogEntry, Entries } from "../rows/catalog.ts"
+import type { ExportRun } from "../rows/export-run.ts"
+import type { Flow, Reading } from "../rows/reading.ts"
+import { mediaProblems } from "./problems.ts"
+import { mediaTask } from "./task.ts"
+
+/** The media ids that rows use, each once, in the order in which they lie. */
+export function mediaIdsOf(media: MediaTable, rows: Iterable<Pick<CatalogEntry, "mediaIds">>): number[] {
+  const used = new Uint8Array(media.count)
+  for (const row of rows) for (const mediaId of row.mediaIds) if (mediaId !== LEFT_OUT) used[mediaId] = 1
+  const mediaIds: number[] = []
+  for (let mediaId = 0; mediaId < used.length; mediaId++) if (used[mediaId]) mediaIds.push(mediaId)
+  return mediaIds.sort(media.compare)
+}
+
+function planReading(media: MediaTable, unread: ReadonlyArray<number>, reading: Reading) {
+  const weightOf = (mediaId: number) => media.sizeOf(mediaId) + ITEM_BYTES
+  const rankOf = (mediaId: number) => rankOfText(media.nameOf(mediaId) || media.identityOf(mediaId))
+  return [...groupBy(unread, (mediaId) => media.containerOf(mediaId))].flatMap(([container, held]) => {
+    const { uri } = container
+    const hasQuota = container.type === "folder" && quotaOf(uri) !== undefined
+    const destination = reading.mediaDestination ?? ((hasQuota && reading.quotaSpill) || null)
+    const identity = "file" in container ? identityOf(uri, container.file) : ""
+    return cutByContent(held, weightOf, rankOf, MEDIA_UNIT_BYTES).map(
+      ({ items }): Work<typeof mediaTask, typeof items> => ({
+        task: mediaTask,
+        input: { items: keyOf(items.map((mediaId) => media.identityOf(mediaId))), ...inspection(reading.check) },
+        about: items,
+        places: () => ({ origins: items.map((mediaId) => media.originOf(mediaId)), destination, container: identity }),
+        bytes: sumOf(items, (mediaId) => media.sizeOf(mediaId)),
+        inputFiles: "file" in container ? [{ uri, file: container.file }] : [],
+        requests: hasQuota ? { uri, count: items.length } : undefined,
+        // A fresh download mends an entry and leaves its CRC as it was.
+        holds: (output) => output.container === identity || output.items.every(isProbed),
+      }),
+    )
+  })
+}
+
+/** Reads what is still unread of these rows' media. Items with equal hashes then have one content in the table. */
+export const readMedia = (media: MediaTable, rows: Iterable<Pick<CatalogEntry, "mediaIds">>, reading: Reading) =>
+  Effect.suspend(() => {
+    const unread = mediaIdsOf(media, rows).filter((mediaId) => !media.isRead(mediaId))
+    return Stream.runForEach(runUnits("media", planReading(media, unread, reading)), ({ about, output }) =>
+      Effect.sync(() => {
+        for (const [at, mediaId] of about.entries()) media.record(mediaId, output.items[at] as Inspected)
+      }),
+    )
+  })
+
+/** The rows whose media, once read, is whole and is what they say. */
+export const withSoundMedia = ({ catalog: { media }, reading, ledger }: ExportRun, rows: Entries) =>
+  Effect.map(readMedia(media, rows, reading), () =>
+    rows.filter((row) => {
+      const problems = mediaProblems(media, row)
+      if (problems.length > 0) ledger.report(row, problems)
+      return !problems.some(isError)
+    }),
+  )
+
+/** Reads, checks and hashes each batch's media, and stores each distinct content once. */
+export const deduplicate =
+  (run: ExportRun) =>
+  (batches: Flow<Entries>): Flow<Entries> =>
+    Stream.mapEffect(batches, (rows) => withSoundMedia(run, rows))

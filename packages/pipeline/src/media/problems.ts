@@ -1,0 +1,56 @@
+import { factsOf } from "@trajmill/media/inspect"
+import type { MediaTable } from "@trajmill/media/table"
+import { LEFT_OUT } from "@trajmill/media/table"
+import type { Problem } from "@trajmill/model/finding"
+import { quote } from "@trajmill/model/finding"
+import type { CatalogEntry } from "../rows/catalog.ts"
+
+const FPS_TOLERANCE = 0.01
+
+/** What is wrong with a row's media, once it has been read. */
+export function mediaProblems(media: MediaTable, row: CatalogEntry): Problem[] {
+  const { contents } = media
+  const problems: Problem[] = []
+  const add = (index: number, code: Problem["code"], predicate: string) => {
+    const { file, entry, cell, range } = media.originOf(row.mediaIds[index] as number)
+    const subject =
+      cell || range
+        ? `${cell ? "Embedded" : "New"} media item ${index + 1}`
+        : entry
+          ? `${quote(entry.name)} in ${file}`
+          : quote(file)
+    problems.push({ code, message: `${subject} ${predicate}.`, field: `media[${index}]` })
+  }
+  for (let index = 0; index < row.mediaIds.length; index++) {
+    const mediaId = row.mediaIds[index] as number
+    if (mediaId === LEFT_OUT) continue
+    const content = media.contentOf(mediaId)
+    if (content < 0) {
+      const { code, message } = media.damageOf(mediaId) as Problem
+      add(index, code, message)
+      continue
+    }
+    const mime = contents.mimeOf(content)
+    const wantsVideo = row.mediaRoles[index]?.kind === "video-file"
+    // Trainers take an animated GIF for a video.
+    if (mime.startsWith("video/") !== wantsVideo && mime !== "image/gif") {
+      add(index, "media-wrong-kind", `is ${mime}, where the row needs ${wantsVideo ? "a video" : "an image"}`)
+    } else if (!wantsVideo && contents.isRotated(content)) {
+      add(index, "image-rotated", "has an EXIF orientation, which some trainers apply and others ignore")
+    } else if (wantsVideo && row.videoFps !== undefined) {
+      const { fps, frame_count } = factsOf(contents.probedOf(content))
+      const listed = row.mediaIds.length - 1
+      if (frame_count !== null && frame_count !== listed) {
+        add(index, "video-frame-count", `has ${frame_count} frames, and the row lists ${listed}`)
+      }
+      if (fps !== null && Math.abs(fps - row.videoFps) > FPS_TOLERANCE) {
+        add(
+          index,
+          "video-frame-rate",
+          `runs at ${Number(fps.toFixed(3))} frames a second, and must run at ${row.videoFps}`,
+        )
+      }
+    }
+  }
+  return problems
+}

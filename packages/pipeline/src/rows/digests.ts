@@ -1,0 +1,23 @@
+import type { Draft } from "@trajmill/dialects/dialect"
+import { sha256 } from "@trajmill/engine/digest"
+import { outlineOf } from "./outline.ts"
+
+// Stored row indexes hold a row's digests, and a holdout draws by one of them. So the texts that they hash are frozen:
+// after any change, `diff` would find every row changed.
+
+export const DIGEST_FIELDS = ["messages", "tools", "targets", "other"] as const
+export const DIGEST_LENGTH = 16
+
+export const digest = (content: string | Uint8Array): string => sha256(content).slice(0, DIGEST_LENGTH)
+
+/** The text that each digest hashes. */
+export function digestedTexts(row: Draft): Record<(typeof DIGEST_FIELDS)[number], string> {
+  const media = row.media.map((item) => [item.kind, item.path, item.video, item.frame_index, item.fps])
+  const { outline, text } = outlineOf(row.messages)
+  return {
+    messages: `${JSON.stringify(outline)}]\n${text}`,
+    tools: row.tools ?? "null",
+    targets: JSON.stringify(row.targets),
+    other: `,${JSON.stringify([media, row.dialect, row.spelling, row.extra])},`,
+  }
+}

@@ -1,0 +1,162 @@
+import { groupBy, sumOf, Tally } from "@trajmill/engine/collections"
+import type { FindingCode } from "@trajmill/model/finding"
+import { counted, type Finding, isError, type Problem, SEVERITIES } from "@trajmill/model/finding"
+import type { RowCounts, StepTotals } from "@trajmill/store/manifest"
+import type { IngestOptions } from "../options/options.ts"
+import type { NamedSource } from "../sources/source-plan.ts"
+import type { Step } from "../steps/step.ts"
+import type { Entries } from "./catalog.ts"
+import { type Catalog, type CatalogEntry, findingsAt, type PlacedFinding } from "./catalog.ts"
+
+type Account = { -readonly [K in keyof RowCounts]: number }
+
+/** A line of `filtered.jsonl`. `step` is set if a step of `--transform` gave the reason. */
+export interface FilteredRow {
+  readonly id: string
+  readonly reason: string
+  readonly step?: string
+}
+
+/** Accounts for every row of one export: read = written + rejected + filtered. */
+export class Ledger {
+  readonly filtered = new Tally()
+  readonly changes = new Tally()
+  /** For each step of `--transform`, in order. */
+  readonly steps: { -readonly [K in keyof StepTotals]: StepTotals[K] }[]
+  private placed: PlacedFinding[]
+  private readonly leftOut: { readonly row: CatalogEntry; readonly reason: string; readonly step?: string }[] = []
+  private readonly accounts = new Map<NamedSource, Account>()
+
+  constructor(catalog: Catalog, steps: ReadonlyArray<Step>) {
+    this.steps = steps.map(({ label }) => ({ step: label, rows: 0, changed: 0, filtered: 0, rejected: 0 }))
+    this.placed = [...catalog.findings]
+    for (const [source, { read, rejected }] of catalog.counts) {
+      this.accounts.set(source, { read, written: 0, rejected, filtered: 0 })
+    }
+  }
+
+  accountOf(source: NamedSource): Account {
+    return this.accounts.get(source) as Account
+  }
+
+  /** With an error among them, the row counts as rejected, and the caller drops it. */
+  report(row: CatalogEntry, problems: ReadonlyArray<Problem>): void {
+    if (row.isCopy) return
+    if (problems.some(isError)) this.accountOf(row.source).rejected++
+    this.placed.push(...findingsAt(row, problems))
+  }
+
+  /** A warning about a file that is no source's, such as a script. */
+  warn(file: string, { code, message }: Problem): void {
+    const finding = {
+      code,
+      severity: SEVERITIES[code],
+      message,
+      source: "",
+      file,
+      row: null,
+      line: null,
+      id: null,
+      field: null,
+    }
+    this.placed.push({ ordinal: -1, finding })
+  }
+
+  /** Takes back these rows' warnings of these kinds, before the rows are checked again. */
+  withdraw(rows: Entries, codes: ReadonlyArray<FindingCode>): void {
+    const ordinals = new Set(rows.map((row) => row.ordinal))
+    this.placed = this.placed.filter(({ ordinal, finding }) => !(ordinals.has(ordinal) && codes.includes(finding.code)))
+  }
+
+  /** The codes of each row's findings so far. */
+  findingCodes(): (row: CatalogEntry) => FindingCode[] {
+    const byRow = groupBy(this.placed, ({ ordinal }) => ordinal)
+    return (row) => byRow.get(row.ordinal)?.map(({ finding }) => finding.code) ?? []
+  }
+
+  /** The row counts as filtered, and the caller drops it. */
+  leaveOut(row: CatalogEntry, reason: string, step?: string): void {
+    this.filtered.add(reason)
+    this.accountOf(row.source).filtered++
+    this.leftOut.push({ row, reason, step })
+  }
+
+  /** In the order of the sources. */
+  *filteredRows(): Generator<FilteredRow> {
+    for (const { row, reason, step } of this.leftOut.sort((a, b) => a.row.ordinal - b.row.ordinal))
+      yield { id: row.id, reason, step }
+  }
+
+  /** The rows for which `reasonOf` gives no reason. The others are counted under theirs. */
+  keep(rows: ReadonlyArray<CatalogEntry>, reasonOf: (row: CatalogEntry) => string | undefined): CatalogEntry[] {
+    return rows.filter((row) => {
+      const reason = reasonOf(row)
+      if (reason !== undefined) this.leaveOut(row, reason)
+      return reason === undefined
+    })
+  }
+
+  /** Counts the rows that came through, and crashes sooner than publish totals that do not add up. */
+  close(written: ReadonlyArray<CatalogEntry>): void {
+    for (const row of written) {
+      const account = this.accountOf(row.source)
+      if (row.isCopy) account.repeated = (account.repeated ?? 0) + 1
+      else account.written++
+    }
+    for (const [{ name }, account] of this.accounts) {
+      if (account.read === account.written + account.rejected + account.filtered) continue
+      throw new Error(`the rows of ${name} do not add up: ${JSON.stringify(account)}`)
+    }
+  }
+
+  get totals(): RowCounts {
+    const total = (key: keyof RowCounts) => sumOf(this.accounts.values(), (account) => account[key] ?? 0)
+    const repeated = total("repeated")
+    return {
+      read: total("read"),
+      written: total("written"),
+      rejected: total("rejected"),
+      filtered: total("filtered"),
+      ...(repeated > 0 && { repeated }),
+    }
+  }
+
+  /** In the order of the sources. */
+  get findings(): Finding[] {
+    return this.placed.sort((a, b) => a.ordinal - b.ordinal).map(({ finding }) => finding)
+  }
+
+  get findingCounts(): Record<string, number> {
+    const tally = new Tally()
+    for (const { finding } of this.placed) tally.add(finding.code)
+    return tally.toRecord()
+  }
+
+  /** A sentence for each source that fails a gate. Each has its own budget, so a clean one hides no other. */
+  failures({
+    maxRejects = { percent: 1 },
+    expectRows = {},
+  }: Pick<IngestOptions, "maxRejects" | "expectRows">): string[] {
+    return [...this.accounts].flatMap(([{ name }, { read, rejected }]) => {
+      const expected = Object.hasOwn(expectRows, name) ? (expectRows[name] as number) : read
+      if (expected !== read) {
+        const cause = read < expected ? " The snapshot looks incomplete." : ""
+        return [`${name} has ${counted(read, "row")}, and ${expected.toLocaleString("en-US")} were expected.${cause}`]
+      }
+      const byRows = "rows" in maxRejects
+      if (byRows ? rejected <= maxRejects.rows : rejected * 100 <= read * maxRejects.percent) return []
+      const budget = byRows ? maxRejects.rows : `${maxRejects.percent}%`
+      const lost = `${rejected.toLocaleString("en-US")} of ${counted(read, "row")} rejected`
+      return [`${name}: ${lost}, more than --max-rejects ${budget} allows. ${this.commonestError(name)}`]
+    })
+  }
+
+  private commonestError(source: string) {
+    const errors = this.findings.filter((finding) => finding.source === source && isError(finding))
+    const tally = new Tally()
+    for (const { code } of errors) tally.add(code)
+    const [code, count] = Object.entries(tally.toRecord()).sort((a, b) => b[1] - a[1])[0] ?? []
+    const example = errors.find((finding) => finding.code === code)
+    return `The commonest error is ${code} (${count}), first in row ${example?.row} of ${example?.file}: ${example?.message}`
+  }
+}

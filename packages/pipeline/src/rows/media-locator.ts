@@ -1,0 +1,56 @@
+import { getOrAdd } from "@trajmill/engine/collections"
+import type { Storages } from "@trajmill/io/open/storages"
+import type { MediaSpace } from "@trajmill/media/finder"
+import { MediaFinder } from "@trajmill/media/finder"
+import { isProbed } from "@trajmill/media/inspect"
+import { MediaTable } from "@trajmill/media/table"
+import type { Problem } from "@trajmill/model/finding"
+import type { DataFile, NamedSource, SourcePlan } from "../sources/source-plan.ts"
+import type { Place } from "./catalog.ts"
+import type { MediaKey } from "./path-runs.ts"
+
+/** Gives the media that rows name its ids in the run's table. */
+export class MediaLocator {
+  readonly table = new MediaTable()
+  private readonly finders = new Map<MediaSpace, MediaFinder>()
+  private readonly containers = new Map<DataFile, number>()
+
+  constructor(private readonly storages: Storages) {}
+
+  finderOf(space: MediaSpace): MediaFinder {
+    return getOrAdd(this.finders, space, () => new MediaFinder(this.storages, this.table, space))
+  }
+
+  /** Adds a problem for each item that is not there. */
+  async locate(plan: SourcePlan, place: Place, keys: ReadonlyArray<MediaKey>, problems: Problem[]): Promise<number[]> {
+    const { table } = this
+    // Messages name the source as `--media-root` does, which knows nothing of the names in plain rows.
+    const owner = plan.manifest ? place.source : (plan.sources[0] as NamedSource)
+    const finder = this.finderOf(owner.media)
+    const mediaIds = new Array<number>(keys.length)
+    for (const [index, key] of keys.entries()) {
+      if (typeof key !== "string" && "embedded" in key) {
+        const { embedded, sha256 } = key
+        const size = isProbed(embedded) ? embedded[2] : 0
+        const mediaId = table.addCell(this.containerOf(plan, place.file), place.row ?? 0, index, size)
+        if (sha256) table.promise(mediaId, sha256)
+        table.record(mediaId, embedded)
+        mediaIds[index] = mediaId
+        continue
+      }
+      const at = typeof key === "string" ? key : key.storedAt
+      const sought = typeof at === "string" ? finder.find(at, owner) : finder.findAt(at, owner)
+      const found = typeof sought === "number" ? sought : await sought
+      if (typeof found !== "number") problems.push({ ...found, field: `media[${index}]` })
+      else mediaIds[index] = typeof key === "string" ? found : table.promise(found, key.sha256)
+    }
+    return mediaIds
+  }
+
+  private containerOf({ uri, files }: SourcePlan, path: string) {
+    const file = files.find((candidate) => candidate.path === path) as DataFile
+    return getOrAdd(this.containers, file, () =>
+      this.table.addContainer({ type: "rows", uri, file, dialect: file.dialect }),
+    )
+  }
+}

@@ -1,0 +1,23 @@
+import type { RunError } from "@trajmill/engine/errors"
+import type { Runner } from "@trajmill/engine/runner"
+import type { StorageAccess } from "@trajmill/engine/services"
+import type { MediaCheck } from "@trajmill/io/media/probe"
+import type { Storage } from "@trajmill/io/storage/storage"
+import type * as Stream from "effect/Stream"
+
+/** How a run reads media, and where it keeps what it has in hand. */
+export interface Reading {
+  readonly check?: MediaCheck
+  /** The storage that gets each item under its hash as it is read. */
+  readonly mediaDestination?: string
+  /** Without that, where to keep an item that would cost a second request of a quota. */
+  readonly quotaSpill?: string
+  /** Where earlier work may have left media. */
+  readonly stores?: ReadonlyArray<Storage>
+  /** Where the run replaces and removes files, and so where no media of the rows may lie. */
+  readonly outputs?: ReadonlyArray<Storage>
+}
+
+/** What passes from one stage of a run to the next. */
+export type Flow<A> = Stream.Stream<A, RunError, Services>
+export type Services = Runner | StorageAccess

@@ -1,0 +1,38 @@
+import { factsOf } from "@trajmill/media/inspect"
+import type { MediaTable } from "@trajmill/media/table"
+import type { CatalogEntry } from "../rows/catalog.ts"
+import {
+  DEFAULT_VISION,
+  type Extent,
+  frameListTokens,
+  imageTokens,
+  type VisionRules,
+  videoFileTokens,
+} from "../values/vision-tokens.ts"
+
+export interface Tokens {
+  readonly text: number
+  readonly vision: number
+}
+
+/** A row's length. `extentOf` gives the facts of the media item at an index; a video with a file is counted by it. */
+export function tokensOf(
+  { textTokens, mediaRoles }: Pick<CatalogEntry, "textTokens" | "mediaRoles">,
+  extentOf: (index: number) => Extent,
+  rules: VisionRules = DEFAULT_VISION,
+): Tokens {
+  let vision = 0
+  for (const [index, { kind }] of mediaRoles.entries()) {
+    if (kind === "image") vision += imageTokens(extentOf(index), rules)
+    if (kind === "video-file") vision += videoFileTokens(extentOf(index), rules)
+    if (kind !== "first-frame") continue
+    let frames = 1
+    while (mediaRoles[index + frames]?.kind === "later-frame") frames++
+    vision += frameListTokens(extentOf(index), frames, rules)
+  }
+  return { text: textTokens, vision }
+}
+
+/** The length of a row whose media has been read and is sound. */
+export const tokensOfRow = (row: CatalogEntry, media: MediaTable, rules?: VisionRules): Tokens =>
+  tokensOf(row, (index) => factsOf(media.contents.probedOf(media.contentOf(row.mediaIds[index] as number))), rules)

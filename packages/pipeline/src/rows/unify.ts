@@ -1,0 +1,62 @@
+import { getOrAdd } from "@trajmill/engine/collections"
+import type { RunError } from "@trajmill/engine/errors"
+import { attempt, usageError } from "@trajmill/engine/errors"
+import { StorageAccess } from "@trajmill/engine/services"
+import { fileError } from "@trajmill/io/errors"
+import { displayUri } from "@trajmill/io/open/storages"
+import { quote } from "@trajmill/model/finding"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { requireMediaOutside } from "../sources/separation.ts"
+import type { NamedSource, SourcePlan } from "../sources/source-plan.ts"
+import type { Catalog, SourceCount } from "./catalog.ts"
+import type { Flow, Reading, Services } from "./reading.ts"
+import type { SourceReader, Validated } from "./source-reader.ts"
+import type { ValidatedPiece } from "./validate.ts"
+
+/** Plain rows name their own sources, and then the name of their file stands for nothing. */
+function sourcesOf({ plan, counts }: SourceReader): NamedSource[] {
+  const withRows = [...counts].filter(([, { read }]) => read > 0).map(([source]) => source)
+  if (plan.manifest) return [...counts.keys()]
+  if (withRows.length === 0)
+    throw fileError(displayUri(plan.uri), `the source ${plan.name} is empty: it holds no rows.`)
+  return withRows
+}
+
+function requireDistinctNames(plans: ReadonlyArray<SourcePlan>) {
+  const owners = new Map<string, SourcePlan>()
+  for (const plan of plans) {
+    for (const { name } of plan.sources) {
+      const first = getOrAdd(owners, name, () => plan)
+      if (first === plan) continue
+      throw usageError(
+        `${first.name} and ${plan.name} both have rows of the source ${quote(name)}. If they belong together, put their files in one folder and name that; or change the rows' "source".`,
+      )
+    }
+  }
+}
+
+/** Gathers the rows of all sources into one catalog, with one order and one table of media. */
+export const unify =
+  ({ outputs = [] }: Reading) =>
+  (pieces: Flow<ValidatedPiece>): Effect.Effect<Catalog, RunError, Services> =>
+    Effect.gen(function* () {
+      const storages = yield* StorageAccess
+      const all = [...(yield* Stream.runCollect(pieces))]
+      const { readers, locator } = all.pop() as Exclude<ValidatedPiece, Validated>
+      const slices = all as Validated[]
+      yield* attempt(() => requireMediaOutside(storages, outputs, locator.table))
+      const plans = yield* attempt(() => readers.map((reader) => ({ ...reader.plan, sources: sourcesOf(reader) })))
+      yield* attempt(() => requireDistinctNames(plans))
+      const counts = new Map(readers.flatMap((reader) => [...reader.counts]))
+      const sources = plans.flatMap((plan) => plan.sources)
+      return {
+        plans,
+        sources,
+        counts: new Map(sources.map((source) => [source, counts.get(source) as SourceCount])),
+        rows: slices.flatMap(({ entries }) => entries).sort((a, b) => a.ordinal - b.ordinal),
+        findings: slices.flatMap(({ findings }) => findings),
+        media: locator.table,
+        findMedia: (path, source) => locator.finderOf(source.media).find(path, source),
+      }
+    })

@@ -1,0 +1,96 @@
+import { cacheOf, namedCache, temporaryCache } from "@trajmill/engine/caches"
+import { attempt, usageError } from "@trajmill/engine/errors"
+import { makeRunner } from "@trajmill/engine/runner"
+import { Notice, StorageAccess } from "@trajmill/engine/services"
+import { displayUri } from "@trajmill/io/open/storages"
+import type { Storage } from "@trajmill/io/storage/storage"
+import { locateOutput, requireOwnFolder } from "@trajmill/store/output"
+import * as Effect from "effect/Effect"
+import { readSources } from "./flow.ts"
+import type { ExportPlan, ExportRequest } from "./options/export-plan.ts"
+import { planExport } from "./options/export-plan.ts"
+import type { ExportOptions, IngestOptions } from "./options/options.ts"
+import { holdoutsDiffer } from "./options/selection-plan.ts"
+import type { Reading } from "./rows/reading.ts"
+import { findSelectionFiles, requireSelectionFilesOutside } from "./select/selection-files.ts"
+import { sinkOf } from "./sinks/sinks.ts"
+import { planSources } from "./sources/plan.ts"
+import { requireSourcesOutside } from "./sources/separation.ts"
+import type { SourcePlan } from "./sources/source-plan.ts"
+import { requireSourceNames } from "./sources/source-plan.ts"
+import { loadSteps } from "./steps/load.ts"
+
+/** An export's options, with the files that they name found and read. */
+export const prepareExport = (options: ExportOptions) =>
+  Effect.gen(function* () {
+    const storages = yield* StorageAccess
+    const plan = yield* attempt(() => planExport(options))
+    const steps = yield* loadSteps(options.transform)
+    return { plan, steps, files: yield* attempt(() => findSelectionFiles(storages, plan.selection)) }
+  })
+
+/** For a run that writes no dataset. It uses what `cacheDir` has, and leaves no receipts that `convert` would trust. */
+export const scratchRunner = (cacheDir: string | undefined) =>
+  Effect.gen(function* () {
+    const scratch = yield* temporaryCache
+    return yield* makeRunner(cacheDir === undefined ? scratch : yield* namedCache(cacheDir), scratch)
+  })
+
+/** Reads the sources, and checks the options that name them. */
+export const readCatalog = (options: IngestOptions, sources: ReadonlyArray<SourcePlan>, reading: Reading) =>
+  Effect.tap(readSources(sources, reading), (catalog) =>
+    attempt(() =>
+      requireSourceNames(
+        "--expect-rows",
+        options.expectRows,
+        catalog.sources.map(({ name }) => name),
+      ),
+    ),
+  )
+
+/** Those that store media as it is read go first, and the others take it from them. */
+export const inTurn = <A extends { readonly plan: ExportPlan }>(exports: ReadonlyArray<A>): A[] =>
+  exports.toSorted((a, b) => Number(!sinkOf(a.plan).storesByHash) - Number(!sinkOf(b.plan).storesByHash))
+
+async function requireOwnPlaces(outputs: ReadonlyArray<Storage>, cache: Storage) {
+  for (const [at, output] of outputs.entries()) {
+    for (const other of outputs.toSpliced(at, 1)) {
+      if (await other.holds(output.uri))
+        throw usageError("Two exports have the same folder, or one lies in the other. Give each its own.")
+    }
+    if (await cache.holds(output.uri))
+      throw usageError(`${displayUri(output.uri)} lies in the cache, which is pruned. Choose another --out.`)
+  }
+}
+
+/** Finds what a run reads and where it writes, and refuses it if those overlap. It writes nothing. */
+export const planRun = (options: IngestOptions, requests: ReadonlyArray<ExportRequest>) =>
+  Effect.gen(function* () {
+    const storages = yield* StorageAccess
+    const located = yield* Effect.forEach(requests, (request) =>
+      Effect.zipWith(prepareExport(request), locateOutput(request.out), (prepared, storage) => ({
+        ...prepared,
+        storage,
+      })),
+    )
+    const folders = located.map(({ storage }) => storage)
+    const cache = yield* cacheOf(options.cacheDir, folders)
+    yield* attempt(() => requireOwnPlaces(folders, cache.storage))
+    if (holdoutsDiffer(located.map(({ plan }) => plan.selection))) {
+      const remedy = "Give each the same holdout, holdout-seed and near-duplicates."
+      ;(yield* Notice)(
+        `warning: the exports hold out differently, so one may train on another's test images. ${remedy}`,
+      )
+    }
+
+    const outputs = [...folders, cache.storage]
+    return yield* attempt(async () => {
+      const sources = await planSources(storages, options, cache.memo, folders)
+      await requireSourcesOutside(outputs, sources)
+      for (const { files, storage } of located) {
+        await requireSelectionFilesOutside(outputs, files)
+        await requireOwnFolder(storage)
+      }
+      return { sources, exports: located, outputs, cache }
+    })
+  })

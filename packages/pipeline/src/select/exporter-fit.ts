@@ -1,0 +1,42 @@
+import { usageError } from "@trajmill/engine/errors"
+import { quote } from "@trajmill/model/finding"
+import * as Effect from "effect/Effect"
+import type { Entries } from "../rows/catalog.ts"
+import type { ExportRun } from "../rows/export-run.ts"
+import { renderShards, withoutRefused } from "../shards/render.ts"
+import { cutShards, planFor } from "../shards/split.ts"
+import type { SelectionStep } from "./selecting.ts"
+
+/** Leaves out the rows that the exporter has no use for, such as tasks in a format for trajectories. */
+export const usableRows: SelectionStep = {
+  needs: "labels",
+  isWanted: () => true,
+  apply: ({ plan: { exporter, settings }, ledger, notes }, rows) =>
+    ledger.keep(rows, (row) => {
+      const placed = exporter.place(row, settings)
+      if ("filtered" in placed) notes.unused.push({ id: row.id, code: placed.filtered })
+      return "filtered" in placed ? placed.filtered : placed.length === 0 ? "no-place" : undefined
+    }),
+}
+
+/** A dataset's own layout holds rows of that dataset, from one source. Throws `UsageError`. */
+export function requireOneDataset({ catalog, plan: { exporter }, ledger }: ExportRun, rows: Entries): void {
+  const names = [...new Set(rows.map((row) => row.source.name))]
+  if (names.length > 1) {
+    throw usageError(
+      `--to ${exporter.name} holds one source, and ${names.map(quote).join(" and ")} both fit it. Choose one.`,
+    )
+  }
+  if (names.length > 0 || ledger.totals.filtered === 0 || catalog.rows.some((row) => row.dialect === exporter.name))
+    return
+  const given = catalog.sources.map(({ name }) => name).join(", ")
+  throw usageError(
+    `--to ${exporter.name} writes back rows of that dataset, and there are none in ${given}. Use --to canonical, or a trainer's format.`,
+  )
+}
+
+/** Renders rows without writing them, so that one which the exporter refuses can still be replaced. */
+export const renderableRows = (run: ExportRun, rows: Entries) => {
+  const trial = { ...run, plan: planFor(run.plan, rows) }
+  return Effect.map(renderShards(trial, "try", cutShards(trial, rows)), (shards) => withoutRefused(run, rows, shards))
+}

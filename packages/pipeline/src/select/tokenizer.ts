@@ -1,0 +1,64 @@
+import { sha256 } from "@trajmill/engine/digest"
+import { attempt } from "@trajmill/engine/errors"
+import { Address } from "@trajmill/engine/files"
+import { defineTask } from "@trajmill/engine/task"
+import { fileError, reasonOf } from "@trajmill/io/errors"
+import type { Storages } from "@trajmill/io/open/storages"
+import { childUri, displayUri, parentUri } from "@trajmill/io/open/storages"
+import { readAll } from "@trajmill/io/storage/storage"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { countText } from "../rows/estimate-tokens.ts"
+import { mapStoredRows } from "../rows/stored-rows.ts"
+import { ROWS_INPUT, ROWS_PLACES, remembering } from "./row-text.ts"
+
+const TOKENIZER = "tokenizer.json"
+const LARGEST_TOKENIZER = 200_000_000
+
+export type TokenizerFile = Address & { readonly sha256: string }
+
+/** Finds the file before any media is read, and tells it from the others in a model's folder. */
+export async function findTokenizer(storages: Storages, typed: string): Promise<TokenizerFile> {
+  const uri = await storages.resolve(typed)
+  const parent = parentUri(uri)
+  for (const place of [...(parent ? [{ uri: parent.uri, file: parent.name }] : []), { uri, file: TOKENIZER }]) {
+    const storage = await storages.open(place.uri)
+    const info = await storage.stat(place.file)
+    if (!info) continue
+    const bytes = info.size <= LARGEST_TOKENIZER ? await readAll(storage, place.file) : Buffer.alloc(0)
+    if (bytes.includes('"vocab"') && bytes.includes('"model"')) return { ...place, sha256: sha256(bytes) }
+    throw fileError(typed, `holds no vocabulary. --tokenizer needs a model's ${TOKENIZER}, downloaded in full.`)
+  }
+  throw fileError(typed, `is neither a file nor a folder with a ${TOKENIZER}. Download the model's, and name that.`)
+}
+
+async function loadCounter(storages: Storages, { uri, file }: Address, expected: string) {
+  const name = displayUri(childUri(uri, file))
+  const bytes = await readAll(await storages.open(uri), file)
+  if (sha256(bytes) !== expected) throw fileError(name, "changed during the run. Convert again.")
+  const { Tokenizer } = await import("@huggingface/tokenizers")
+  try {
+    const tokenizer = new Tokenizer(JSON.parse(new TextDecoder().decode(bytes)), {})
+    return (text: string) => tokenizer.tokenize(text).length
+  } catch (cause) {
+    throw fileError(name, `is not a tokenizer.json that trajmill can load (${reasonOf(cause).slice(0, 200)}).`)
+  }
+}
+
+/** A vocabulary takes seconds to load, so a thread keeps its last. */
+let loaded: { readonly sha256: string; readonly count: (text: string) => number } | undefined
+
+export const tokensTask = defineTask({
+  name: "tokens",
+  version: 1,
+  input: Schema.Struct({ sha256: Schema.String, ...ROWS_INPUT }),
+  places: Schema.Struct({ tokenizer: Address, ...ROWS_PLACES }),
+  output: Schema.Array(Schema.Number),
+  run: ({ sha256, tokenizer, rows }, storages) =>
+    Effect.gen(function* () {
+      if (loaded?.sha256 !== sha256)
+        loaded = { sha256, count: yield* attempt(() => loadCounter(storages, tokenizer, sha256)) }
+      const count = remembering(loaded.count)
+      return yield* mapStoredRows(storages, rows, (row) => countText(row, count))
+    }),
+})

@@ -1,0 +1,96 @@
+import type { Placement } from "@trajmill/dialects/exporter"
+import { compareText, groupBy } from "@trajmill/engine/collections"
+import { sha256 } from "@trajmill/engine/digest"
+import { usageError } from "@trajmill/engine/errors"
+import { quote } from "@trajmill/model/finding"
+import type { ExportPlan, SplitKey } from "../options/export-plan.ts"
+import { TRAIN } from "../options/sides.ts"
+import type { CatalogEntry } from "../rows/catalog.ts"
+
+/** The rows of one folder of shards, or of one fixed file. */
+export interface Partition {
+  /** The name of its config in the card. */
+  readonly name: string
+  readonly table: string
+  readonly split: string
+  readonly folder: string
+  readonly file?: string
+  readonly rows: CatalogEntry[]
+}
+
+const LONGEST_SLUG = 60
+const RESERVED = /^(con|prn|aux|nul|com\d|lpt\d|default|)$/
+
+/** Folder names for values from the data: plain on every file system, and distinct even where case is ignored. */
+export function slugsOf(values: Iterable<string>): Map<string, string> {
+  const plain = (value: string) =>
+    value
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/\p{M}/gu, "")
+      .replace(/[^a-z0-9_-]+/g, "_")
+      .slice(0, LONGEST_SLUG)
+      .replace(/^[_-]+|[_-]+$/g, "")
+  const groups = groupBy(new Set(values), plain)
+  const slugs = new Map<string, string>()
+  for (const [slug, alike] of groups) {
+    for (const value of alike) {
+      const clear = !RESERVED.test(slug) && (alike.length === 1 || value === slug)
+      let marked = slug
+      for (let digits = 8; !clear && (marked === slug || groups.has(marked)); digits++) {
+        marked = `${slug || "x"}-${sha256(value).slice(0, digits)}`
+      }
+      slugs.set(value, marked)
+    }
+  }
+  return slugs
+}
+
+const labelOf = (row: CatalogEntry, key: SplitKey) => (key === "source" ? row.source.name : row[key])
+
+export function partitionsOf(
+  rows: ReadonlyArray<CatalogEntry>,
+  { exporter, settings, splitBy, selection }: ExportPlan,
+): Partition[] {
+  const slugs = splitBy.map((key) => slugsOf(rows.map((row) => labelOf(row, key))))
+  const splitSlugs = slugsOf(rows.map((row) => row.split ?? TRAIN))
+  const severalTables = Object.keys(exporter.tables).length > 1
+  const partitions = new Map<string, Partition & { orders: number[] }>()
+
+  const placeOf = (row: CatalogEntry, { table, file }: Placement) => {
+    const split = settings.hasSplits ? (row.split ?? TRAIN) : TRAIN
+    const side = settings.hasSplits ? [splitSlugs.get(split) as string] : []
+    if (file !== undefined) {
+      const path = [...side, file].join("/")
+      const name = file.replace(/^data\/|\.[^./]+$/g, "").replace(/[^\w-]+/g, ".")
+      return { name, table, split, folder: path.slice(0, Math.max(0, path.lastIndexOf("/"))), file: path }
+    }
+    const labels = splitBy.map((key, index) => slugs[index]?.get(labelOf(row, key)) as string)
+    const names = [...labels, ...(severalTables ? [table] : [])]
+    const folder = ["data", ...(names.length > 0 ? names : ["all"]), ...side].join("/")
+    return { name: names.join(".") || "default", table, split, folder }
+  }
+
+  for (const row of rows) {
+    for (const placement of exporter.place(row, settings) as ReadonlyArray<Placement>) {
+      const place = placeOf(row, placement)
+      const key = place.file ?? place.folder
+      const partition = partitions.get(key) ?? { ...place, rows: [], orders: [] }
+      partitions.set(key, partition)
+      partition.rows.push(row)
+      if (placement.order !== undefined && !selection.shuffle) partition.orders.push(placement.order)
+    }
+  }
+  for (const [, [first, second]] of groupBy(partitions.keys(), (path) => path.toLowerCase())) {
+    if (second)
+      throw usageError(
+        `The files ${quote(first as string)} and ${quote(second)} differ only in case. Rename one in the source.`,
+      )
+  }
+  return [...partitions]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, { orders, rows, ...partition }]) => {
+      const ranked = orders.map((_, index) => index).sort((a, b) => (orders[a] as number) - (orders[b] as number))
+      return { ...partition, rows: orders.length > 0 ? ranked.map((index) => rows[index] as CatalogEntry) : rows }
+    })
+}

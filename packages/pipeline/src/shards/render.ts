@@ -1,0 +1,116 @@
+import { asLines } from "@trajmill/engine/collections"
+import type { Work } from "@trajmill/engine/runner"
+import { runUnits } from "@trajmill/engine/runner"
+import type { OutputOf } from "@trajmill/engine/task"
+import { writeMeasured } from "@trajmill/io/storage/writing"
+import type { Product } from "@trajmill/store/commit"
+import { contentNamed, STAGED } from "@trajmill/store/layout"
+import type { Shard } from "@trajmill/store/manifest"
+import { isAtHand, writeTexts } from "@trajmill/store/staging"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import type { CatalogEntry, Entries } from "../rows/catalog.ts"
+import type { ExportRun } from "../rows/export-run.ts"
+import { fingerprintRows, specify } from "../rows/spec.ts"
+import type { Writing } from "../sinks/sink.ts"
+import { sinkOf } from "../sinks/sinks.ts"
+import type { ShardFile } from "./shard-files.ts"
+import { stagedPart } from "./shard-files.ts"
+import type { PlannedShard } from "./split.ts"
+import { shardTask } from "./task.ts"
+
+export interface RenderedShard extends PlannedShard {
+  readonly result: OutputOf<typeof shardTask>
+  readonly files: ReadonlyArray<Product & Shard>
+}
+
+export interface RowChange {
+  readonly id: string
+  readonly code: string
+  readonly detail?: string
+}
+
+function productsOf({ partition, cut }: PlannedShard, format: string, files: ReadonlyArray<ShardFile>, key: string) {
+  const { file, folder, name, split } = partition
+  const stemAt = (index: number) => `${folder}/${files.length > 1 ? `${cut}_${String(index).padStart(4, "0")}` : cut}`
+  return files.map(({ bytes, sha256, records }, index) => ({
+    path: file ?? contentNamed(stemAt(index), sha256, format),
+    ...{ bytes, sha256, rows: records, partition: name, split },
+    staged: stagedPart(`${STAGED}/${key}`, index),
+  }))
+}
+
+/** Without an output this is a preflight: rows are rendered, and nothing is kept. */
+export function renderShards(run: ExportRun & Partial<Writing>, step: string, shards: ReadonlyArray<PlannedShard>) {
+  const {
+    catalog: { media },
+    plan,
+    output,
+    copies,
+  } = run
+  const { exporter, settings } = plan
+  const { embeds, withLocations } = sinkOf(plan)
+  const options = { hasSplits: settings.hasSplits, withLocations }
+  const works = shards.map((shard): Work<typeof shardTask, PlannedShard> => {
+    const { partition, rows, limit, bytes } = shard
+    return {
+      task: shardTask,
+      input: {
+        ...{ exporter: exporter.name, exporterVersion: exporter.version, table: partition.table, settings, limit },
+        path: output ? (partition.file ?? partition.folder) : null,
+        rows: fingerprintRows(rows, media, options),
+      },
+      about: shard,
+      async places(key, workspace) {
+        const specs = workspace.addressOf("orders", key)
+        const full = { ...options, originsOf: embeds ? (await copies?.())?.originsOf : undefined }
+        await writeMeasured(workspace.storage, specs.file, (sink) =>
+          writeTexts(
+            sink,
+            asLines(rows, (row) => JSON.stringify(specify(row, media, full))),
+          ),
+        )
+        return { specs, staged: output ? { uri: output.storage.uri, file: `${STAGED}/${key}` } : null }
+      },
+      bytes,
+      async holds({ files }, key) {
+        for (const product of productsOf(shard, settings.format, files, key))
+          if (!(output && (await isAtHand(output, product)))) return false
+        return true
+      },
+    }
+  })
+  return Effect.map(Stream.runCollect(runUnits(step, works)), (done) =>
+    [...done].map(
+      ({ about, output: result, key }): RenderedShard => ({
+        ...about,
+        result,
+        files: productsOf(about, settings.format, result.files, key),
+      }),
+    ),
+  )
+}
+
+/** The rows that no table refused. The others are rejected. */
+export function withoutRefused({ ledger }: ExportRun, rows: Entries, shards: ReadonlyArray<RenderedShard>): Entries {
+  const refused = new Set<CatalogEntry>()
+  for (const shard of shards) {
+    for (const { row: at, problem } of shard.result.rejected) {
+      const row = shard.rows[at] as CatalogEntry
+      if (refused.size < refused.add(row).size) ledger.report(row, [problem])
+    }
+  }
+  return refused.size === 0 ? rows : rows.filter((row) => !refused.has(row))
+}
+
+/** Each kind of change once for a row, however many tables it goes to. */
+export function changesIn(shards: ReadonlyArray<RenderedShard>, list: "changes" | "unconverted"): RowChange[] {
+  const changes = new Map<string, RowChange & { ordinal: number }>()
+  for (const { rows, result } of shards) {
+    for (const { row, ...change } of result[list]) {
+      const { id, ordinal, isCopy } = rows[row] as CatalogEntry
+      if (!isCopy) changes.set(`${change.code} ${id}`, { id, ...change, ordinal })
+    }
+  }
+  return [...changes.values()].sort((a, b) => a.ordinal - b.ordinal).map(({ ordinal: _, ...change }) => change)
+}

@@ -1,0 +1,134 @@
+import type { ExportSettings, RenderContext, Table } from "@trajmill/dialects/exporter"
+import { problemOf } from "@trajmill/dialects/problems"
+import { exporterNamed } from "@trajmill/dialects/registry/exporters"
+import { attempt } from "@trajmill/engine/errors"
+import { Address } from "@trajmill/engine/files"
+import { closing, openSource, pulled } from "@trajmill/engine/resources"
+import { defineTask } from "@trajmill/engine/task"
+import { fileError } from "@trajmill/io/errors"
+import { BATCH_BYTES, splitLines } from "@trajmill/io/json/split"
+import { contentPath } from "@trajmill/io/media/types"
+import { FORMAT_NAMES, loadFormat } from "@trajmill/io/open/formats"
+import type { RecordBatch } from "@trajmill/io/records/container"
+import { chunksOf, worthwhileRead } from "@trajmill/io/storage/reading"
+import { Columns } from "@trajmill/io/tables/columns"
+import { OriginReader } from "@trajmill/media/origins"
+import { Problem } from "@trajmill/model/finding"
+import type { Trajectory } from "@trajmill/model/trajectory"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import * as Stream from "effect/Stream"
+import { FragmentReader } from "../rows/fragment.ts"
+import type { RowSpec } from "../rows/spec.ts"
+import { assemble, mediaReaderFor } from "../rows/spec.ts"
+import { storedRows } from "../rows/stored-rows.ts"
+import { ShardFile, ShardFiles, stagedPart } from "./shard-files.ts"
+
+const { Boolean: Flag, Literal, Number: Count, String: Text } = Schema
+
+const Settings = Schema.Struct({
+  format: Literal(...FORMAT_NAMES),
+  media: Literal("files", "embed", "pack", "reference"),
+  mediaPrefix: Text,
+  frames: Literal("all", "targets", "none"),
+  perStep: Flag,
+  literalTags: Literal("respell", "reject"),
+  hasSplits: Flag,
+  sourceColumns: Columns,
+}) satisfies Schema.Schema<ExportSettings>
+
+/** `row` is the row's place in the shard. */
+const Change = Schema.Struct({ row: Count, code: Text, detail: Schema.optional(Text) })
+type Change = typeof Change.Type
+
+const NO_BYTES = async () => new Uint8Array()
+
+/** Renders rows for an exporter, and writes them in its format. */
+export const shardTask = defineTask({
+  name: "shard",
+  version: 1,
+  input: Schema.Struct({
+    exporter: Text,
+    exporterVersion: Count,
+    table: Text,
+    settings: Settings,
+    /** The folder or the file that it is for. Null for a preflight, which writes nothing. */
+    path: Schema.NullOr(Text),
+    limit: Count,
+    rows: Text,
+  }),
+  places: Schema.Struct({
+    /** A file with a `RowSpec` on each line. */
+    specs: Address,
+    /** Files are written to this with a number after it. */
+    staged: Schema.NullOr(Address),
+  }),
+  output: Schema.Struct({
+    files: Schema.Array(ShardFile),
+    rejected: Schema.Array(Schema.Struct({ row: Count, problem: Problem })),
+    changes: Schema.Array(Change),
+    unconverted: Schema.Array(Change),
+  }),
+  run: ({ settings, staged, limit, ...given }, storages) =>
+    Effect.gen(function* () {
+      const exporter = exporterNamed(given.exporter)
+      const table = exporter.tables[given.table] as Table
+      const format = yield* attempt(() => loadFormat(settings.format))
+      const specs = yield* openSource(storages, given.specs)
+      const fragments = yield* closing(() => new FragmentReader(storages))
+      const media = yield* closing(() => new OriginReader(storages))
+      const files =
+        staged && (yield* closing(() => new ShardFiles(storages, staged, format, table.columns(settings), limit)))
+      const output = {
+        rejected: [] as { row: number; problem: Problem }[],
+        changes: [] as Change[],
+        unconverted: [] as Change[],
+      }
+
+      const render = async (trajectory: Trajectory, spec: RowSpec, row: number) => {
+        const changes = new Map<string, string>()
+        const context: RenderContext = {
+          settings,
+          split: settings.hasSplits ? spec.split : null,
+          pathOf: (item) => settings.mediaPrefix + contentPath(item),
+          bytesOf: spec.origins ? mediaReaderFor(spec, media) : NO_BYTES,
+          changed: (code, detail) => changes.set(code, changes.get(code) ?? detail),
+        }
+        try {
+          const records = await table.render(trajectory, context)
+          for (const [code, detail] of changes) output.changes.push(staged ? { row, code } : { row, code, detail })
+          return records
+        } catch (cause) {
+          output.rejected.push({ row, problem: problemOf(cause) })
+          return []
+        }
+      }
+
+      let row = 0
+      const writeBatch = async ({ records }: RecordBatch) => {
+        const due = records.map(({ value, damage }) => {
+          if (damage) throw fileError(specs.name, `was damaged during the run. ${damage.message}`)
+          return value as RowSpec
+        })
+        const first = row
+        for await (const stored of storedRows(
+          storages,
+          fragments,
+          due.map((spec) => spec.stored),
+        )) {
+          const spec = due[row - first] as RowSpec
+          const trajectory = assemble(stored, spec)
+          for (const record of await render(trajectory, spec, row)) await files?.add(record, table.beside?.(record))
+          if (!staged)
+            output.unconverted.push(...(exporter.unconverted?.(trajectory) ?? []).map((harm) => ({ row, ...harm })))
+          row++
+        }
+      }
+      // On a network the rows of a batch are fetched together, so it is larger there.
+      const batches = splitLines(chunksOf(specs), undefined, false, worthwhileRead(specs, BATCH_BYTES))
+      yield* Stream.runForEach(pulled(batches), (batch) => attempt(() => writeBatch(batch)))
+      return { ...output, files: files ? yield* attempt(() => files.finish()) : [] }
+    }),
+  files: ({ staged }, { files }) =>
+    files.flatMap((_, index) => (staged ? { ...staged, file: stagedPart(staged.file, index) } : [])),
+})

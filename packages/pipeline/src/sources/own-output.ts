@@ -1,0 +1,77 @@
+import type { Memo } from "@trajmill/engine/cache"
+import { fileError } from "@trajmill/io/errors"
+import { parentUri, type Storages } from "@trajmill/io/open/storages"
+import { mapAtOnce } from "@trajmill/io/storage/overlap"
+import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
+import type { MediaSpace } from "@trajmill/media/finder"
+import { sniffedContainer } from "@trajmill/media/recognise"
+import { type Manifest, readManifest } from "@trajmill/store/manifest"
+import { referencedSpace } from "@trajmill/store/reader"
+import { nameIn } from "./data-files.ts"
+import type { DataFile, SourcePlan } from "./source-plan.ts"
+
+// data, three keys to split by, a kind of row and a split.
+const DEEPEST_SHARD = 6
+
+export async function requireFile(storage: Storage, path: string): Promise<FileInfo> {
+  const file = await storage.stat(path)
+  if (!file) throw fileError(nameIn(storage, path), "is missing, so the source is incomplete.")
+  return file
+}
+
+/** The dataset that lists a lone file as one of its shards. */
+export async function findOwner(storages: Storages, folder: Storage, file: string) {
+  const names = [file]
+  for (let above = parentUri(folder.uri); above && names.length <= DEEPEST_SHARD; above = parentUri(above.uri)) {
+    names.unshift(above.name)
+    if (above.name !== "data") continue
+    const storage = await storages.open(above.uri)
+    const manifest = await readManifest(storage)
+    const path = names.join("/")
+    if (manifest?.shards.some((shard) => shard.path === path)) return { storage, manifest, path }
+  }
+  return undefined
+}
+
+/** The folders that `--media-root` adds for a source. */
+export type RootsOf = (source: string) => Promise<string[]>
+
+export async function planCanonical(
+  storages: Storages,
+  storage: Storage,
+  manifest: Manifest,
+  name: string,
+  onlyShard: string | undefined,
+  rootsOf: RootsOf,
+  memo: Memo,
+): Promise<SourcePlan> {
+  const hasSplits = "split" in (manifest.tables.rows ?? {})
+  const shards = manifest.shards.filter((shard) => (onlyShard ?? shard.path) === shard.path)
+  const files = await mapAtOnce(storage, shards, async ({ path, sha256, split }): Promise<DataFile> => {
+    const file = await requireFile(storage, path)
+    return {
+      ...file,
+      container: await sniffedContainer(storage, file, memo),
+      dialect: "canonical",
+      sha256,
+      split: hasSplits ? split : undefined,
+    }
+  })
+  const own: MediaSpace = {
+    roots: [storage.uri],
+    archives: await Promise.all(manifest.archives.map(({ path }) => requireFile(storage, path))),
+  }
+  const sources = manifest.sources.map(async (source) => ({
+    name: source.name,
+    dialect: source.dialect,
+    revision: source.revision,
+    columns: source.columns,
+    attachments: source.attachments.map((attachment) => ({
+      name: attachment.name,
+      uri: storage.uri,
+      path: attachment.path,
+    })),
+    media: source.roots ? await referencedSpace(storages, source, await rootsOf(source.name)) : own,
+  }))
+  return { name, uri: storage.uri, files, joined: [], warnings: [], manifest, sources: await Promise.all(sources) }
+}

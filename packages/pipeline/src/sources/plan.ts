@@ -1,0 +1,213 @@
+import type { Dialect } from "@trajmill/dialects/dialect"
+import { stemOf } from "@trajmill/dialects/layouts"
+import { DIALECTS, dialectNamed } from "@trajmill/dialects/registry/dialects"
+import type { Memo } from "@trajmill/engine/cache"
+import { noMemo } from "@trajmill/engine/cache"
+import { usageError } from "@trajmill/engine/errors"
+import { FileError, fileError } from "@trajmill/io/errors"
+import { displayUri, nameOfUri, parentUri, type Storages } from "@trajmill/io/open/storages"
+import { mapAtOnce } from "@trajmill/io/storage/overlap"
+import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
+import { type Recognised, recognise, sniffedContainer } from "@trajmill/media/recognise"
+import { quote } from "@trajmill/model/finding"
+import { readManifest } from "@trajmill/store/manifest"
+import type { IngestOptions } from "../options/options.ts"
+import { nameIn, scanFolder } from "./data-files.ts"
+import type { RootsOf } from "./own-output.ts"
+import { findOwner, planCanonical, requireFile } from "./own-output.ts"
+import type { DataFile, SourcePlan } from "./source-plan.ts"
+import { requireSourceNames, rowsNameSources } from "./source-plan.ts"
+
+const PASSED_OVER = "The file was left out, for its name or because data/ has files. To read it, name it as a source."
+const NESTED = "The folder is an output of trajmill, so it was left out. To read it, name it as a source."
+
+/** Finds out what each SOURCE is, reading only the first records of its files. `outputs` are the run's own. */
+export async function planSources(
+  storages: Storages,
+  options: IngestOptions,
+  memo = noMemo,
+  outputs: ReadonlyArray<Storage> = [],
+): Promise<SourcePlan[]> {
+  const mediaRoots = new Map(Object.entries(options.mediaRoot ?? {}))
+  const rootsOf: RootsOf = (name) => Promise.all((mediaRoots.get(name) ?? []).map((root) => storages.resolve(root)))
+  const plans: SourcePlan[] = []
+  for (const source of options.sources)
+    plans.push(await planSource(storages, source, options.from, rootsOf, memo, outputs))
+
+  const names = plans.flatMap((plan) => plan.sources.map(({ name }) => name))
+  const twice = names.find((name, index) => names.indexOf(name) !== index)
+  if (twice) throw usageError(`Two sources are named ${quote(twice)}. Give one another name, as NAME=PATH.`)
+  requireSourceNames("--media-root", options.mediaRoot, names)
+  if (!plans.some(rowsNameSources)) requireSourceNames("--expect-rows", options.expectRows, names)
+  for (const root of [...mediaRoots.values()].flat()) {
+    if ((await (await storages.open(await storages.resolve(root))).children("")).length > 0) continue
+    throw fileError(root, "no such folder, or it is empty, so it cannot be a --media-root.")
+  }
+  return plans
+}
+
+async function locate(storages: Storages, address: string) {
+  const uri = await storages.resolve(address)
+  const parent = parentUri(uri)
+  const storage = await storages.open(uri)
+  if ((await storage.children("")).length > 0) return { storage, name: nameOfUri(uri) ?? "source" }
+  const folder = parent && (await storages.open(parent.uri))
+  const file = parent && (await folder?.stat(parent.name))
+  return folder && file ? { storage: folder, name: stemOf(file.path), file } : undefined
+}
+
+async function planSource(
+  storages: Storages,
+  typed: string,
+  from: string | undefined,
+  rootsOf: RootsOf,
+  memo: Memo,
+  outputs: ReadonlyArray<Storage>,
+) {
+  // A path that really has "=" in its first name, as partitioned folders do, is a path.
+  const [, given, address = typed] = /^([^=/\\:]+)=(.+)$/s.exec(typed) ?? []
+  const named = await locate(storages, address)
+  const found = named ?? (given === undefined ? undefined : await locate(storages, typed))
+  if (!found) throw fileError(address, "no such file or folder, or the folder is empty.")
+  const name = named && given
+
+  const owner = found.file ? await findOwner(storages, found.storage, found.file.path) : undefined
+  const { storage, manifest, path } = owner ?? {
+    storage: found.storage,
+    path: found.file?.path,
+    manifest: found.file ? undefined : await readManifest(found.storage),
+  }
+  if (manifest?.target === "canonical") {
+    if (name)
+      throw usageError(`${address} is a trajmill dataset, whose rows keep their source names. Leave out "${name}=".`)
+    return planCanonical(storages, storage, manifest, found.name, path, rootsOf, memo)
+  }
+
+  const { files, passed } = path
+    ? { files: [await requireFile(storage, path)], passed: [] }
+    : await scanFolder(storage, outputs)
+  const recognised = await mapAtOnce(storage, files, (file) => recognise(storage, file, memo))
+  const dialect = from
+    ? dialectNamed(from)
+    : DIALECTS.find((known) => recognised.some((file) => file.dialect === known))
+  if (!dialect) throw await unrecognised(storage, recognised)
+  if (dialect.name === "canonical") {
+    throw fileError(
+      address,
+      "holds canonical rows, but no manifest.json lists them. Name the whole dataset, once its run has finished.",
+    )
+  }
+
+  const above = parentUri(storage.uri)
+  const inLayout = dialect.dataset && above?.name === "data" && recognised.every((file) => !file.path.includes("/"))
+  const root = inLayout ? await storages.open(above.uri) : storage
+  const inRoot = (file: string) => (inLayout ? `data/${file}` : file)
+  const placed = recognised.map((file) => ({ ...file, path: inRoot(file.path) }))
+  const sourceName = name ?? (dialect.dataset ? dialect.name : found.name)
+  return planSnapshot(
+    root,
+    sourceName,
+    dialect,
+    placed,
+    { lone: path !== undefined, forced: from !== undefined, passed: manifest ? [] : passed.map(inRoot) },
+    await rootsOf(sourceName),
+    memo,
+  )
+}
+
+async function planSnapshot(
+  storage: Storage,
+  name: string,
+  dialect: Dialect,
+  found: ReadonlyArray<Recognised>,
+  { lone, forced, passed }: { readonly lone: boolean; readonly forced: boolean; readonly passed: string[] },
+  mediaRoots: ReadonlyArray<string>,
+  memo: Memo,
+): Promise<SourcePlan> {
+  // A folder often has a JSON file of settings. Other files that no dialect knows are read, and their rows rejected.
+  const isSettings = (file: Recognised) => !file.dialect && !file.damaged && file.size > 0 && /\.json$/i.test(file.path)
+  const skipped = lone || forced ? [] : found.filter(isSettings)
+  const kept = found.filter((file) => !skipped.includes(file))
+  // As a single reject, an error page in place of a file would pass the gate.
+  const rowless = kept.find((file) => file.rowless && !(forced && file.looksLike))
+  if (rowless) {
+    const problem = rowless.looksLike ? `holds no rows of a known dialect. ${rowless.looksLike}` : "is empty."
+    throw fileError(
+      nameIn(storage, rowless.path),
+      `${problem} If its download failed, download it again; or remove it.`,
+    )
+  }
+  const dataFile = (
+    { path, size, version, changed }: FileInfo,
+    container: DataFile["container"],
+    own = dialect,
+  ): DataFile => ({
+    path,
+    size,
+    version,
+    changed,
+    container,
+    dialect: own.name,
+  })
+  const survey = (await dialect.survey?.({ storage, lone, files: kept.map(({ path }) => path) })) ?? {}
+  const joined: DataFile[] = []
+  for (const path of survey.joined ?? []) {
+    const file = await requireFile(storage, path)
+    joined.push(dataFile(file, await sniffedContainer(storage, file, memo)))
+  }
+  const unknownColumns = kept
+    .flatMap((file) => Object.entries(file.columns ?? {}))
+    .filter(([key]) => dialect.keys?.includes(key) === false)
+  return {
+    name,
+    uri: storage.uri,
+    files: kept.map((file) => dataFile(file, file.container, dialect.dataset || forced ? dialect : file.dialect)),
+    joined,
+    warnings: [
+      ...skipped.map(
+        ({ path }) =>
+          ({
+            code: "file-skipped",
+            file: path,
+            message: "The file holds no rows of a known dialect, so it was left out.",
+          }) as const,
+      ),
+      ...passed
+        .filter((file) => !survey.joined?.includes(file))
+        .map((file) => ({ code: "file-skipped", file, message: file.endsWith("/") ? NESTED : PASSED_OVER }) as const),
+      ...(survey.warnings ?? []),
+    ],
+    sources: [
+      {
+        name,
+        dialect: dialect.name,
+        revision: storage.revision,
+        columns: unknownColumns.length > 0 ? Object.fromEntries(unknownColumns) : undefined,
+        attachments: (survey.attachments ?? []).map((path) => ({ name: path, uri: storage.uri, path })),
+        media: {
+          roots: [storage.uri, ...mediaRoots],
+          archives: await Promise.all((survey.archives ?? []).map((path) => requireFile(storage, path))),
+        },
+      },
+    ],
+  }
+}
+
+async function unrecognised(storage: Storage, files: ReadonlyArray<Recognised>) {
+  const file = files.find(({ looksLike }) => looksLike) ?? files[0]
+  if (!file) {
+    const folders = (await storage.children("")).filter((name) => name.endsWith("/") && !name.startsWith("."))
+    const hint = folders.length > 0 ? ` If it is in one of ${folders.slice(0, 8).join(" ")}, name that folder.` : ""
+    return fileError(
+      displayUri(storage.uri),
+      `has no JSONL, JSON, Parquet or Arrow file at its top or in data/.${hint}`,
+    )
+  }
+  const name = nameIn(storage, file.path)
+  if (!file.looksLike) return fileError(name, "is empty: it holds no rows.")
+  const known = DIALECTS.map((dialect) => dialect.name).join(", ")
+  return new FileError({
+    file: name,
+    message: `${name}: is in no dialect that trajmill knows (${known}). ${file.looksLike}`,
+  })
+}

@@ -1,0 +1,74 @@
+import { dialectNamed } from "@trajmill/dialects/registry/dialects"
+import { usageError } from "@trajmill/engine/errors"
+import { FileVersion } from "@trajmill/engine/files"
+import type { InputFile } from "@trajmill/engine/input-files"
+import type { ContainerName } from "@trajmill/io/open/containers"
+import type { Columns } from "@trajmill/io/tables/columns"
+import type { MediaSpace } from "@trajmill/media/finder"
+import type { Problem } from "@trajmill/model/finding"
+import { quote } from "@trajmill/model/finding"
+import type { Manifest } from "@trajmill/store/manifest"
+import type { SourceFile } from "@trajmill/store/source-files"
+import * as Schema from "effect/Schema"
+import { didYouMean } from "../values/values.ts"
+
+export const DataFile = Schema.Struct({
+  ...FileVersion.fields,
+  container: Schema.String as Schema.Schema<ContainerName>,
+  dialect: Schema.String,
+  /** The hash that a manifest gives the file. */
+  sha256: Schema.optional(Schema.String),
+  /** The side of a holdout that a manifest gives the file's rows. */
+  split: Schema.optional(Schema.String),
+})
+export type DataFile = typeof DataFile.Type
+
+/** The rows of one name. Our own output and a file of plain rows can hold several in one place. */
+export interface NamedSource {
+  readonly name: string
+  readonly dialect: string
+  readonly revision?: string
+  readonly columns?: Columns
+  /** `name` is the file's path in its snapshot, and `path` is where it lies now. */
+  readonly attachments: ReadonlyArray<{ readonly name: string; readonly uri: string; readonly path: string }>
+  readonly media: MediaSpace
+}
+
+/** What one SOURCE turned out to be. */
+export interface SourcePlan {
+  readonly name: string
+  readonly uri: string
+  readonly files: ReadonlyArray<DataFile>
+  readonly joined: ReadonlyArray<DataFile>
+  readonly sources: ReadonlyArray<NamedSource>
+  readonly warnings: ReadonlyArray<Problem & { readonly file: string }>
+  /** Set for a canonical dataset. */
+  readonly manifest?: Manifest
+}
+
+/** The data files and archives of sources. Their rows name the rest. */
+export const inputFilesOf = (plans: ReadonlyArray<SourcePlan>): InputFile[] =>
+  plans.flatMap(({ uri, files, joined, sources }) => [
+    ...[...files, ...joined].map((file) => ({ uri, file })),
+    ...[...new Set(sources.map(({ media }) => media))].flatMap(({ roots, archives }) =>
+      archives.map((file) => ({ uri: roots[0] as string, file })),
+    ),
+  ])
+
+export const sourceFilesOf = (plans: ReadonlyArray<SourcePlan>): SourceFile[] =>
+  plans.flatMap(({ uri, sources, files, joined }) =>
+    sources.flatMap(({ name }) =>
+      [...files, ...joined].map(({ path, version }) => ({ source: name, uri, file: path, version })),
+    ),
+  )
+
+/** Whether the names of its sources show only when its rows are read. */
+export const rowsNameSources = ({ files }: SourcePlan): boolean =>
+  files.some(({ dialect }) => dialectNamed(dialect).namesSources)
+
+/** Throws `UsageError` if an option names a source that there is not. */
+export function requireSourceNames(flag: string, byName: object | undefined, names: ReadonlyArray<string>): void {
+  const stray = Object.keys(byName ?? {}).find((name) => !names.includes(name))
+  if (stray === undefined) return
+  throw usageError(`${flag} names ${quote(stray)}, but the sources are ${names.join(", ")}.${didYouMean(stray, names)}`)
+}

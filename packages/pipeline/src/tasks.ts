@@ -1,0 +1,29 @@
+import type { AnyTask } from "@trajmill/engine/task"
+import { directoryTask } from "@trajmill/media/directory"
+import { hashTask } from "@trajmill/store/hashes"
+import { mediaTask } from "./media/task.ts"
+import { rowsTask } from "./rows/task.ts"
+import { conversationsTask } from "./select/duplicates.ts"
+import { picturesTask } from "./select/pictures.ts"
+import { tokensTask } from "./select/tokenizer.ts"
+import { shardTask } from "./shards/task.ts"
+import { packTask } from "./sinks/archives.ts"
+import { copyTask } from "./sinks/files.ts"
+import { transformTask } from "./transform/task.ts"
+
+/** Every kind of work that a thread or a cluster's worker can be sent. */
+const TASKS: ReadonlyArray<AnyTask> = [
+  directoryTask,
+  rowsTask,
+  mediaTask,
+  transformTask,
+  tokensTask,
+  picturesTask,
+  conversationsTask,
+  shardTask,
+  copyTask,
+  packTask,
+  hashTask,
+]
+
+export const taskNamed = (name: string): AnyTask => TASKS.find((task) => task.name === name) as AnyTask

@@ -1,0 +1,81 @@
+import { mediaIndexOf } from "@trajmill/dialects/plain/media"
+import type { NamedDraft } from "@trajmill/dialects/plain/print"
+import { printPlain } from "@trajmill/dialects/plain/print"
+import { revise } from "@trajmill/dialects/plain/revise"
+import { problemOf } from "@trajmill/dialects/problems"
+import type { RunError } from "@trajmill/engine/errors"
+import { failWith } from "@trajmill/engine/errors"
+import type { FindingCode, Problem } from "@trajmill/model/finding"
+import type { Host } from "@trajmill/scripts/host"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import type { Batches, Verdict } from "../rows/stages.ts"
+import { validateDraft } from "../rows/stages.ts"
+import { asRunError } from "../steps/script.ts"
+
+/** The warnings that follow from what a row says, and so are found anew when a step has changed it. */
+export const CONTENT_WARNINGS: ReadonlyArray<FindingCode> = [
+  "tool-unknown",
+  "arguments-schema",
+  "arguments-unchecked",
+  "turn-empty",
+  "ends-on-result",
+  "image-rotated",
+]
+
+export interface Changeable extends Verdict {
+  readonly draft?: NamedDraft
+  /** Undefined where the bytes cannot be had. */
+  readMedia(index: number): Promise<Uint8Array> | undefined
+}
+
+export interface Changes {
+  /** The reason that the step gave for leaving the row out. */
+  readonly filtered?: string
+  readonly isChanged?: true
+}
+
+const forScript = (message: string) => Object.assign(new Error(message), { forScript: true })
+
+async function changeRow<V extends Changeable>(host: Host, label: string, verdict: V): Promise<V & Changes> {
+  const { draft } = verdict
+  if (!draft) return verdict
+  const readMedia = async (part: unknown) => {
+    const index = mediaIndexOf(part)
+    const bytes = index !== undefined && draft.media[index] && verdict.readMedia(index)
+    if (bytes) return bytes
+    throw forScript("media.read takes an image, a video's file or a frame, as this row came with it")
+  }
+  const rejected = (problem: Problem) => ({ ...verdict, draft: undefined, problems: [problem] })
+  const fromStep = (problem: Problem) => ({ ...problem, message: `After ${label}: ${problem.message}` })
+
+  const answer = await host.call(printPlain(draft), `${draft.source}/${draft.id}`, readMedia).catch(asRunError)
+  if ("failure" in answer) return rejected({ code: "step-failed", message: answer.failure })
+  if ("reason" in answer) return { ...verdict, draft: undefined, filtered: answer.reason }
+  try {
+    const { row, changed, problems: remarks } = revise(draft, answer.row, host.numbers, answer.blobs)
+    if (!changed) return { ...verdict, problems: [...verdict.problems, ...remarks.map(fromStep)] }
+    const checked = validateDraft({ id: row.id, draft: row, problems: remarks })
+    const earlier = checked.draft ? verdict.problems.filter(({ code }) => !CONTENT_WARNINGS.includes(code)) : []
+    return {
+      ...verdict,
+      draft: checked.draft,
+      problems: [...earlier, ...checked.problems.map(fromStep)],
+      isChanged: true,
+    }
+  } catch (cause) {
+    return rejected(fromStep(problemOf(cause)))
+  }
+}
+
+/** Gives each row to a step, and validates what it changed. A script has a batch's next row before it asks. */
+export const changeRows =
+  (host: Host, label: string) =>
+  <V extends Changeable, E, R>(verdicts: Batches<V, E, R>): Batches<V & Changes, E | RunError, R> =>
+    Stream.mapEffect(verdicts, (batch) =>
+      // Waiting is interruptible, since a script may take minutes. It writes nothing of ours.
+      Effect.tryPromise({
+        try: () => Promise.all(batch.map((verdict) => changeRow(host, label, verdict))),
+        catch: (cause) => cause,
+      }).pipe(Effect.catchAll(failWith)),
+    )

@@ -1,0 +1,26 @@
+import { isUtf8 } from "node:buffer"
+import { readFile } from "node:fs/promises"
+import { usageError } from "@trajmill/engine/errors"
+import { reasonOf } from "@trajmill/io/errors"
+import { parseDocument } from "yaml"
+
+// The small files in which users write options.
+
+export async function readText(path: string): Promise<string> {
+  const bytes = await readFile(path).catch((cause) => {
+    throw usageError(`${path}: ${cause.code === "ENOENT" ? "there is no such file" : reasonOf(cause)}.`)
+  })
+  if (!isUtf8(bytes) || bytes.includes(0)) throw usageError(`${path}: is not UTF-8 text. Save it as UTF-8.`)
+  return new TextDecoder().decode(bytes)
+}
+
+/** Throws `UsageError`. */
+export function parseYaml(text: string): unknown {
+  const document = parseDocument(text, { merge: true })
+  try {
+    if (document.errors[0]) throw document.errors[0]
+    return document.toJS()
+  } catch (cause) {
+    throw usageError(`is not valid YAML. ${reasonOf(cause).trimEnd()}`)
+  }
+}
