@@ -1,6 +1,4 @@
-import { script } from "./script.ts"
+import * as kinds from "./kinds.ts"
 import type { StepKind } from "./step.ts"
-import { system } from "./system.ts"
 
-/** Every step that a recipe can name. */
-export const STEP_KINDS: ReadonlyArray<StepKind> = [script, system] as ReadonlyArray<StepKind>
+export const STEP_KINDS = Object.values(kinds) as ReadonlyArray<StepKind>
