@@ -21,6 +21,8 @@ import {
 } from "./helpers.ts"
 import { startHub } from "./hub-helpers.ts"
 import { freshPrefix, hashesOn, useS3 } from "./s3-helpers.ts"
+import { chat, source } from "./select-helpers.ts"
+import { MARK_IMAGE, script } from "./step-helpers.ts"
 
 const address = temporalServer("cluster runs")
 const bucket = address && s3Server("a cluster run")
@@ -96,6 +98,19 @@ it("plans a dry run without the cluster", async () => {
 })
 
 describe.skipIf(!address)("a cluster", () => {
+  it("runs a script only on a worker that allows it, with the bytes of one machine's run", async () => {
+    const [file, mark] = [await source("set", [chat("a", ["a.png"])]), script(MARK_IMAGE)]
+    const [command, out] = [["convert", file, ...mark.flags, "--out"], scratch()]
+    const wary = startCluster()
+    wary.worker()
+    const refused = await wary.launch([...command, out]).done
+    expect([refused.status, refused.stderr, mark.asked()]).toEqual([3, expect.stringContaining("--allow-scripts"), []])
+
+    const trusting = startCluster()
+    trusting.launch(["worker", "--workers", "1", "--allow-scripts"])
+    await finished(trusting.launch([...command, out]))
+    expect(hashesOf(out)).toEqual(hashesOf(await converted(file, ...mark.flags)))
+  })
   it("gives the bytes of one machine's run from three workers, one of them killed in a unit", async () => {
     const { env, publish } = await startHub()
     const names = ["openvistool", "vc-tooler", "onesearch"]
