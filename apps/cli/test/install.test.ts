@@ -66,7 +66,7 @@ it.each([
 
 const PROGRAM = `import { type ConvertReport, convert, read, type Trajectory } from "trajmill"
 
-const report: ConvertReport = await convert({ sources: [SOURCE], out: "out", shardSize: "1MB" })
+const report: ConvertReport = await convert({ sources: [SOURCE], out: "out", shardSize: "1MB", transform: [(row) => ({ ...row, domain: row.domain.trim() })] })
 const rows: Trajectory[] = []
 for await (const row of read("out")) rows.push(row)
 console.log(report.rows.written, rows.length)

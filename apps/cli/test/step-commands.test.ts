@@ -71,7 +71,7 @@ it("takes a function in the library, and never caches it", async () => {
       return part.type === "image" ? { ...row, domain, extra: { bytes: (await media.read(part)).length } } : "no-image"
     }
     await convert({ sources: [file], out, transform: sized })
-    expect(await rowsOf(out)).toMatchObject([{ domain, extra: `{"bytes":${(await chart("0.png")).length}}` }])
+    expect(await rowsOf(out)).toMatchObject([{ domain, extra: `{"bytes": ${(await chart("0.png")).length}}` }])
     expect(manifestOf(out).steps).toEqual([{ step: "sized", rows: 2, changed: 1, filtered: 1, rejected: 0 }])
   }
 })

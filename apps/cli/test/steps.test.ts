@@ -1,7 +1,18 @@
 import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { describe, expect, it } from "vitest"
-import { filesOf, manifestOf, readLines, rowsOf, scratch, sha256, snapshot, writeFile } from "./helpers.ts"
+import {
+  editLines,
+  filesOf,
+  manifestOf,
+  readLines,
+  rowsOf,
+  scratch,
+  sha256,
+  snapshot,
+  succeed,
+  writeFile,
+} from "./helpers.ts"
 import { chart, chat, failureOf, idsOf, many, refusal, reportOf, selected, sidesOf, source } from "./select-helpers.ts"
 import { MARK_IMAGE, script } from "./step-helpers.ts"
 
@@ -88,6 +99,23 @@ describe("the cache", () => {
     expect(await run()).toEqual([4, all])
   })
 
+  it("knows of a module that Python finds through sys.path", async () => {
+    const [file, out, module] = [await texts(1), scratch(), scratch("words.py")]
+    const lookUp = script(
+      `import sys\nsys.path.append(${JSON.stringify(dirname(module))})\nimport words\nreturn {**row, "domain": words.WORD}`,
+      "fix.py",
+    )
+    for (const [word, asked] of [
+      ["One", 1],
+      ["One", 0],
+      ["Two", 1],
+    ]) {
+      writeFile(module, `WORD = "${word}"\n`)
+      await succeed(["convert", file, "--out", out, ...lookUp.flags])
+      expect([(await rowsOf(out))[0].domain, lookUp.asked().length]).toEqual([word, asked])
+    }
+  })
+
   it("gives a sample's script only the rows that it needs", async () => {
     const odd = script(`return Number(row.id.slice(4)) % 2 ? row : "even"`)
     const out = await selected(await texts(400), "--sample", "5", ...odd.flags)
@@ -102,6 +130,7 @@ describe("what comes after a step", () => {
     const out = await selected(file, ...label.flags, "--licence", "Low=MIT", "--only-licence", "MIT", "--mix", "low=1")
     expect(idsOf(out)).toEqual(["set/0", "set/1"])
     expect(await refusal(file, ...label.flags, "--domain", "Lov")).toContain('Did you mean "Low"?')
+    expect(await refusal(file, ...label.flags, "--domain", "Lov", "--sample", "2")).toContain('Did you mean "Low"?')
   })
 
   it("applies --source first", async () => {
@@ -154,7 +183,7 @@ describe("media", () => {
     const file = await texts(4)
     writeFile(join(dirname(file), "new.png"), await chart("new"))
     const add =
-      script(`const added = [{ path: "new.png" }, { path: "gone.png" }, { path: "../new.png" }, { bytes: Buffer.from("text") }]
+      script(`const added = [{ path: "new.png" }, { path: "gone.png" }, { path: "../new.png" }, { bytes: Buffer.from("This is no picture at all, but only some text.") }]
       row.messages[0].content.push({ type: "image", ...added[row.id.slice(4)] })
       return row`)
     const out = await selected(file, ...add.flags, ...LENIENT)
@@ -166,6 +195,12 @@ describe("media", () => {
       "media-outside",
       "media-unsupported",
     ])
+  })
+
+  it("does not give the old bytes for a part that has a new path", async () => {
+    const moved = script(`media.read({ ...row.messages[0].content[0], path: "other.png" })\nreturn row`)
+    const [reject] = listed(await selected(await pictured(1), ...moved.flags, ...LENIENT), "rejects")
+    expect(reject.message).toContain("Read it before you change its path")
   })
 
   it("changes only what was asked in a video task, whichever frames are kept", async () => {
@@ -235,6 +270,14 @@ describe("edited plain rows", () => {
       ["one", { MIT: 1 }],
       ["two", { unknown: 1 }],
     ])
+  })
+
+  it("are not replaced where they were edited, and can be read from there", async () => {
+    const file = await texts(1)
+    const out = await selected(file, "--to", "plain")
+    editLines(join(out, manifestOf(out).shards[0].path), ([row]) => Object.assign(row, { domain: "Edited" }))
+    expect((await failureOf(["convert", file, "--out", out])).message).toContain("has been edited")
+    expect((await rowsOf(await selected(out)))[0].domain).toBe("Edited")
   })
 
   it("cannot take the name of another source", async () => {

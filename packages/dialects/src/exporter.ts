@@ -104,6 +104,8 @@ export interface Exporter {
   objection?(settings: ExportSettings): string | undefined
   /** Where a row goes, or the reason, as a stable code, that the target has no use for it. */
   place(row: RowLabels, settings: ExportSettings): ReadonlyArray<Placement> | { readonly filtered: string }
+  /** People edit its shards, so one that differs from its manifest is their work, and not damage to mend. */
+  readonly isEditable?: true
   /** Set by a dataset's own layout, which keeps media under its original paths and takes one source. */
   readonly layout?: {
     /** The folders that hold its own files, apart from `data` and `metadata`. No media path may lead into them. */

@@ -238,7 +238,6 @@ describe("a revised row", () => {
       ["frame", 1, 1],
       ["frame", 2, 1],
     ])
-    expect(row.framesMatchVideo).toBe(false)
   })
 
   it("loses the spelling of a changed message, and of those that shared its turn", () => {

@@ -7,6 +7,7 @@ import type { Memo } from "./cache.ts"
 import { Cache } from "./cache.ts"
 import { MOST_WORKERS } from "./capacity.ts"
 import { groupBy, sumOf } from "./collections.ts"
+import type { StepCount } from "./counts.ts"
 import type { RunError } from "./errors.ts"
 import { attempt } from "./errors.ts"
 import { makeFlusher } from "./flusher.ts"
@@ -49,16 +50,6 @@ export type Done<W extends Work> =
         readonly wasCached: boolean
       }
     : never
-
-export interface StepCount {
-  readonly step: string
-  readonly units: number
-  readonly cached: number
-  /** About how many the units that were not cached read. */
-  readonly bytes: number
-  /** The loose files that they fetch, where a quota limits requests. */
-  readonly requests?: number
-}
 
 type Pass = <W extends Work>(step: string, works: ReadonlyArray<W>) => Stream.Stream<Done<W>, RunError>
 

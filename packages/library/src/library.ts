@@ -15,7 +15,7 @@ export { FileError } from "@trajmill/io/errors"
 export type { Finding } from "@trajmill/model/finding"
 export type { PlainRow, PlainRowInput } from "@trajmill/model/plain"
 export { Trajectory } from "@trajmill/model/trajectory"
-export type { StepFunction } from "@trajmill/pipeline/steps/step"
+export type { StepFunction } from "@trajmill/pipeline/steps/given"
 export * as stages from "./stages.ts"
 export { type ConvertReport, effects, type ValidateReport }
 

@@ -78,6 +78,13 @@ export interface Finding {
   readonly field: string | null
 }
 
+/** What an exporter did, or would do, to a row that it did not reject. */
+export interface RowChange {
+  readonly id: string
+  readonly code: string
+  readonly detail?: string
+}
+
 export const isError = (problem: Pick<Problem, "code">): boolean => SEVERITIES[problem.code] === "error"
 
 /** Thrown by code that cannot go on with a row. It costs that row only. */

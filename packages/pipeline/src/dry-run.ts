@@ -1,7 +1,7 @@
 import { temporaryCache } from "@trajmill/engine/caches"
 import { sumOf } from "@trajmill/engine/collections"
+import type { StepCount } from "@trajmill/engine/counts"
 import { attempt, usageError } from "@trajmill/engine/errors"
-import type { StepCount } from "@trajmill/engine/runner"
 import { makeRunner, Runner } from "@trajmill/engine/runner"
 import { cacheKey } from "@trajmill/engine/task"
 import { Output } from "@trajmill/store/output"

@@ -1,10 +1,8 @@
-import type { StepCount } from "@trajmill/engine/runner"
-import type { Finding } from "@trajmill/model/finding"
-import type { StepTotals } from "@trajmill/store/manifest"
+import type { StepCount } from "@trajmill/engine/counts"
+import type { Finding, RowChange } from "@trajmill/model/finding"
 import type { SelectionLists, SelectionReport } from "./select/report.ts"
-import type { RowChange } from "./shards/render.ts"
 
-// What a run gives back, in the library and with --json.
+// What a run gives back, in the library and with --json. These types must not need Node's, which a caller may lack.
 
 /** read = written + rejected + filtered. `repeated` counts the extra copies that a mix made, if any. */
 export type RowTotals = Readonly<Record<"read" | "written" | "rejected" | "filtered", number>> & {
@@ -20,7 +18,9 @@ export interface Accounts {
   /** Rows by the kind of change that the target needed. */
   readonly changes: Readonly<Record<string, number>>
   /** What each step of `transform` did. */
-  readonly steps?: ReadonlyArray<StepTotals>
+  readonly steps?: ReadonlyArray<
+    { readonly step: string } & Readonly<Record<"rows" | "changed" | "filtered" | "rejected", number>>
+  >
   readonly selection?: SelectionReport
   readonly media: { readonly mode: string } & Readonly<
     Record<"references" | "referencedBytes" | "distinct" | "distinctBytes" | "savedBytes", number>

@@ -4,7 +4,7 @@ import { makeRunner } from "@trajmill/engine/runner"
 import { Notice, StorageAccess } from "@trajmill/engine/services"
 import { displayUri } from "@trajmill/io/open/storages"
 import type { Storage } from "@trajmill/io/storage/storage"
-import { locateOutput, requireOwnFolder } from "@trajmill/store/output"
+import { locateOutput, requireOwnFolder, requireUnedited } from "@trajmill/store/output"
 import * as Effect from "effect/Effect"
 import { readSources } from "./flow.ts"
 import type { ExportPlan, ExportRequest } from "./options/export-plan.ts"
@@ -90,6 +90,7 @@ export const planRun = (options: IngestOptions, requests: ReadonlyArray<ExportRe
       for (const { files, storage } of located) {
         await requireSelectionFilesOutside(outputs, files)
         await requireOwnFolder(storage)
+        await requireUnedited(storage)
       }
       return { sources, exports: located, outputs, cache }
     })

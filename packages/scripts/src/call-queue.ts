@@ -1,5 +1,6 @@
 import type { Answer } from "./answer.ts"
 import { messageOf, ScriptMistake, ScriptStopped } from "./common/errors.ts"
+import type { ImportedFile } from "./common/imported.ts"
 import { isForScript, type ReadMedia } from "./common/media.ts"
 import type { MediaReply, Report, Runner, StartRunner } from "./common/runner.ts"
 
@@ -17,6 +18,7 @@ interface Call {
 /** Sends calls to a runner at once. Answers come in order, so the oldest open call is the one that the script has. */
 export class CallQueue {
   readonly loaded: Promise<void>
+  readonly imported: ImportedFile[] = []
   private loading: { resolve: () => void; reject: (cause: Error) => void } | undefined
   private readonly runner: Runner
   private readonly calls: Call[] = []
@@ -72,6 +74,8 @@ export class CallQueue {
         this.calls.shift()?.resolve(report.answer)
         if (this.calls.length > 0) this.allow(this.timeoutSeconds)
         return
+      case "imported":
+        return void this.imported.push(report.file)
       case "read":
         return void this.serveMedia(report.partJson)
       case "mistake":

@@ -2,6 +2,7 @@ import { join } from "node:path"
 import type { Answer } from "./answer.ts"
 import { CallQueue } from "./call-queue.ts"
 import { ScriptStopped } from "./common/errors.ts"
+import { firstChanged, ImportedFile } from "./common/imported.ts"
 import type { ReadMedia } from "./common/media.ts"
 import { type Placement, place } from "./common/placement.ts"
 import type { Script, ScriptFiles } from "./common/schemas.ts"
@@ -10,6 +11,8 @@ import { interpreter } from "./python/interpreter.ts"
 import { startPython } from "./python/runner.ts"
 
 export { ScriptStopped } from "./common/errors.ts"
+
+export { firstChanged, ImportedFile }
 
 export interface HostOptions {
   /** The function that a Python script defines. JavaScript always has a default export. */
@@ -25,6 +28,8 @@ export interface Host {
   call(json: string, label: string, readMedia: ReadMedia): Promise<Answer>
   /** Throws `ScriptStopped` if the files that the script runs from are no longer as they were bundled. */
   requireUnchanged(): Promise<void>
+  /** The local modules that bundling could not foresee, such as those that Python found through `sys.path`. */
+  otherImports(): ImportedFile[]
 }
 
 class ScriptHost implements Host {
@@ -35,7 +40,7 @@ class ScriptHost implements Host {
 
   constructor(
     private readonly script: Script,
-    files: ScriptFiles,
+    private readonly files: ScriptFiles,
     private readonly placement: Placement,
     { functionName, timeoutSeconds }: HostOptions,
   ) {
@@ -51,6 +56,11 @@ class ScriptHost implements Host {
     return this.queue.call(json, label, readMedia)
   }
 
+  otherImports(): ImportedFile[] {
+    const bundled = new Set(this.files.contents.map(({ path }) => join(this.placement.folder, path)))
+    return this.queue.imported.filter(({ path }) => !bundled.has(path))
+  }
+
   async requireUnchanged(): Promise<void> {
     await this.closeIfChanged()
     if (this.change !== undefined) throw this.change
@@ -59,7 +69,7 @@ class ScriptHost implements Host {
   /** For good, even if the edit is undone: the script may have read the file meanwhile. */
   async closeIfChanged(): Promise<void> {
     const wasRemoved = () => this.placement.isCopy && this.closing !== undefined
-    const file = await this.placement.changedFile()
+    const file = (await this.placement.changedFile()) ?? (await firstChanged(this.otherImports()))
     if (file === undefined || wasRemoved()) return
     this.change ??= new ScriptStopped(`${file} changed while ${this.script.name} was running. Start the run again.`)
     await this.close(this.change)

@@ -1,3 +1,4 @@
+import { exporterNamed } from "@trajmill/dialects/registry/exporters"
 import { CACHE } from "@trajmill/engine/caches"
 import { attempt, type UsageError, usageError } from "@trajmill/engine/errors"
 import { StorageAccess } from "@trajmill/engine/services"
@@ -8,6 +9,7 @@ import { TEMPORARY } from "@trajmill/io/storage/local"
 import type { Storage } from "@trajmill/io/storage/storage"
 import { removeTree } from "@trajmill/io/storage/storage"
 import * as Effect from "effect/Effect"
+import { hashOfFile } from "./indexes.ts"
 import { EARLY_JOURNAL, hashInName, isContentNamed, LOCKS, PUBLISHED, STAGED, UNTRUSTED_FILES, WORK } from "./layout.ts"
 import { lockOutput } from "./lock.ts"
 import { MANIFEST, type Manifest, readManifest, type StoredFile, storedFilesOf } from "./manifest.ts"
@@ -100,6 +102,18 @@ export async function requireOwnFolder(storage: Storage): Promise<void> {
   }
   if (!isDataset && names.includes(MANIFEST)) throw notOurs(storage, MANIFEST)
   await requireNoLinks(storage, [MANIFEST, "data", "index", CACHE, JOURNAL, LOCKS, STAGED, TEMPORARY])
+}
+
+/** Refuses to replace a shard that people are meant to edit, if somebody has. */
+export async function requireUnedited(storage: Storage): Promise<void> {
+  const manifest = await readManifest(storage)
+  if (!manifest || !exporterNamed(manifest.target)?.isEditable) return
+  const untrusted = await readPaths(storage, UNTRUSTED_FILES)
+  for (const { path, sha256 } of manifest.shards) {
+    if (untrusted.has(path) || !(await storage.stat(path)) || (await hashOfFile(storage, path)) === sha256) continue
+    const remedy = "Move the file away, or choose another --out. To give up the edits, remove the file."
+    throw usageError(`${displayUri(storage.uri)}: ${path} has been edited, and this run would replace it. ${remedy}`)
+  }
 }
 
 export const locateOutput = (out: string) =>

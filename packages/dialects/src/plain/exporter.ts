@@ -56,6 +56,7 @@ const usage = ({ partitions }: ExportSummary) =>
 export const plainExporter: Exporter = {
   name: "plain",
   version: 1,
+  isEditable: true,
   formats: ["jsonl"],
   mediaModes: ["files"],
   objection: ({ perStep }) => (perStep ? "keeps whole trajectories; --per-step is for a trainer's format" : undefined),

@@ -1,7 +1,6 @@
 import { memberTexts } from "@trajmill/io/json/text"
 import type { Problem } from "@trajmill/model/finding"
 import { callsOf } from "@trajmill/model/views"
-import type { DraftMedia } from "../dialect.ts"
 import { restoreArguments } from "./calls.ts"
 import { isUntouched, type Numbers } from "./equality.ts"
 import type { Given } from "./given.ts"
@@ -23,16 +22,6 @@ const keptLabels = (answer: Given, { id, source, split }: NamedDraft): Problem[]
 
 const sameList = <A>(a: ReadonlyArray<A>, b: ReadonlyArray<A>) =>
   a.length === b.length && a.every((item, at) => item === b[at])
-
-/** Whether each video still has the frames that its source promised to match it. */
-function hasSameVideos(before: ReadonlyArray<DraftMedia>, after: ReadonlyArray<DraftMedia>) {
-  const described = (media: ReadonlyArray<DraftMedia>, identify: (item: DraftMedia, index: number) => unknown) =>
-    media.flatMap((item, at) => (item.kind === "image" ? [] : `${identify(item, at)} ${item.fps}`))
-  return sameList(
-    described(before, (_, index) => index),
-    described(after, ({ kept }) => kept),
-  )
-}
 
 /**
  * The row that a script's answer makes of `before`, which the script got as `printPlain(before)`. Each JSON value that
@@ -92,7 +81,6 @@ export function revise(
     targets,
     spelling,
     extra,
-    ...(before.framesMatchVideo ? { framesMatchVideo: hasSameVideos(before.media, media) } : {}),
   }
   return { row, changed: true, problems }
 }

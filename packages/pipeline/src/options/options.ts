@@ -2,7 +2,7 @@ import { DIALECTS } from "@trajmill/dialects/registry/dialects"
 import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
 import { FORMAT_NAMES } from "@trajmill/io/open/formats"
 import * as Schema from "effect/Schema"
-import { GivenSteps } from "../steps/load.ts"
+import { GivenSteps } from "../steps/given.ts"
 import {
   ByteSize,
   byName,

@@ -1,6 +1,6 @@
 import { Tally } from "@trajmill/engine/collections"
+import type { RowChange } from "@trajmill/model/finding"
 import type { CatalogEntry } from "../rows/catalog.ts"
-import type { RowChange } from "../shards/render.ts"
 import type { ContentGroups } from "./content-groups.ts"
 import type { BenchmarkFacts, Contamination, Duplicate } from "./report.ts"
 

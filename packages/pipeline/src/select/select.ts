@@ -75,7 +75,7 @@ export const select =
       )
       if (steps.length > 0) {
         // A step might have given a name to a row that it never got.
-        const isPartial = run.plan.selection.sample !== undefined || !quota.isExhausted
+        const isPartial = run.plan.selection.sample?.percent !== undefined || !quota.isExhausted
         const names = isPartial ? { rows: known, refuse: notes.warn, warn: notes.warn } : checked(known, notes)
         yield* applySteps({ ...run, names }, ["labels"], [])
       }

@@ -3,6 +3,7 @@ import type { Work } from "@trajmill/engine/runner"
 import { runUnits } from "@trajmill/engine/runner"
 import type { OutputOf } from "@trajmill/engine/task"
 import { writeMeasured } from "@trajmill/io/storage/writing"
+import type { RowChange } from "@trajmill/model/finding"
 import type { Product } from "@trajmill/store/commit"
 import { contentNamed, STAGED } from "@trajmill/store/layout"
 import type { Shard } from "@trajmill/store/manifest"
@@ -22,12 +23,6 @@ import { shardTask } from "./task.ts"
 export interface RenderedShard extends PlannedShard {
   readonly result: OutputOf<typeof shardTask>
   readonly files: ReadonlyArray<Product & Shard>
-}
-
-export interface RowChange {
-  readonly id: string
-  readonly code: string
-  readonly detail?: string
 }
 
 function productsOf({ partition, cut }: PlannedShard, format: string, files: ReadonlyArray<ShardFile>, key: string) {

@@ -1,30 +1,17 @@
 import { dirname, resolve } from "node:path"
 import type { RunError } from "@trajmill/engine/errors"
 import { attempt, usageError } from "@trajmill/engine/errors"
-import { isObject } from "@trajmill/io/json/values"
 import { quote } from "@trajmill/model/finding"
 import type { Host } from "@trajmill/scripts/host"
 import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
 import { decodeOptions } from "../values/decode.ts"
 import { parseYaml, readText } from "../values/text-files.ts"
-import { didYouMean, listOf } from "../values/values.ts"
-import type { Step, StepFunction, StepKind } from "./step.ts"
+import { didYouMean } from "../values/values.ts"
+import type { GivenStep, StepFunction } from "./given.ts"
+import { GivenSteps } from "./given.ts"
+import type { Step, StepKind } from "./step.ts"
 import { hostOf } from "./step.ts"
 import { STEP_KINDS } from "./steps.ts"
-
-/** A script's or a YAML list's path, an item as a recipe has it, or in the library a function. */
-export type GivenStep = string | StepFunction | Readonly<Record<string, unknown>>
-
-export const GivenSteps = listOf(
-  Schema.declare(
-    (given): given is GivenStep =>
-      given !== "" && (typeof given === "string" || typeof given === "function" || isObject(given)),
-    {
-      message: () => "must be a file's path, or a step such as { script: fix.py }.",
-    },
-  ),
-)
 
 const FUNCTION = "function"
 

@@ -1,19 +1,11 @@
 import { resolve } from "node:path"
 import { oneAtATime } from "@trajmill/engine/one-at-a-time"
-import type { PlainFileInput, PlainRow, PlainRowInput } from "@trajmill/model/plain"
+import type { PlainRow } from "@trajmill/model/plain"
 import { callFunction } from "@trajmill/scripts/answer"
 import type { Host } from "@trajmill/scripts/host"
 import * as Schema from "effect/Schema"
 import { readText } from "../values/text-files.ts"
-
-export interface StepMedia {
-  /** The bytes of an image, a video or a frame of the row. Nothing is read unless this is called. */
-  read(part: PlainFileInput): Promise<Uint8Array>
-}
-
-/** Gives the row as it should be, or the reason for leaving it out. */
-export type StepFunction = (row: PlainRow, media: StepMedia) => StepResult | Promise<StepResult>
-export type StepResult = PlainRowInput | string
+import type { StepFunction, StepMedia, StepResult } from "./given.ts"
 
 /** One kind of step, as a recipe names it. */
 export interface StepKind<Entry = unknown, Settings = unknown, Code = unknown> {
@@ -49,6 +41,7 @@ export const hostOf = (step: StepFunction): Host => {
     numbers: "doubles",
     call: (json, _, readMedia) => inTurn(() => callFunction(step, json, readMedia)),
     requireUnchanged: async () => {},
+    otherImports: () => [],
   }
 }
 

@@ -5,6 +5,7 @@ import { revise } from "@trajmill/dialects/plain/revise"
 import { problemOf } from "@trajmill/dialects/problems"
 import type { RunError } from "@trajmill/engine/errors"
 import { failWith } from "@trajmill/engine/errors"
+import { isObject } from "@trajmill/io/json/values"
 import type { FindingCode, Problem } from "@trajmill/model/finding"
 import type { Host } from "@trajmill/scripts/host"
 import * as Effect from "effect/Effect"
@@ -42,9 +43,14 @@ async function changeRow<V extends Changeable>(host: Host, label: string, verdic
   if (!draft) return verdict
   const readMedia = async (part: unknown) => {
     const index = mediaIndexOf(part)
-    const bytes = index !== undefined && draft.media[index] && verdict.readMedia(index)
+    const own = index === undefined ? undefined : draft.media[index]
+    // With another path or with bytes, the part is new media, and the old bytes would be the wrong picture.
+    const isSame = own && isObject(part) && (part.path ?? own.path) === own.path && !part.bytes
+    const bytes = isSame && verdict.readMedia(index as number)
     if (bytes) return bytes
-    throw forScript("media.read takes an image, a video's file or a frame, as this row came with it")
+    throw forScript(
+      "media.read takes an image, a video's file or a frame, as this row came with it. Read it before you change its path or bytes",
+    )
   }
   const rejected = (problem: Problem) => ({ ...verdict, draft: undefined, problems: [problem] })
   const fromStep = (problem: Problem) => ({ ...problem, message: `After ${label}: ${problem.message}` })

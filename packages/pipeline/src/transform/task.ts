@@ -9,6 +9,7 @@ import { OriginReader } from "@trajmill/media/origins"
 import { Problem } from "@trajmill/model/finding"
 import type { Media } from "@trajmill/model/trajectory"
 import { sourceIdOf } from "@trajmill/model/views"
+import { ImportedFile } from "@trajmill/scripts/host"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
@@ -42,7 +43,7 @@ const StepOutcome = Schema.Struct({
 export type StepOutcome = typeof StepOutcome.Type
 
 /** A row with the sizes of its images, and without the frames that are left out. */
-function changeable(stored: StoredRow, spec: RowSpec, reader: OriginReader, framesMatchVideo: boolean): Changeable {
+function changeable(stored: StoredRow, spec: RowSpec, reader: OriginReader): Changeable {
   const { id: _, modality: _modality, tool_use: _toolUse, ...row } = assemble(stored, spec)
   const listed = stored.media.filter((_, index) => spec.media[index])
   const media = row.media.map(({ kind, path, video, frame_index, width, height }, index) => ({
@@ -52,7 +53,7 @@ function changeable(stored: StoredRow, spec: RowSpec, reader: OriginReader, fram
   const [id, read] = [sourceIdOf(spec), mediaReaderFor(spec, reader)]
   return {
     id,
-    draft: { ...row, id, media, split: spec.split, framesMatchVideo },
+    draft: { ...row, id, media, split: spec.split },
     problems: [],
     readMedia: (index) => read(row.media[index] as Media),
   }
@@ -71,10 +72,14 @@ export const transformTask = defineTask({
   }),
   places: Schema.Struct({
     code: Step.fields.code,
-    specs: Schema.Array(Schema.Struct({ ...RowSpec.fields, framesMatchVideo: Schema.Boolean })),
+    specs: Schema.Array(RowSpec),
     fragment: Address,
   }),
-  output: Schema.Struct({ outcomes: Schema.Array(StepOutcome), fragment: FileDigest }),
+  output: Schema.Struct({
+    outcomes: Schema.Array(StepOutcome),
+    fragment: FileDigest,
+    imports: Schema.Array(ImportedFile),
+  }),
   runsScript: ({ code }) => code !== undefined,
   run: ({ step, code, specs, check, fragment: address }, storages) =>
     Effect.gen(function* () {
@@ -101,10 +106,7 @@ export const transformTask = defineTask({
       const rows = yield* mapStoredRows(
         storages,
         specs.map(({ stored }) => stored),
-        (stored, at) => {
-          const spec = specs[at] as (typeof specs)[number]
-          return changeable(stored, spec, reader, spec.framesMatchVideo)
-        },
+        (stored, at) => changeable(stored, specs[at] as RowSpec, reader),
       )
       // Each batch is let go once it is kept, and with it the images that were read for it.
       const batches = Stream.repeatEffect(Effect.sync(() => rows.splice(0, BATCH_ROWS))).pipe(
@@ -116,6 +118,6 @@ export const transformTask = defineTask({
       )
       yield* attempt(() => host.requireUnchanged().catch(asRunError))
       yield* attempt(() => sink.finish())
-      return { outcomes, fragment: sink.measure() }
+      return { outcomes, fragment: sink.measure(), imports: host.otherImports() }
     }),
 })

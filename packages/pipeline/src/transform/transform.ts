@@ -11,6 +11,7 @@ import { inspection, isProbed, MEDIA_UNIT_BYTES } from "@trajmill/media/inspect"
 import { LEFT_OUT } from "@trajmill/media/table"
 import type { Problem } from "@trajmill/model/finding"
 import { counted, isError } from "@trajmill/model/finding"
+import { firstChanged } from "@trajmill/scripts/host"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { withSoundMedia } from "../media/deduplicate.ts"
@@ -59,15 +60,13 @@ function planStep({ catalog: { media }, reading }: ExportRun, { code, ...step }:
       about: items,
       async places(key, workspace) {
         const { originsOf } = await copies()
-        const specs = items.map((row) => ({
-          ...specify(row, media, { originsOf }),
-          framesMatchVideo: row.videoFps !== undefined,
-        }))
+        const specs = items.map((row) => specify(row, media, { originsOf }))
         return { code, specs, fragment: workspace.addressOf("fragments", key) }
       },
       bytes: sumOf(items, (row) => row.weight),
       onThisThread: isFunction,
-      holds: (output, key, cache) => !output.outcomes.every(threw) && holdsFragment(output, key, cache),
+      holds: async (output, key, cache) =>
+        !output.outcomes.every(threw) && !(await firstChanged(output.imports)) && holdsFragment(output, key, cache),
     }),
   )
 }

@@ -1,8 +1,11 @@
+import type { ImportedFile } from "./imported.ts"
+
 /** What a running script tells its host. It answers calls one at a time, in order. */
 export type Report =
   | { readonly type: "loaded" }
   | { readonly type: "mistake"; readonly message: string }
   | { readonly type: "answer"; readonly answer: Answer }
+  | { readonly type: "imported"; readonly file: ImportedFile }
   | { readonly type: "read"; readonly partJson: string }
   /** `how` completes a sentence that starts with the script's name. */
   | { readonly type: "ended"; readonly how: string }

@@ -3,7 +3,7 @@
  * It is text within this module so that no bundle needs a file beside it.
  */
 export const HOST_PROGRAM = `
-import collections, importlib.util, inspect, io, json, math, select, signal, struct, threading, time, traceback
+import collections, hashlib, importlib.util, inspect, io, json, math, select, signal, struct, threading, time, traceback
 
 REQUESTS, REPLIES, LIFELINE = 3, 4, 5
 HEADER = struct.Struct(">cI")
@@ -113,14 +113,25 @@ def is_own(path):
     return path.startswith(os.path.join(folder, "")) and not installed and not path.startswith(STANDARD_FOLDER + os.sep)
 
 
+def is_local(path):
+    folders = path.split(os.sep)
+    return is_own(path) or not ("site-packages" in folders or "dist-packages" in folders or path.startswith(STANDARD_FOLDER + os.sep))
+
+
+# A frame for each local module that has been imported since the last answer.
+imported = collections.deque()
+
+
 def never_cache_own_files():
     # A .pyc is trusted by its source's size and second, which a quick edit can leave as they were.
     get_code = importlib.machinery.SourceFileLoader.get_code
 
     def get_fresh_code(loader, name):
-        if is_own(loader.path):
-            return loader.source_to_code(loader.get_data(loader.path), loader.path)
-        return get_code(loader, name)
+        if not is_local(loader.path):
+            return get_code(loader, name)
+        source = loader.get_data(loader.path)
+        imported.append((b"i", utf8(hashlib.sha256(source).hexdigest() + os.path.abspath(loader.path))))
+        return loader.source_to_code(source, loader.path)
 
     importlib.machinery.SourceFileLoader.get_code = get_fresh_code
 
@@ -269,7 +280,7 @@ def serve(function):
         media._close()
         if not printed.closed:
             printed.flush()
-        channel.send(*frames)
+        channel.send(*[imported.popleft() for _ in range(len(imported))], *frames)
 
 
 def open_stderr(descriptor):

@@ -19,6 +19,11 @@ function replyReader(report: (report: Report) => void) {
     else if (kind === "s") report({ type: "answer", answer: { reason: payload.toString() } })
     else if (kind === "f") report({ type: "answer", answer: { failure: payload.toString() } })
     else if (kind === "m") report({ type: "read", partJson: payload.toString() })
+    else if (kind === "i")
+      report({
+        type: "imported",
+        file: { path: payload.toString("utf8", 64), sha256: payload.toString("utf8", 0, 64) },
+      })
     else if (kind === "l") report({ type: "loaded" })
     else if (kind === "x") report({ type: "mistake", message: payload.toString() })
     else report({ type: "ended", how: "wrote to a descriptor that is not its own" })
