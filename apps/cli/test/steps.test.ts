@@ -167,6 +167,12 @@ describe("what comes after a step", () => {
 })
 
 describe("media", () => {
+  it("takes a few rows' embedded images from the source only once they are drawn, and gives the same rows", async () => {
+    const [embedding, out] = [await snapshot("vc-tooler"), scratch()]
+    const { work } = await reportOf(["convert", embedding, "--out", out, "--limit", "3", "--format", "jsonl"])
+    expect(work.map(({ step }) => step)).toContain("media")
+    expect(await rowsOf(out)).toEqual((await rowsOf(await selected(embedding, "--format", "jsonl"))).slice(0, 3))
+  })
   it.each(["files", "pack", "embed"])(
     "stores what a step makes, and not what it replaced, with --media %s",
     async (mode) => {

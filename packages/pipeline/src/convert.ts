@@ -78,7 +78,7 @@ const stageExports = (options: IngestOptions, { sources, cache, outputs }: Plann
     // Embedded media is in hand while its row is decoded, so it is kept then if any export will want it.
     const mediaDestination =
       exports[0]?.reading.mediaDestination ?? exports.find(({ reading }) => reading.quotaSpill)?.reading.quotaSpill
-    const catalog = yield* readCatalog(options, sources, { ...shared, mediaDestination })
+    const catalog = yield* readCatalog(options, { sources, exports }, { ...shared, mediaDestination })
 
     // Each export makes its cheap checks before any of them reads media.
     const admitted = yield* Effect.forEach(exports, (one) =>

@@ -73,7 +73,7 @@ export const dryRun = (options: IngestOptions, requests: ReadonlyArray<ExportReq
     const { sources, exports, outputs, cache } = yield* planRun(options, requests)
     const runner = counting(yield* makeRunner(cache, yield* temporaryCache))
     const reading = { check: options.checkMedia, outputs }
-    const catalog = yield* Effect.provideService(readCatalog(options, sources, reading), Runner, runner)
+    const catalog = yield* Effect.provideService(readCatalog(options, { sources, exports }, reading), Runner, runner)
     const steps = runner.counts.map(planned(null, false))
     const failures = new Set<string>()
     for (const one of inTurn(exports)) {

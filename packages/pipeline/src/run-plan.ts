@@ -36,9 +36,19 @@ export const scratchRunner = (cacheDir: string | undefined) =>
     return yield* makeRunner(cacheDir === undefined ? scratch : yield* namedCache(cacheDir), scratch)
   })
 
-/** Reads the sources, and checks the options that name them. */
-export const readCatalog = (options: IngestOptions, sources: ReadonlyArray<SourcePlan>, reading: Reading) =>
-  Effect.tap(readSources(sources, reading), (catalog) =>
+// Up to this many rows, reading their embedded media a second time costs less than inspecting that of all rows.
+const FEW_ROWS = 1000
+
+const wantsFewRows = ({ plan: { selection } }: { readonly plan: ExportPlan }) =>
+  [selection.limit, selection.sample?.rows].some((rows) => rows !== undefined && rows <= FEW_ROWS)
+
+/** Reads the sources for these exports, and checks the options that name them. */
+export const readCatalog = (
+  options: IngestOptions,
+  { sources, exports }: { sources: ReadonlyArray<SourcePlan>; exports: ReadonlyArray<{ readonly plan: ExportPlan }> },
+  reading: Reading,
+) =>
+  Effect.tap(readSources(sources, { ...reading, defersEmbedded: exports.every(wantsFewRows) }), (catalog) =>
     attempt(() =>
       requireSourceNames(
         "--expect-rows",

@@ -22,7 +22,7 @@ export const validate = (options: ValidateOptions) =>
     const prepared = yield* prepareExport(options)
     const sources = yield* attempt(() => planSources(storages, options))
     const reading = { check: options.checkMedia }
-    const catalog = yield* readCatalog(options, sources, reading)
+    const catalog = yield* readCatalog(options, { sources, exports: [prepared] }, reading)
     const run = yield* admit({ ...prepared, catalog, reading })
     const { rows, shards } = options.to
       ? yield* exportRows(run, { index: async () => {} })

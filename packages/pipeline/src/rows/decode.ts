@@ -78,7 +78,12 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
     ]
     return {
       task: rowsTask,
-      input: { content: fingerprint(read, describe), slice, ...inspection(reading.check) },
+      input: {
+        content: fingerprint(read, describe),
+        slice,
+        defersEmbedded: reading.defersEmbedded ?? false,
+        ...inspection(reading.check),
+      },
       about: { plan, isFirstOfFile },
       places: (key, workspace) => ({
         ...{ uri, files, joined, mediaDestination: reading.mediaDestination ?? null },

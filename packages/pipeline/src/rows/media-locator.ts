@@ -31,10 +31,10 @@ export class MediaLocator {
     for (const [index, key] of keys.entries()) {
       if (typeof key !== "string" && "embedded" in key) {
         const { embedded, sha256 } = key
-        const size = isProbed(embedded) ? embedded[2] : 0
+        const size = typeof embedded === "number" ? embedded : isProbed(embedded) ? embedded[2] : 0
         const mediaId = table.addCell(this.containerOf(plan, place.file), place.row ?? 0, index, size)
         if (sha256) table.promise(mediaId, sha256)
-        table.record(mediaId, embedded)
+        if (typeof embedded !== "number") table.record(mediaId, embedded)
         mediaIds[index] = mediaId
         continue
       }

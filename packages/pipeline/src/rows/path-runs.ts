@@ -15,7 +15,8 @@ const Text = Schema.String
 const MediaKey = Schema.Union(
   Text,
   Schema.Struct({ storedAt: Schema.Union(Text, MediaLocation), sha256: Text }),
-  Schema.Struct({ embedded: Inspected, sha256: Schema.optional(Text) }),
+  /** A number is the size of bytes that have not been inspected. */
+  Schema.Struct({ embedded: Schema.Union(Inspected, Schema.Number), sha256: Schema.optional(Text) }),
 )
 export type MediaKey = typeof MediaKey.Type
 

@@ -8,6 +8,8 @@ import type * as Stream from "effect/Stream"
 /** How a run reads media, and where it keeps what it has in hand. */
 export interface Reading {
   readonly check?: MediaCheck
+  /** Media that rows embed is not hashed or stored while they are decoded, because few of them will be wanted. */
+  readonly defersEmbedded?: boolean
   /** The storage that gets each item under its hash as it is read. */
   readonly mediaDestination?: string
   /** Without that, where to keep an item that would cost a second request of a quota. */

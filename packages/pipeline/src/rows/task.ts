@@ -5,7 +5,6 @@ import { Address, FileDigest } from "@trajmill/engine/files"
 import { openContents, openSink, pulled } from "@trajmill/engine/resources"
 import { defineTask } from "@trajmill/engine/task"
 import { asBuffer } from "@trajmill/io/json/values"
-import type { MediaCheck } from "@trajmill/io/media/probe"
 import { loadContainer, recordsOf } from "@trajmill/io/open/containers"
 import type { ContentWriter } from "@trajmill/io/storage/content-writer"
 import type { Storage } from "@trajmill/io/storage/storage"
@@ -25,7 +24,7 @@ import { decodeRecords, validateRows } from "./stages.ts"
 
 const JOINED_BATCH = 64
 
-const { optional, Number: Count, String: Text } = Schema
+const [optional, Count, Text] = [Schema.optional, Schema.Number, Schema.String]
 
 export const Slice = Schema.Struct({
   ...{ start: Count, end: Count, bytes: Count },
@@ -37,6 +36,7 @@ const Input = Schema.Struct({
   content: Text,
   /** Of the only file. Null when the dialect joins whole files. */
   slice: Schema.NullOr(Slice),
+  defersEmbedded: Schema.Boolean,
   ...Inspection.fields,
 })
 
@@ -113,10 +113,14 @@ async function* joinedRecords(
   yield batch
 }
 
-async function mediaKeysOf(draft: Draft, check: MediaCheck, destination: ContentWriter | undefined) {
+async function mediaKeysOf(draft: Draft, { check, defersEmbedded }: Given, destination: ContentWriter | undefined) {
   const keys: MediaKey[] = []
   for (const { path, bytes, storedAt, sha256 } of draft.media) {
-    if (bytes) keys.push({ embedded: await inspect(() => asBuffer(bytes), check, destination), sha256 })
+    if (bytes)
+      keys.push({
+        embedded: defersEmbedded ? bytes.length : await inspect(() => asBuffer(bytes), check, destination),
+        sha256,
+      })
     else keys.push(storedAt && sha256 ? { storedAt, sha256 } : (path ?? ""))
   }
   return joinPaths(keys)
@@ -124,7 +128,8 @@ async function mediaKeysOf(draft: Draft, check: MediaCheck, destination: Content
 
 function* embeddedIn(records: ReadonlyArray<DecodedRecord>) {
   for (const { media = [] } of records)
-    for (const key of media) if (typeof key !== "string" && "embedded" in key) yield key.embedded
+    for (const key of media)
+      if (typeof key !== "string" && "embedded" in key && typeof key.embedded !== "number") yield key.embedded
 }
 
 /** Decodes and validates a slice of a file, and keeps its valid rows as a fragment. */
@@ -146,7 +151,7 @@ export const rowsTask = defineTask({
       const keep = async (batch: ReadonlyArray<Decoded>) => {
         for (const { record, id, source, draft, problems: all } of batch) {
           const { file, row, line, alsoAt } = record
-          const media = draft && (await mediaKeysOf(draft, given.check, contents))
+          const media = draft && (await mediaKeysOf(draft, given, contents))
           const facts = draft && (await keepRow(draft, fragment))
           const [split, problems] = [draft?.split ?? undefined, all.length > 0 ? all : undefined]
           records.push({ file, row, line, alsoAt, id, source, split, problems, facts, media })

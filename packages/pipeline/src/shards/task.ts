@@ -24,7 +24,7 @@ import { assemble, mediaReaderFor } from "../rows/spec.ts"
 import { storedRows } from "../rows/stored-rows.ts"
 import { ShardFile, ShardFiles, stagedPart } from "./shard-files.ts"
 
-const { Boolean: Flag, Literal, Number: Count, String: Text } = Schema
+const [Flag, Literal, Count, Text] = [Schema.Boolean, Schema.Literal, Schema.Number, Schema.String]
 
 const Settings = Schema.Struct({
   format: Literal(...FORMAT_NAMES),

@@ -2,7 +2,6 @@ import { isUtf8 } from "node:buffer"
 import { readFile } from "node:fs/promises"
 import { usageError } from "@trajmill/engine/errors"
 import { reasonOf } from "@trajmill/io/errors"
-import { parseDocument } from "yaml"
 
 // The small files in which users write options.
 
@@ -15,8 +14,9 @@ export async function readText(path: string): Promise<string> {
 }
 
 /** Throws `UsageError`. */
-export function parseYaml(text: string): unknown {
-  const document = parseDocument(text, { merge: true })
+export async function parseYaml(text: string): Promise<unknown> {
+  const { default: yaml } = await import("yaml")
+  const document = yaml.parseDocument(text, { merge: true })
   try {
     if (document.errors[0]) throw document.errors[0]
     return document.toJS()
