@@ -5,8 +5,7 @@ import { readAll, removeTree, type Storage, writeAll } from "@trajmill/io/storag
 import { keyOf } from "./digest.ts"
 import { unlessUnreadable } from "./errors.ts"
 import type { Address } from "./files.ts"
-import type { Task } from "./task.ts"
-import { cacheKey } from "./task.ts"
+import { cacheKey, type Task } from "./task.ts"
 
 const FOLDERS = ["receipts", "fragments", "orders"] as const
 const KEY = /^[0-9a-f]{32}$/

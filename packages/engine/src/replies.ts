@@ -3,8 +3,7 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Schema from "effect/Schema"
-import type { RunError } from "./errors.ts"
-import { UsageError, usageError } from "./errors.ts"
+import { type RunError, UsageError, usageError } from "./errors.ts"
 
 /** How a unit ended, as plain data that can cross between threads or machines. */
 export const Reply = Schema.Union(

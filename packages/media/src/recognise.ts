@@ -1,7 +1,6 @@
 import type { Dialect } from "@trajmill/dialects/dialect"
 import { DIALECTS } from "@trajmill/dialects/registry/dialects"
-import type { Memo } from "@trajmill/engine/cache"
-import { noMemo } from "@trajmill/engine/cache"
+import { type Memo, noMemo } from "@trajmill/engine/cache"
 import { identityOf } from "@trajmill/engine/digest"
 import { VERSION } from "@trajmill/engine/version"
 import { isObject } from "@trajmill/io/json/values"

@@ -1,7 +1,6 @@
 import { parentPort } from "node:worker_threads"
 import { toReply } from "@trajmill/engine/replies"
-import type { Unit } from "@trajmill/engine/task"
-import { runUnit } from "@trajmill/engine/task"
+import { runUnit, type Unit } from "@trajmill/engine/task"
 import { Storages } from "@trajmill/io/open/storages"
 import * as Effect from "effect/Effect"
 import { taskNamed } from "./tasks.ts"

@@ -6,8 +6,7 @@ import { FileError } from "@trajmill/io/errors"
 import type { Media, Trajectory } from "@trajmill/model/trajectory"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import type { MovedSources } from "./reader.ts"
-import { DatasetReader } from "./reader.ts"
+import { DatasetReader, type MovedSources } from "./reader.ts"
 
 /** Referenced media lies in the sources, which can move or change. Each item must be there, and a `share` is hashed. */
 export const checkReferences = (

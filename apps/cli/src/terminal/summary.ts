@@ -1,7 +1,6 @@
 import { inBytes } from "@trajmill/engine/amounts"
 import { groupBy, sumOf } from "@trajmill/engine/collections"
-import type { RowChange } from "@trajmill/model/finding"
-import { counted, type Finding, type FindingCode, isError } from "@trajmill/model/finding"
+import { counted, type Finding, type FindingCode, isError, type RowChange } from "@trajmill/model/finding"
 import type { PlannedStep } from "@trajmill/pipeline/dry-run"
 import type { Accounts, ConvertReport, RowTotals, ValidateReport } from "@trajmill/pipeline/report"
 import { selectionExamples, selectionLines, selectionTables } from "./selection.ts"

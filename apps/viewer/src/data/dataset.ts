@@ -3,8 +3,7 @@ import { groupBy } from "@trajmill/engine/collections"
 import type { Finding } from "@trajmill/model/finding"
 import type { Trajectory } from "@trajmill/model/trajectory"
 import type { SourceFile } from "@trajmill/store/source-files"
-import type { Items, RowSummary, Summary } from "@trajmill/store/summary"
-import { ITEM_DIGEST_LENGTH } from "@trajmill/store/summary"
+import { ITEM_DIGEST_LENGTH, type Items, type RowSummary, type Summary } from "@trajmill/store/summary"
 import type { ShownRow } from "../api.ts"
 
 export type RowContent = Omit<ShownRow, "summary" | "problems">

@@ -1,6 +1,5 @@
 import type { Storages } from "@trajmill/io/open/storages"
-import type { Probed } from "@trajmill/media/inspect"
-import { inspect, isProbed } from "@trajmill/media/inspect"
+import { inspect, isProbed, type Probed } from "@trajmill/media/inspect"
 import type { MediaTable } from "@trajmill/media/table"
 import { BadRow } from "@trajmill/model/finding"
 import { type CatalogEntry, pointerOf } from "@trajmill/pipeline/rows/catalog"

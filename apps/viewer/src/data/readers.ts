@@ -4,8 +4,7 @@ import { RecordCursor } from "@trajmill/io/open/cursor"
 import type { Storages } from "@trajmill/io/open/storages"
 import type { SourceRecord } from "@trajmill/io/records/container"
 import type { ByteSource } from "@trajmill/io/storage/storage"
-import type { Origin } from "@trajmill/media/origins"
-import { OriginReader } from "@trajmill/media/origins"
+import { type Origin, OriginReader } from "@trajmill/media/origins"
 
 /** Reads media where it lies. */
 export class MediaReader {

@@ -1,6 +1,11 @@
 import { crc32 } from "node:zlib"
-import type { ColumnMetaData, DecodedArray, PageHeader, SchemaElement } from "hyparquet"
-import { snappyUncompress } from "hyparquet"
+import {
+  type ColumnMetaData,
+  type DecodedArray,
+  type PageHeader,
+  type SchemaElement,
+  snappyUncompress,
+} from "hyparquet"
 import { parquetHeader, readPage } from "hyparquet/src/column.js"
 import { convert } from "hyparquet/src/convert.js"
 import { getMaxDefinitionLevel, getSchemaPath, isFlatColumn } from "hyparquet/src/schema.js"

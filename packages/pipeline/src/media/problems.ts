@@ -1,8 +1,6 @@
 import { factsOf } from "@trajmill/media/inspect"
-import type { MediaTable } from "@trajmill/media/table"
-import { LEFT_OUT } from "@trajmill/media/table"
-import type { Problem } from "@trajmill/model/finding"
-import { quote } from "@trajmill/model/finding"
+import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
+import { type Problem, quote } from "@trajmill/model/finding"
 import type { CatalogEntry } from "../rows/catalog.ts"
 
 const FPS_TOLERANCE = 0.01

@@ -2,13 +2,11 @@ import type { RowLabels } from "@trajmill/dialects/exporter"
 import { getOrAdd, groupBy } from "@trajmill/engine/collections"
 import type { Address } from "@trajmill/engine/files"
 import type { MediaTable } from "@trajmill/media/table"
-import type { Finding, Problem } from "@trajmill/model/finding"
-import { isError, SEVERITIES } from "@trajmill/model/finding"
+import { type Finding, isError, type Problem, SEVERITIES } from "@trajmill/model/finding"
 import type { NamedSource, SourcePlan } from "../sources/source-plan.ts"
 import type { RowFacts } from "./facts.ts"
 import type { RowPointer } from "./fragment.ts"
-import type { MediaRole, ShowsMedia } from "./media-roles.ts"
-import { expandRoles } from "./media-roles.ts"
+import { expandRoles, type MediaRole, type ShowsMedia } from "./media-roles.ts"
 
 /** Where a record was read in this run. */
 export interface Place extends Pick<Finding, "file" | "row" | "line" | "id"> {

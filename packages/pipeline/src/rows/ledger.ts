@@ -1,12 +1,10 @@
 import { groupBy, sumOf, Tally } from "@trajmill/engine/collections"
-import type { FindingCode } from "@trajmill/model/finding"
-import { counted, type Finding, isError, type Problem, SEVERITIES } from "@trajmill/model/finding"
+import { counted, type Finding, type FindingCode, isError, type Problem, SEVERITIES } from "@trajmill/model/finding"
 import type { RowCounts, StepTotals } from "@trajmill/store/manifest"
 import type { IngestOptions } from "../options/options.ts"
 import type { NamedSource } from "../sources/source-plan.ts"
 import type { Step } from "../steps/step.ts"
-import type { Entries } from "./catalog.ts"
-import { type Catalog, type CatalogEntry, findingsAt, type PlacedFinding } from "./catalog.ts"
+import { type Catalog, type CatalogEntry, type Entries, findingsAt, type PlacedFinding } from "./catalog.ts"
 
 type Account = { -readonly [K in keyof RowCounts]: number }
 

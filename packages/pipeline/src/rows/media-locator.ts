@@ -1,7 +1,6 @@
 import { getOrAdd } from "@trajmill/engine/collections"
 import type { Storages } from "@trajmill/io/open/storages"
-import type { MediaSpace } from "@trajmill/media/finder"
-import { MediaFinder } from "@trajmill/media/finder"
+import { MediaFinder, type MediaSpace } from "@trajmill/media/finder"
 import { isProbed } from "@trajmill/media/inspect"
 import { MediaTable } from "@trajmill/media/table"
 import type { Problem } from "@trajmill/model/finding"

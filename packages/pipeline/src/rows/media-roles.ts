@@ -1,7 +1,6 @@
 import type { Draft } from "@trajmill/dialects/dialect"
 import { sumOf } from "@trajmill/engine/collections"
-import type { MediaTable } from "@trajmill/media/table"
-import { LEFT_OUT } from "@trajmill/media/table"
+import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
 import type { MediaReference } from "@trajmill/model/trajectory"
 import * as Schema from "effect/Schema"
 

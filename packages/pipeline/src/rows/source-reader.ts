@@ -1,11 +1,17 @@
 import type { Address } from "@trajmill/engine/files"
 import type { Storages } from "@trajmill/io/open/storages"
 import { isError, quote } from "@trajmill/model/finding"
-import type { IndexedRow } from "@trajmill/store/indexes"
-import { indexedRows } from "@trajmill/store/indexes"
+import { type IndexedRow, indexedRows } from "@trajmill/store/indexes"
 import type { NamedSource, SourcePlan } from "../sources/source-plan.ts"
-import type { CatalogEntry, Interner, Place, PlacedFinding, SourceCount } from "./catalog.ts"
-import { findingsAt, makeEntry } from "./catalog.ts"
+import {
+  type CatalogEntry,
+  findingsAt,
+  type Interner,
+  makeEntry,
+  type Place,
+  type PlacedFinding,
+  type SourceCount,
+} from "./catalog.ts"
 import type { SourcePiece } from "./decode.ts"
 import type { MediaLocator } from "./media-locator.ts"
 import { splitPaths } from "./path-runs.ts"

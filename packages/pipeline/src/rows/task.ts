@@ -17,10 +17,8 @@ import * as Stream from "effect/Stream"
 import { DataFile } from "../sources/source-plan.ts"
 import { keepRow, RowFacts } from "./facts.ts"
 import { FragmentWriter } from "./fragment.ts"
-import type { MediaKey } from "./path-runs.ts"
-import { JoinedKeys, joinPaths } from "./path-runs.ts"
-import type { Decoded } from "./stages.ts"
-import { decodeRecords, validateRows } from "./stages.ts"
+import { JoinedKeys, joinPaths, type MediaKey } from "./path-runs.ts"
+import { type Decoded, decodeRecords, validateRows } from "./stages.ts"
 
 const JOINED_BATCH = 64
 

@@ -1,6 +1,5 @@
 import { getOrAdd } from "@trajmill/engine/collections"
-import type { RunError } from "@trajmill/engine/errors"
-import { attempt, usageError } from "@trajmill/engine/errors"
+import { attempt, type RunError, usageError } from "@trajmill/engine/errors"
 import { StorageAccess } from "@trajmill/engine/services"
 import { fileError } from "@trajmill/io/errors"
 import { displayUri } from "@trajmill/io/open/storages"

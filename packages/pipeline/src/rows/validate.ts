@@ -8,8 +8,7 @@ import { Interner } from "./catalog.ts"
 import type { SourcePiece } from "./decode.ts"
 import { MediaLocator } from "./media-locator.ts"
 import type { Flow } from "./reading.ts"
-import type { SharedTables, Validated } from "./source-reader.ts"
-import { SourceReader } from "./source-reader.ts"
+import { type SharedTables, SourceReader, type Validated } from "./source-reader.ts"
 
 /** The valid rows of each slice, and at last what is known of the sources as a whole. */
 export type ValidatedPiece =

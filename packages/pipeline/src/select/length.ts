@@ -1,12 +1,10 @@
 import * as Effect from "effect/Effect"
-import type { CatalogEntry } from "../rows/catalog.ts"
-import { changedEntry } from "../rows/catalog.ts"
+import { type CatalogEntry, changedEntry } from "../rows/catalog.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import { tokensOfRow } from "../rows/tokens.ts"
 import { askOfEachRow } from "./row-text.ts"
 import type { SelectionStep } from "./selecting.ts"
-import type { TokenizerFile } from "./tokenizer.ts"
-import { tokensTask } from "./tokenizer.ts"
+import { type TokenizerFile, tokensTask } from "./tokenizer.ts"
 
 /** Counts each row's text with `--tokenizer`, in place of the estimate. */
 export const countedText: SelectionStep = {

@@ -1,6 +1,5 @@
 import { counted } from "@trajmill/model/finding"
-import type { Entries } from "../rows/catalog.ts"
-import { inSourceOrder } from "../rows/catalog.ts"
+import { type Entries, inSourceOrder } from "../rows/catalog.ts"
 import { inRandomOrder } from "./chance.ts"
 import type { Selecting } from "./selecting.ts"
 

@@ -1,14 +1,12 @@
 import { getOrAdd, sumOf } from "@trajmill/engine/collections"
 import { cutByContent, rankOfText } from "@trajmill/engine/cut"
 import { fingerprint } from "@trajmill/engine/digest"
-import type { Work } from "@trajmill/engine/runner"
-import { runUnits } from "@trajmill/engine/runner"
+import { runUnits, type Work } from "@trajmill/engine/runner"
 import type { AnyTask, Task } from "@trajmill/engine/task"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
-import type { Entries } from "../rows/catalog.ts"
-import { pointerOf } from "../rows/catalog.ts"
+import { type Entries, pointerOf } from "../rows/catalog.ts"
 import { RowPointer } from "../rows/fragment.ts"
 
 // For the steps that read rows' text again, because what they need is too dear to learn of every row in every run.

@@ -1,11 +1,9 @@
-import type { Storages } from "@trajmill/io/open/storages"
-import { childUri } from "@trajmill/io/open/storages"
+import { childUri, type Storages } from "@trajmill/io/open/storages"
 import type { Storage } from "@trajmill/io/storage/storage"
 import type { Selection } from "../options/selection-plan.ts"
 import { requireOutside, requireSourcesOutside } from "../sources/separation.ts"
 import { type BenchmarkPlan, planBenchmark } from "./benchmarks.ts"
-import type { TokenizerFile } from "./tokenizer.ts"
-import { findTokenizer } from "./tokenizer.ts"
+import { findTokenizer, type TokenizerFile } from "./tokenizer.ts"
 
 /** What an export reads besides its sources. */
 export interface SelectionFiles {

@@ -1,5 +1,4 @@
-import type { Address } from "@trajmill/engine/files"
-import { FileDigest } from "@trajmill/engine/files"
+import { type Address, FileDigest } from "@trajmill/engine/files"
 import type { Storages } from "@trajmill/io/open/storages"
 import { MeasuredSink } from "@trajmill/io/storage/writing"
 import { Columns } from "@trajmill/io/tables/columns"

@@ -11,8 +11,7 @@ import type { ExportRun } from "../rows/export-run.ts"
 import type { Flow } from "../rows/reading.ts"
 import type { MediaSink } from "../sinks/sink.ts"
 import { sinkOf } from "../sinks/sinks.ts"
-import type { Partition } from "./partitions.ts"
-import { partitionsOf } from "./partitions.ts"
+import { type Partition, partitionsOf } from "./partitions.ts"
 
 // What a row and each of its media records add in a shard, beyond the row's fragment.
 const ROW_BYTES = 400

@@ -1,6 +1,5 @@
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
-import type { RowSummary, Summary } from "@trajmill/store/summary"
-import { ITEM_DIGEST_LENGTH } from "@trajmill/store/summary"
+import { ITEM_DIGEST_LENGTH, type RowSummary, type Summary } from "@trajmill/store/summary"
 import type { CatalogEntry } from "../rows/catalog.ts"
 import { imageCountOf } from "../rows/media-roles.ts"
 import { tokensOfRow } from "../rows/tokens.ts"

@@ -1,5 +1,4 @@
-import type { RunError } from "@trajmill/engine/errors"
-import { attempt } from "@trajmill/engine/errors"
+import { attempt, type RunError } from "@trajmill/engine/errors"
 import type { Output } from "@trajmill/store/output"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
@@ -9,10 +8,8 @@ import type { Entries } from "../rows/catalog.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import type { Flow } from "../rows/reading.ts"
 import type { StoredMedia, Writing } from "../sinks/sink.ts"
-import type { RenderedShard } from "./render.ts"
-import { changesIn, renderShards, withoutRefused } from "./render.ts"
-import type { PlannedShard, Split } from "./split.ts"
-import { cutShards } from "./split.ts"
+import { changesIn, type RenderedShard, renderShards, withoutRefused } from "./render.ts"
+import { cutShards, type PlannedShard, type Split } from "./split.ts"
 
 /** Where an export goes. */
 export interface Destination<Index> {

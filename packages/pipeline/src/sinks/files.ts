@@ -3,16 +3,14 @@ import { cutByContent, rankOfText } from "@trajmill/engine/cut"
 import { fingerprint } from "@trajmill/engine/digest"
 import { attempt } from "@trajmill/engine/errors"
 import { openContents } from "@trajmill/engine/resources"
-import type { Work } from "@trajmill/engine/runner"
-import { runUnits } from "@trajmill/engine/runner"
+import { runUnits, type Work } from "@trajmill/engine/runner"
 import { defineTask } from "@trajmill/engine/task"
 import { ITEM_BYTES, MEDIA_UNIT_BYTES } from "@trajmill/media/inspect"
 import { mapFetched } from "@trajmill/media/origins"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
-import type { MediaSink, Writing } from "./sink.ts"
-import { distinctMediaIds, indexLines, NamedMedia } from "./sink.ts"
+import { distinctMediaIds, indexLines, type MediaSink, NamedMedia, type Writing } from "./sink.ts"
 
 export const copyTask = defineTask({
   name: "copy",

@@ -10,15 +10,12 @@ import { indexedMedia } from "@trajmill/store/indexes"
 import { isContentNamed, STAGED } from "@trajmill/store/layout"
 import { isInsidePath, MANIFEST } from "@trajmill/store/manifest"
 import * as Effect from "effect/Effect"
-import type { Entries } from "../rows/catalog.ts"
-import { type CatalogEntry, pointerOf } from "../rows/catalog.ts"
+import { type CatalogEntry, type Entries, pointerOf } from "../rows/catalog.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import { FragmentReader } from "../rows/fragment.ts"
-import type { ArchiveSeries } from "./archives.ts"
-import { storeArchives } from "./archives.ts"
+import { type ArchiveSeries, storeArchives } from "./archives.ts"
 import { copyFiles } from "./files.ts"
-import type { MediaSink, Writing } from "./sink.ts"
-import { indexLine } from "./sink.ts"
+import { indexLine, type MediaSink, type Writing } from "./sink.ts"
 
 /** A media item under the path that its rows use. */
 interface NamedItem {

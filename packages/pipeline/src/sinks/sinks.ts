@@ -9,8 +9,7 @@ import { mediaBytesOf } from "../rows/media-roles.ts"
 import { pack } from "./archives.ts"
 import { files } from "./files.ts"
 import { layoutSink } from "./layout.ts"
-import type { MediaSink } from "./sink.ts"
-import { distinctMediaIds, indexLines } from "./sink.ts"
+import { distinctMediaIds, indexLines, type MediaSink } from "./sink.ts"
 
 const onlyList: MediaSink["store"] = ({ catalog: { media } }, rows) =>
   Effect.succeed({ index: indexLines(media, distinctMediaIds(media, rows)) })

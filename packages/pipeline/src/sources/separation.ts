@@ -2,8 +2,7 @@ import { usageError } from "@trajmill/engine/errors"
 import { childUri, displayUri, type Storages } from "@trajmill/io/open/storages"
 import type { Storage } from "@trajmill/io/storage/storage"
 import type { MediaContainer, MediaTable } from "@trajmill/media/table"
-import type { SourcePlan } from "./source-plan.ts"
-import { inputFilesOf } from "./source-plan.ts"
+import { inputFilesOf, type SourcePlan } from "./source-plan.ts"
 
 // An input is never an output. `outputs` are all the places in which a run replaces and removes files.
 

@@ -14,15 +14,13 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { keepRow, RowFacts } from "../rows/facts.ts"
-import type { StoredRow } from "../rows/fragment.ts"
-import { FragmentWriter } from "../rows/fragment.ts"
+import { FragmentWriter, type StoredRow } from "../rows/fragment.ts"
 import { assemble, mediaReaderFor, RowSpec } from "../rows/spec.ts"
 import { mapStoredRows } from "../rows/stored-rows.ts"
 import { openStep } from "../steps/load.ts"
 import { asRunError } from "../steps/script.ts"
 import { Step } from "../steps/step.ts"
-import type { Changeable, Changes } from "./change-rows.ts"
-import { changeRows } from "./change-rows.ts"
+import { type Changeable, type Changes, changeRows } from "./change-rows.ts"
 
 // Enough to keep a script busy, and few enough that the images which it makes fit in memory.
 const BATCH_ROWS = 8
