@@ -158,6 +158,13 @@ describe("what comes after a step", () => {
     expect(listed(out, "contaminated").map(({ id, by }) => `${id} ${by}`)).toEqual(["set/0 image", "set/1 question"])
   })
 
+  it("takes no two rows for duplicates if they differ in the loss of a part", async () => {
+    const mask = script(`row.messages[0].content = "The same."
+      row.messages[1].content.unshift({ type: "reasoning", text: "So.", loss: row.id === "set/0" })
+      return row`)
+    expect(idsOf(await selected(await texts(3), ...mask.flags, "--dedup-rows"))).toEqual(["set/0", "set/1"])
+  })
+
   it("finds the duplicates that a step makes", async () => {
     const alike = script(`row.messages[0].content = "The same."\nreturn row`)
     expect(manifestOf(await selected(await texts(3), ...alike.flags, "--dedup-rows")).filtered).toEqual({

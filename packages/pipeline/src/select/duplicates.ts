@@ -3,6 +3,7 @@ import { keyOf, sha256 } from "@trajmill/engine/digest"
 import { defineTask } from "@trajmill/engine/task"
 import { isObject } from "@trajmill/io/json/values"
 import { LEFT_OUT } from "@trajmill/media/table"
+import { partMask, partMasksOf } from "@trajmill/model/masks"
 import type { Part } from "@trajmill/model/trajectory"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -23,28 +24,30 @@ function hashTools(tools: string) {
   return sha256(JSON.stringify(schemas, withSortedKeys))
 }
 
-function essenceOf(part: Part): unknown[] {
-  if (part.type === "tool_call") return [[part.name, compact(part.arguments)]]
+function essenceOf(part: Part, isMasked: boolean): unknown[] {
+  if (part.type === "tool_call") return [[part.name, compact(part.arguments), isMasked]]
   if (!("text" in part)) return [[part.type, part.media]]
-  return part.text.trim() === "" ? [] : [[part.type, part.text.trim()]]
+  return part.text.trim() === "" ? [] : [[part.type, part.text.trim(), isMasked]]
 }
 
 /** A hash of what each row says, whichever dialect spelled it. */
 export const conversationsTask = defineTask({
   name: "conversations",
-  version: 1,
+  version: 2,
   input: Schema.Struct(ROWS_INPUT),
   places: Schema.Struct(ROWS_PLACES),
   output: Schema.Array(Schema.String),
   run({ rows }, storages) {
     const hashOfTools = remembering(hashTools)
-    return mapStoredRows(storages, rows, ({ tools, messages, targets }) =>
-      keyOf(
-        hashOfTools(tools ?? "[]"),
-        messages.map(({ role, loss, parts }) => [role, loss ?? true, parts.flatMap(essenceOf)]),
-        targets,
-      ),
-    )
+    return mapStoredRows(storages, rows, (row) => {
+      const masks = partMasksOf(row)
+      const said = row.messages.map(({ role, loss, parts }, at) => [
+        role,
+        loss ?? true,
+        parts.flatMap((part, place) => essenceOf(part, masks.has(partMask(at, place)))),
+      ])
+      return keyOf(hashOfTools(row.tools ?? "[]"), said, row.targets)
+    })
   },
 })
 
