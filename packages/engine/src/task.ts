@@ -17,7 +17,7 @@ export interface Task<Input = object, Places = object, Output = unknown> {
   readonly version: number
   /** All that decides the output: options, and fingerprints of the content. The cache key follows from it. */
   readonly input: Schema.Schema<Input>
-  /** Where that content lies now, and where files go. A source that has only moved is not read again. */
+  /** Where that content lies now, and where files go. None of it is part of the cache key. */
   readonly places: Schema.Schema<Places>
   readonly output: Schema.Schema<Output>
   run(given: Input & Places, storages: Storages): Effect.Effect<Output, RunError, Scope.Scope>

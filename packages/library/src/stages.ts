@@ -67,13 +67,11 @@ function asChangeable({ row, ...verdict }: DecodedRow): Changeable {
   return { ...verdict, draft, readMedia }
 }
 
-/** A changed row names the media that it kept by index. */
-function withKeptMedia(verdict: Changeable & Changes & { before?: NamedDraft }): Changeable & Changes {
-  const { draft, before } = verdict
-  if (!draft || !before || draft === before) return verdict
-  const media = draft.media.map(({ kept, ...item }) => ({ ...(kept === undefined ? {} : before.media[kept]), ...item }))
-  return { ...verdict, draft: { ...draft, media } }
-}
+/** A kept item comes whole, so a caller has no use for the index that it had. */
+const withoutIndexes = ({ draft, ...verdict }: Changeable & Changes): Changeable & Changes => ({
+  ...verdict,
+  draft: draft && { ...draft, media: draft.media.map(({ kept: _, ...item }) => item) },
+})
 
 /** Passes each row through steps, given as `convert` takes them, and validates what they change. Nothing is cached. */
 export const transform =
@@ -88,9 +86,8 @@ export const transform =
       for (const step of steps) {
         const host = yield* attempt(() => openStep(step))
         changed = inBatches(changed, asChangeable).pipe(
-          Stream.map((batch) => batch.map((verdict) => ({ ...verdict, before: verdict.draft }))),
           changeRows(host, step.label),
-          Stream.map((batch) => batch.map(withKeptMedia)),
+          Stream.map((batch) => batch.map(withoutIndexes)),
           asRows,
         )
       }

@@ -8,21 +8,20 @@ import { Problem } from "@trajmill/model/finding"
 import type { MediaFacts } from "@trajmill/model/trajectory"
 import * as Schema from "effect/Schema"
 
+const IfKnown = Schema.NullOr(Schema.Number)
+
 /** What a media item's bytes say. It is a list, since a run sends and caches one for each of 400,000 frames. */
 export const Probed = Schema.Tuple(
-  Schema.String.annotations({ title: "sha256" }),
-  Schema.Number.annotations({ title: "place in MIMES" }),
-  Schema.Number.annotations({ title: "bytes" }),
-  ...(["width", "height", "frames", "fps"].map((title) => Schema.NullOr(Schema.Number).annotations({ title })) as [
-    Size,
-    Size,
-    Size,
-    Size,
-  ]),
-  Schema.Literal(0, 1).annotations({ title: "rotated" }),
+  Schema.String, // SHA-256
+  Schema.Number, // its type's place in MIMES
+  Schema.Number, // bytes
+  IfKnown, // width
+  IfKnown, // height
+  IfKnown, // frames
+  IfKnown, // frames a second
+  Schema.Literal(0, 1), // whether EXIF rotates it
 )
 export type Probed = typeof Probed.Type
-type Size = Schema.NullOr<typeof Schema.Number>
 
 export const Inspected = Schema.Union(Probed, Problem)
 export type Inspected = typeof Inspected.Type

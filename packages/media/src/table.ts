@@ -119,6 +119,11 @@ export class MediaTable {
     return this.numbers.get(mediaId, CRC)
   }
 
+  /** The size, with bits of the CRC after the point. Two entries of archives with different marks have different bytes. */
+  markOf(mediaId: number): number {
+    return this.sizeOf(mediaId) + (this.crcOf(mediaId) >>> 12) / 2 ** 20
+  }
+
   /** The path of a loose file or an entry. Empty for an embedded item. */
   nameOf(mediaId: number): string {
     return this.textOf(mediaId, NAME)

@@ -120,6 +120,9 @@ export type Modality = Trajectory["modality"]
 /** All that a model may be shown. */
 export type Conversation = Pick<Trajectory, "tools" | "messages" | "media"> & { readonly targets?: never }
 
+/** Hugging Face `datasets` loads no other names, and keeps "all" for itself. */
+export const isSplitName = (name: string): boolean => /^[a-z0-9_]{1,40}$/.test(name) && name !== "all"
+
 export const UNSPECIFIED_DOMAIN = "unspecified"
 
 export const NO_TARGETS: Targets = {

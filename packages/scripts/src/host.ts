@@ -2,7 +2,7 @@ import { join } from "node:path"
 import type { Answer } from "./answer.ts"
 import { CallQueue } from "./call-queue.ts"
 import { ScriptStopped } from "./common/errors.ts"
-import { firstChanged, ImportedFile } from "./common/imported.ts"
+import { changedImport, ImportedFile } from "./common/imported.ts"
 import type { ReadMedia } from "./common/media.ts"
 import { type Placement, place } from "./common/placement.ts"
 import type { Script, ScriptFiles } from "./common/schemas.ts"
@@ -12,7 +12,7 @@ import { startPython } from "./python/runner.ts"
 
 export { ScriptStopped } from "./common/errors.ts"
 
-export { firstChanged, ImportedFile }
+export { changedImport, ImportedFile }
 
 export interface HostOptions {
   /** The function that a Python script defines. JavaScript always has a default export. */
@@ -69,7 +69,7 @@ class ScriptHost implements Host {
   /** For good, even if the edit is undone: the script may have read the file meanwhile. */
   async closeIfChanged(): Promise<void> {
     const wasRemoved = () => this.placement.isCopy && this.closing !== undefined
-    const file = (await this.placement.changedFile()) ?? (await firstChanged(this.otherImports()))
+    const file = (await this.placement.changedFile()) ?? (await changedImport(this.otherImports()))
     if (file === undefined || wasRemoved()) return
     this.change ??= new ScriptStopped(`${file} changed while ${this.script.name} was running. Start the run again.`)
     await this.close(this.change)

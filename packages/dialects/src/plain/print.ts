@@ -10,13 +10,6 @@ import { flatTools } from "./tools.ts"
 /** A draft that has its place in a run. `id` is the id in the source. */
 export type NamedDraft = Draft & { readonly id: string; readonly source: string }
 
-export interface PrintOptions {
-  /** Where a reader of the line finds each item. Without it, an item has its source's path and a `ref`. */
-  pathOf?(mediaIndex: number): string
-  /** In place of the row's own. */
-  readonly split?: string | null
-}
-
 interface Shown extends Pick<Draft, "messages" | "spelling"> {
   readonly media: ReadonlyArray<Omit<DraftMedia, "bytes">>
 }
@@ -26,7 +19,8 @@ const json = JSON.stringify
 const optional = (key: string, value: string | number | null | undefined) =>
   value === null || value === undefined ? "" : `,"${key}":${json(value)}`
 
-export function printMessages({ messages, media, spelling }: Shown, pathOf?: PrintOptions["pathOf"]): string {
+/** `pathOf` says where a reader finds each item. Without it, an item has its source's path and a `ref`. */
+export function printMessages({ messages, media, spelling }: Shown, pathOf?: (mediaIndex: number) => string): string {
   const file = (index: number) => {
     const { path, width, height } = media[index] as DraftMedia
     const size = optional("width", width) + optional("height", height)
@@ -74,11 +68,11 @@ export function printTargets(targets: Targets | null): string {
 }
 
 /** The plain row as one line of JSON. What the source wrote as JSON is in it as written. */
-export function printPlain(row: NamedDraft, { pathOf, split = row.split }: PrintOptions = {}): string {
+export function printPlain(row: NamedDraft): string {
   return (
     `{"plain":${PLAIN_VERSION},"id":${json(`${row.source}/${row.id}`)},"kind":"${row.kind}","source":${json(row.source)}` +
-    `,"domain":${json(row.domain)},"licence":${json(row.licence)}${optional("split", split)}` +
-    `,"tools":${flatTools(row.tools ?? "[]")},"messages":${printMessages(row, pathOf)}` +
+    `,"domain":${json(row.domain)},"licence":${json(row.licence)}${optional("split", row.split)}` +
+    `,"tools":${flatTools(row.tools ?? "[]")},"messages":${printMessages(row)}` +
     `,"targets":${printTargets(row.targets)},"extra":${printExtra(row.extra)}}`
   )
 }

@@ -3,7 +3,14 @@ import { parseJson } from "@trajmill/io/json/values"
 import { LIMITS } from "@trajmill/io/limits"
 import { BadRow } from "@trajmill/model/finding"
 import { PLAIN_VERSION } from "@trajmill/model/plain"
-import { type Kind, type Message, SOME_FRAMES, type Targets, UNSPECIFIED_DOMAIN } from "@trajmill/model/trajectory"
+import {
+  isSplitName,
+  type Kind,
+  type Message,
+  SOME_FRAMES,
+  type Targets,
+  UNSPECIFIED_DOMAIN,
+} from "@trajmill/model/trajectory"
 import { toolListOf } from "../conversation/tools.ts"
 import type { Draft } from "../dialect.ts"
 import { asRowFault, Given } from "./given.ts"
@@ -82,7 +89,7 @@ function identityOf(row: Given): Pick<Draft, "id" | "source" | "split"> {
     throw given.mustBe("a string or a number")
   // Both become names of folders.
   if (source !== undefined && /^\.\.?$|[/\\\p{Cc}]/u.test(source)) throw row.at("source").mustBe("a name with no slash")
-  if (split !== undefined && (!/^[a-z\d_]{1,40}$/.test(split) || split === "all"))
+  if (split !== undefined && !isSplitName(split))
     throw row.at("split").mustBe('a name of small letters, digits and _, and not "all"')
   const id = given.isAbsent ? "" : textOf(given)
   const own = source !== undefined && id.startsWith(`${source}/`) ? id.slice(source.length + 1) : id
@@ -123,7 +130,3 @@ export const givenJson = (json: string, blobs: ReadonlyArray<Uint8Array>): Given
     asRowFault(() => parseJson(json)),
     { written: json, blobs },
   )
-
-/** The draft of a plain row that a reading script returned. In it, `{"$bytes": N}` stands for one of `blobs`. */
-export const draftOfPlainJson = (json: string, blobs: ReadonlyArray<Uint8Array> = []): Draft =>
-  readRow(givenJson(json, blobs))

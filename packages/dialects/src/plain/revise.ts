@@ -24,7 +24,7 @@ const sameList = <A>(a: ReadonlyArray<A>, b: ReadonlyArray<A>) =>
   a.length === b.length && a.every((item, at) => item === b[at])
 
 /**
- * The row that a script's answer makes of `before`, which the script got as `printPlain(before)`. Each JSON value that
+ * The row that a script's answer makes of `before`, which the script got as `printed`. Each JSON value that
  * came back equal keeps its source text. In the answer, `{"$bytes": N}` stands for one of `blobs`. Throws `BadRow`.
  */
 export function revise(
@@ -32,10 +32,11 @@ export function revise(
   answerJson: string,
   numbers: Numbers,
   blobs: ReadonlyArray<Uint8Array>,
+  printed = printPlain(before),
 ): { row: NamedDraft; changed: boolean; problems: Problem[] } {
   const unchanged = { row: before, changed: false, problems: [] }
   const answer = givenJson(answerJson, blobs).object()
-  if (isUntouched(printPlain(before), answerJson, numbers, answer.value)) return unchanged
+  if (isUntouched(printed, answerJson, numbers, answer.value)) return unchanged
   const problems = keptLabels(answer, before)
   const read = readRow(answer, before)
 

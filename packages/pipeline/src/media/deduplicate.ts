@@ -1,6 +1,6 @@
 import { groupBy, sumOf } from "@trajmill/engine/collections"
 import { cutByContent, rankOfText } from "@trajmill/engine/cut"
-import { identityOf, keyOf } from "@trajmill/engine/digest"
+import { fingerprint, identityOf } from "@trajmill/engine/digest"
 import { runUnits, type Work } from "@trajmill/engine/runner"
 import { quotaOf } from "@trajmill/io/open/storages"
 import { type Inspected, ITEM_BYTES, inspection, isProbed, MEDIA_UNIT_BYTES } from "@trajmill/media/inspect"
@@ -34,7 +34,7 @@ function planReading(media: MediaTable, unread: ReadonlyArray<number>, reading: 
     return cutByContent(held, weightOf, rankOf, MEDIA_UNIT_BYTES).map(
       ({ items }): Work<typeof mediaTask, typeof items> => ({
         task: mediaTask,
-        input: { items: keyOf(items.map((mediaId) => media.identityOf(mediaId))), ...inspection(reading.check) },
+        input: { items: fingerprint(items, (mediaId) => media.identityOf(mediaId)), ...inspection(reading.check) },
         about: items,
         places: () => ({ origins: items.map((mediaId) => media.originOf(mediaId)), destination, container: identity }),
         bytes: sumOf(items, (mediaId) => media.sizeOf(mediaId)),

@@ -1,6 +1,7 @@
 import { compareText, sumOf } from "@trajmill/engine/collections"
 import { usageError } from "@trajmill/engine/errors"
 import { quote } from "@trajmill/model/finding"
+import { isSplitName } from "@trajmill/model/trajectory"
 
 export const TRAIN = "train"
 
@@ -15,8 +16,7 @@ const ROUNDING = 1e-9
 export function sidesOf(shares: Readonly<Record<string, number>>): Side[] {
   const sides = Object.entries(shares).map(([name, percent]) => ({ name, percent }))
   for (const { name } of sides) {
-    // Hugging Face `datasets` loads no other names, and keeps "all" for itself.
-    if (/^[a-z0-9_]{1,40}$/.test(name) && name !== "all") continue
+    if (isSplitName(name)) continue
     throw usageError(`--holdout: ${quote(name)} cannot name a split. Use small letters, digits and _, and not "all".`)
   }
   const held = sides.filter(({ name }) => name !== TRAIN)

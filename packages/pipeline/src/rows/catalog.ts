@@ -128,7 +128,10 @@ export const pointerOf = ({ fragment, offset, length }: CatalogEntry): RowPointe
 export const inSourceOrder = (rows: Entries): CatalogEntry[] => rows.toSorted((a, b) => a.ordinal - b.ordinal)
 
 /** A row's problems as findings. Errors hide warnings, and the first of many with one code speaks for all. */
-export function findingsAt(place: Place, problems: ReadonlyArray<Problem>): PlacedFinding[] {
+export function findingsAt(
+  place: Omit<Place, "source"> & { source: { name: string } },
+  problems: ReadonlyArray<Problem>,
+): PlacedFinding[] {
   const { ordinal, source, file, row, line, id } = place
   const told = problems.some(isError) ? problems.filter(isError) : problems
   return Array.from(

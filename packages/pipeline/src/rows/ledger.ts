@@ -1,5 +1,5 @@
 import { groupBy, sumOf, Tally } from "@trajmill/engine/collections"
-import { counted, type Finding, type FindingCode, isError, type Problem, SEVERITIES } from "@trajmill/model/finding"
+import { counted, type Finding, type FindingCode, isError, type Problem } from "@trajmill/model/finding"
 import type { RowCounts, StepTotals } from "@trajmill/store/manifest"
 import type { IngestOptions } from "../options/options.ts"
 import type { NamedSource } from "../sources/source-plan.ts"
@@ -45,19 +45,10 @@ export class Ledger {
   }
 
   /** A warning about a file that is no source's, such as a script. */
-  warn(file: string, { code, message }: Problem): void {
-    const finding = {
-      code,
-      severity: SEVERITIES[code],
-      message,
-      source: "",
-      file,
-      row: null,
-      line: null,
-      id: null,
-      field: null,
-    }
-    this.placed.push({ ordinal: -1, finding })
+  warn(file: string, problem: Problem): void {
+    this.placed.push(
+      ...findingsAt({ ordinal: -1, source: { name: "" }, file, row: null, line: null, id: null }, [problem]),
+    )
   }
 
   /** Takes back these rows' warnings of these kinds, before the rows are checked again. */

@@ -35,7 +35,7 @@ function frontierOf({ media, rows }: Selecting["catalog"], groups: ContentGroups
   const isReached = (mediaId: number) =>
     media.contentOf(mediaId) >= 0 && roots.has(groups.rootOf(media.contentOf(mediaId)))
   const isArchived = (mediaId: number) => media.containerOf(mediaId).type === "archive"
-  const markOf = (mediaId: number) => media.sizeOf(mediaId) * 2 ** 20 + (media.crcOf(mediaId) >>> 12)
+
   const [archivedMarks, archivedSizes, otherSizes] = [new Set<number>(), new Set<number>(), new Set<number>()]
   const frontier: number[] = []
   const elsewhere: number[] = []
@@ -46,12 +46,12 @@ function frontierOf({ media, rows }: Selecting["catalog"], groups: ContentGroups
       if (!media.isRead(mediaId)) (reached.length > 0 ? frontier : elsewhere).push(mediaId)
     for (const mediaId of reached) {
       ;(isArchived(mediaId) ? archivedSizes : otherSizes).add(media.sizeOf(mediaId))
-      if (isArchived(mediaId)) archivedMarks.add(markOf(mediaId))
+      if (isArchived(mediaId)) archivedMarks.add(media.markOf(mediaId))
     }
   }
   const mayBeEqual = (mediaId: number) =>
     otherSizes.has(media.sizeOf(mediaId)) ||
-    (isArchived(mediaId) ? archivedMarks.has(markOf(mediaId)) : archivedSizes.has(media.sizeOf(mediaId)))
+    (isArchived(mediaId) ? archivedMarks.has(media.markOf(mediaId)) : archivedSizes.has(media.sizeOf(mediaId)))
   return frontier.concat(elsewhere.filter(mayBeEqual))
 }
 

@@ -16,10 +16,11 @@ export const byPredicate: SelectionStep = {
     Effect.gen(function* () {
       const storages = yield* StorageAccess
       const fragments = yield* closing(() => new FragmentReader(storages))
+      const { withLocations } = sinkOf(plan)
       const failed = new Set<CatalogEntry>()
       for (const row of rows) {
         const stored = yield* attempt(() => fragments.read(pointerOf(row)))
-        const trajectory = assemble(stored, specify(row, catalog.media, sinkOf(plan)))
+        const trajectory = assemble(stored, specify(row, catalog.media, { withLocations }))
         if (!(yield* Effect.promise(async () => plan.selection.where?.(trajectory)))) failed.add(row)
       }
       return ledger.keep(rows, (row) => (failed.has(row) ? "where" : undefined))

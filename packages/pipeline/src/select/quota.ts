@@ -59,14 +59,19 @@ export class Quota {
 
   /** Takes the rows of the last batch that passed, up to the number that is missing. */
   accept(passed: Entries): void {
-    const missing = this.wanted - this.kept.length
-    const ordinals = new Set(passed.length > missing ? passed.map((row) => row.ordinal) : [])
-    const inTurn =
-      ordinals.size > 0 ? (this.batch ?? []).map((row) => row.ordinal).filter((one) => ordinals.has(one)) : []
-    const surplus = new Set(inTurn.slice(missing))
+    const surplus = this.surplusOf(passed)
     this.kept = this.kept.concat(
       this.run.ledger.keep(passed, (row) => (surplus.has(row.ordinal) ? this.reason : undefined)),
     )
+  }
+
+  /** The ordinals of those that passed after enough others had, in the order of the draw. */
+  private surplusOf(passed: Entries): ReadonlySet<number> {
+    const missing = this.wanted - this.kept.length
+    if (passed.length <= missing) return new Set()
+    const ordinals = new Set(passed.map((row) => row.ordinal))
+    const inTurn = (this.batch ?? []).map((row) => row.ordinal).filter((ordinal) => ordinals.has(ordinal))
+    return new Set(inTurn.slice(missing))
   }
 
   /** Counts the rows that were never needed as filtered, and gives those that passed. */

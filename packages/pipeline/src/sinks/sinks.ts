@@ -36,11 +36,8 @@ export function leastBytesOf({ catalog: { media }, plan }: ExportRun, rows: Entr
   if (withLocations) return Math.round(rowBytes)
   if (embeds) return Math.round(rowBytes + sumOf(rows, (row) => mediaBytesOf(media, row)))
   // Items that differ in size or CRC are surely distinct.
-  const marks = Float64Array.from(
-    mediaIdsOf(media, rows),
-    (id) => media.sizeOf(id) * 2 ** 20 + (media.crcOf(id) >>> 12),
-  ).sort()
+  const marks = Float64Array.from(mediaIdsOf(media, rows), (id) => media.markOf(id)).sort()
   return Math.round(
-    rowBytes + marks.reduce((sum, mark, at) => (mark === marks[at - 1] ? sum : sum + Math.floor(mark / 2 ** 20)), 0),
+    rowBytes + marks.reduce((sum, mark, at) => (mark === marks[at - 1] ? sum : sum + Math.floor(mark)), 0),
   )
 }

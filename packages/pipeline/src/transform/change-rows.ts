@@ -52,11 +52,12 @@ async function changeRow<V extends Changeable>(host: Host, label: string, verdic
   const rejected = (problem: Problem) => ({ ...verdict, draft: undefined, problems: [problem] })
   const fromStep = (problem: Problem) => ({ ...problem, message: `After ${label}: ${problem.message}` })
 
-  const answer = await host.call(printPlain(draft), `${draft.source}/${draft.id}`, readMedia).catch(asRunError)
+  const printed = printPlain(draft)
+  const answer = await host.call(printed, `${draft.source}/${draft.id}`, readMedia).catch(asRunError)
   if ("failure" in answer) return rejected({ code: "step-failed", message: answer.failure })
   if ("reason" in answer) return { ...verdict, draft: undefined, filtered: answer.reason }
   try {
-    const { row, changed, problems: remarks } = revise(draft, answer.row, host.numbers, answer.blobs)
+    const { row, changed, problems: remarks } = revise(draft, answer.row, host.numbers, answer.blobs, printed)
     if (!changed) return { ...verdict, problems: [...verdict.problems, ...remarks.map(fromStep)] }
     const checked = validateDraft({ id: row.id, draft: row, problems: remarks })
     const earlier = checked.draft ? verdict.problems.filter(({ code }) => !CONTENT_WARNINGS.includes(code)) : []

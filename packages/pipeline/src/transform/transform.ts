@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto"
 import { getOrAdd, sumOf } from "@trajmill/engine/collections"
 import { cutByContent, rankOfText } from "@trajmill/engine/cut"
+import { keyOf } from "@trajmill/engine/digest"
 import { attempt, usageError } from "@trajmill/engine/errors"
 import type { Address } from "@trajmill/engine/files"
 import { runUnits, type Work } from "@trajmill/engine/runner"
@@ -8,7 +9,7 @@ import { StorageAccess } from "@trajmill/engine/services"
 import { type Inspected, inspection, isProbed, MEDIA_UNIT_BYTES } from "@trajmill/media/inspect"
 import { LEFT_OUT } from "@trajmill/media/table"
 import { counted, isError, type Problem } from "@trajmill/model/finding"
-import { firstChanged } from "@trajmill/scripts/host"
+import { changedImport, type ImportedFile } from "@trajmill/scripts/host"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { withSoundMedia } from "../media/deduplicate.ts"
@@ -20,6 +21,7 @@ import type { Ledger } from "../rows/ledger.ts"
 import { mediaBytesOf } from "../rows/media-roles.ts"
 import type { Flow } from "../rows/reading.ts"
 import { fingerprintRows, specify } from "../rows/spec.ts"
+import { sinkOf } from "../sinks/sinks.ts"
 import { requireMediaOutside } from "../sources/separation.ts"
 import { isFunctionStep } from "../steps/load.ts"
 import type { Step } from "../steps/step.ts"
@@ -42,6 +44,10 @@ function planStep({ catalog: { media }, reading }: ExportRun, { code, ...step }:
   const weightOf = (row: CatalogEntry) =>
     Math.max(UNIT_BYTES / UNIT_ROWS, row.length, (mediaBytesOf(media, row) * UNIT_BYTES) / MEDIA_UNIT_BYTES)
 
+  // Most units list the same modules, which are hashed once for all of them.
+  const changes = new Map<string, Promise<string | undefined>>()
+  const changeIn = (imports: ReadonlyArray<ImportedFile>) =>
+    getOrAdd(changes, keyOf(imports), () => changedImport(imports))
   const isFunction = isFunctionStep(step)
   return cutByContent(rows, weightOf, (row) => rankOfText(row.id), UNIT_BYTES).map(
     ({ items }): Work<typeof transformTask, Entries> => ({
@@ -61,7 +67,7 @@ function planStep({ catalog: { media }, reading }: ExportRun, { code, ...step }:
       bytes: sumOf(items, (row) => row.weight),
       onThisThread: isFunction,
       holds: async (output, key, cache) =>
-        !output.outcomes.every(threw) && !(await firstChanged(output.imports)) && holdsFragment(output, key, cache),
+        !output.outcomes.every(threw) && !(await changeIn(output.imports)) && holdsFragment(output, key, cache),
     }),
   )
 }
@@ -116,7 +122,7 @@ class ChangedEntries {
       catalog: { media },
       plan,
     } = this.run
-    if (plan.settings.media === "reference")
+    if (sinkOf(plan).withLocations)
       throw usageError(
         `${this.label} makes images, which lie in no source, so --media reference cannot point to them. Use another --media.`,
       )

@@ -6,7 +6,7 @@ import * as Schema from "effect/Schema"
 export const ImportedFile = Schema.Struct({ path: Schema.String, sha256: Schema.String })
 export type ImportedFile = typeof ImportedFile.Type
 
-export async function firstChanged(files: ReadonlyArray<ImportedFile>): Promise<string | undefined> {
+export async function changedImport(files: ReadonlyArray<ImportedFile>): Promise<string | undefined> {
   for (const { path, sha256 } of files) {
     const content = await readFile(path).catch(() => undefined)
     if (!content || createHash("sha256").update(content).digest("hex") !== sha256) return path
