@@ -1,6 +1,6 @@
 import type { Message } from "@trajmill/model/trajectory"
 
-const CHARACTERS = 140
+export const PREVIEW_CHARACTERS = 140
 /** Lines that stand before many questions, and tell none from another: a bracketed heading, a path, an id. */
 const PREAMBLE = /^[ \t]*(\[.*\]|-? ?\/\S+|(image|video)_id: ?\d+)[ \t]*$/gm
 
@@ -8,9 +8,9 @@ const PREAMBLE = /^[ \t]*(\[.*\]|-? ?\/\S+|(image|video)_id: ?\d+)[ \t]*$/gm
 export function previewOf(messages: ReadonlyArray<Message>): string {
   const parts = messages.find(({ role }) => role === "user")?.parts ?? []
   const asked = parts.map((part) => (part.type === "text" ? part.text : "")).join(" ")
-  const start = asked.slice(0, 8 * CHARACTERS)
+  const start = asked.slice(0, 8 * PREVIEW_CHARACTERS)
   const text = (start.replace(PREAMBLE, "").trim() || start.trim()).replace(/\s+/g, " ")
-  return (text.length > CHARACTERS ? `${text.slice(0, CHARACTERS - 1)}…` : text).toWellFormed()
+  return (text.length > PREVIEW_CHARACTERS ? `${text.slice(0, PREVIEW_CHARACTERS - 1)}…` : text).toWellFormed()
 }
 
 const LONGEST_QUESTION = 20_000

@@ -5,6 +5,7 @@ import { readAll, removeTree, type Storage, writeAll } from "@trajmill/io/storag
 import { keyOf } from "./digest.ts"
 import { unlessUnreadable } from "./errors.ts"
 import type { Address } from "./files.ts"
+import { fromParcel, toParcel } from "./parcel.ts"
 import { cacheKey, type Task } from "./task.ts"
 
 const FOLDERS = ["receipts", "fragments", "orders"] as const
@@ -29,7 +30,7 @@ export const noMemo: Memo = (_kind, _input, compute) => compute()
 /** Remembers the results of units. Whatever is missing or damaged in it is simply done again. */
 export class Cache {
   private readonly used = new Set<string>()
-  private readonly unsavedMemos = new Map<string, Buffer>()
+  private readonly unsavedMemos = new Map<string, Uint8Array>()
   private known: Promise<Set<string>> | undefined
 
   private readonly user: string
@@ -58,7 +59,7 @@ export class Cache {
     const known = await this.recall<Awaited<ReturnType<typeof compute>>>(key)
     if (known !== undefined) return known
     const computed = await compute()
-    this.unsavedMemos.set(key, Cache.receiptOf(computed))
+    this.unsavedMemos.set(key, Buffer.from(JSON.stringify(computed)))
     return computed
   }
 
@@ -78,15 +79,9 @@ export class Cache {
     return this.read<A>(`receipts/${key}`)
   }
 
-  static receiptOf(result: unknown): Buffer {
-    const receipt = Buffer.from(`....${JSON.stringify(result)}`)
-    receipt.writeUInt32LE(crc32(receipt.subarray(4)))
-    return receipt
-  }
-
-  /** Call only once what the unit wrote is on the disk. */
-  async remember(key: string, receipt: Buffer): Promise<void> {
-    await writeAll(this.storage, `receipts/${key}`, receipt)
+  /** `receipt` is a parcel. Call only once what the unit wrote is on the disk. */
+  async remember(key: string, receipt: Uint8Array): Promise<void> {
+    await this.write(`receipts/${key}`, receipt)
     ;(await this.known)?.add(key)
   }
 
@@ -103,11 +98,7 @@ export class Cache {
     for (const key of [...(earlier?.keys ?? []), ...(earlier?.retired ?? [])])
       if (!used.has(key) && (await this.has(key))) retired.push(key)
     if (earlier?.keys.length === used.size && earlier.keys.every((key) => used.has(key))) return
-    await writeAll(
-      this.storage,
-      `users/${this.user}`,
-      Cache.receiptOf({ outputs, keys: [...used], retired } satisfies User),
-    )
+    await this.write(`users/${this.user}`, toParcel({ outputs, keys: [...used], retired } satisfies User))
   }
 
   /**
@@ -135,9 +126,15 @@ export class Cache {
     return users.filter((user) => user !== undefined)
   }
 
+  private write(path: string, parcel: Uint8Array) {
+    const checked = Buffer.concat([Buffer.alloc(4), parcel])
+    checked.writeUInt32LE(crc32(parcel))
+    return writeAll(this.storage, path, checked)
+  }
+
   private async read<A>(path: string): Promise<A | undefined> {
     const bytes = await unlessUnreadable(() => readAll(this.storage, path))
     const body = bytes?.subarray(4)
-    return body?.length && bytes?.readUInt32LE() === crc32(body) ? JSON.parse(body.toString()) : undefined
+    return body?.length && bytes?.readUInt32LE() === crc32(body) ? fromParcel<A>(body) : undefined
   }
 }

@@ -17,6 +17,28 @@ export function getOrAdd<K, V>(map: Map<K, V>, key: K, make: () => V): V {
   return made
 }
 
+/** Like `filter`, but a list that loses nothing is not copied. */
+export function keepIf<A>(items: ReadonlyArray<A>, passes: (item: A) => boolean): ReadonlyArray<A> {
+  const first = items.findIndex((item) => !passes(item))
+  return first === -1 ? items : items.filter((item, at) => at < first || (at > first && passes(item)))
+}
+
+/** Distinct values, numbered from 0. */
+export class Dictionary<A> {
+  readonly values: A[] = []
+  private readonly numbers = new Map<unknown, number>()
+
+  /** Values with equal keys are one. */
+  numberOf(value: A, key: unknown = JSON.stringify(value)): number {
+    return getOrAdd(this.numbers, key, () => this.values.push(value) - 1)
+  }
+
+  /** The copy of this value that came first. */
+  shared(value: A, key?: unknown): A {
+    return this.values[this.numberOf(value, key)] as A
+  }
+}
+
 export function sumOf<A>(items: Iterable<A>, amountOf: (item: A) => number): number {
   let sum = 0
   for (const item of items) sum += amountOf(item)
@@ -42,5 +64,16 @@ export class Tally {
   /** Sorted by name. */
   toRecord(): Record<string, number> {
     return Object.fromEntries([...this.counts].sort(([a], [b]) => compareText(a, b)))
+  }
+}
+
+const REMEMBERED_TEXTS = 256
+
+/** For texts that come again and again, such as tool lists. */
+export function remembering<A>(compute: (text: string) => A) {
+  const known = new Map<string, A>()
+  return (text: string): A => {
+    if (known.size >= REMEMBERED_TEXTS) known.clear()
+    return getOrAdd(known, text, () => compute(text))
   }
 }

@@ -15,9 +15,10 @@ export function cutByContent<A>(
   limit: number,
 ): Cut<A>[] {
   const before = new Float64Array(items.length + 1)
-  for (const [index, item] of items.entries()) before[index + 1] = (before[index] as number) + weightOf(item)
+  for (let at = 0; at < items.length; at++) before[at + 1] = (before[at] as number) + weightOf(items[at] as A)
   const weigh = (start: number, end: number) => (before[end] as number) - (before[start] as number)
-  const ranks = weigh(0, items.length) > limit ? Float64Array.from(items, rankOf) : new Float64Array()
+  const ranks = new Float64Array(weigh(0, items.length) > limit ? items.length : 0)
+  for (let at = 0; at < ranks.length; at++) ranks[at] = rankOf(items[at] as A)
   const cuts: Cut<A>[] = []
 
   const boundary = (start: number, end: number) => {

@@ -6,11 +6,18 @@ export const sha256 = (content: string | Uint8Array): string => hash("sha256", c
 /** A cache key: 128 bits of the hash of everything that a result depends on. */
 export const keyOf = (...inputs: ReadonlyArray<unknown>): string => sha256(JSON.stringify(inputs)).slice(0, 32)
 
+const FINGERPRINT_BATCH = 64
+
 /** Stands in a task's input for a list that is too long to send along. */
 export function fingerprint<A>(items: Iterable<A>, describe: (item: A) => unknown): string {
   const hash = createHash("sha256")
-  for (const item of items) hash.update(`${JSON.stringify(describe(item))}\n`)
-  return hash.digest("hex")
+  let batch: unknown[] = []
+  for (const item of items) {
+    if (batch.push(describe(item)) < FINGERPRINT_BATCH) continue
+    hash.update(JSON.stringify(batch))
+    batch = []
+  }
+  return hash.update(JSON.stringify(batch)).digest("hex")
 }
 
 /** What must stay the same for a file to count as unchanged. */

@@ -22,7 +22,7 @@ const PATIENCE = "500 millis"
 export interface Finished {
   readonly key: string
   readonly bytes: number
-  readonly receipt: Buffer | undefined
+  readonly receipt: Uint8Array | undefined
   /** All in one storage. Past the first, they are read only where files must be flushed one by one. */
   readonly wrote: Iterable<Address>
 }

@@ -3,14 +3,16 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as FiberSet from "effect/FiberSet"
 import * as Stream from "effect/Stream"
-import { Cache, type Memo } from "./cache.ts"
+import type { Cache, Memo } from "./cache.ts"
 import { MOST_WORKERS } from "./capacity.ts"
 import { groupBy, sumOf } from "./collections.ts"
 import type { StepCount } from "./counts.ts"
 import { attempt, type RunError } from "./errors.ts"
 import { makeFlusher } from "./flusher.ts"
 import type { InputFile } from "./input-files.ts"
+import { toParcel } from "./parcel.ts"
 import { describeRequests, type Requests } from "./requests.ts"
+import type { Ran } from "./services.ts"
 import { Executor, Notice, Progress, StorageAccess } from "./services.ts"
 import { type AnyTask, cacheKey, type OutputOf, runUnit } from "./task.ts"
 
@@ -97,8 +99,11 @@ export const makeRunner = (cache: Cache, scratch?: Cache) =>
         yield* flusher.reserve(bytes)
         const given = { ...work.input, ...(yield* attempt(() => work.places(key, workspace))) }
         const unit = { task: task.name, key, given, inputFiles }
-        const output = yield* work.onThisThread ? runUnit(task, unit, storages) : executor.run(task, unit, workspace)
-        const receipt = task.neverCached ? undefined : Cache.receiptOf({ output })
+        const ran: Ran = yield* work.onThisThread
+          ? Effect.map(runUnit(task, unit, storages), (output) => ({ output }))
+          : executor.run(task, unit, workspace)
+        const { output } = ran
+        const receipt = task.neverCached ? undefined : (ran.receipt ?? toParcel({ output }))
         yield* flusher.submit({ key, bytes, receipt, wrote: task.files?.(given, output) ?? [] })
         return { output, cache: workspace, wasCached: false }
       }).pipe(lanes.withPermits(1), largeLanes.withPermits(work.oversized ? 1 : 0))

@@ -5,14 +5,20 @@ import type { Cache } from "./cache.ts"
 import type { RunError } from "./errors.ts"
 import type { AnyTask, Unit } from "./task.ts"
 
+export interface Ran {
+  readonly output: unknown
+  /** The parcel of `{ output }`, if that is how it came. It is cached without being printed again. */
+  readonly receipt?: Uint8Array
+}
+
 /** Runs units somewhere: on this thread, on a pool of threads, or on a cluster. */
 export class Executor extends Context.Tag("trajmill/Executor")<
   Executor,
   {
     /** How many units are worth giving it at once. */
     readonly lanes: number
-    /** Gives the task's output, whose receipt belongs in `workspace`. */
-    run(task: AnyTask, unit: Unit, workspace: Cache): Effect.Effect<unknown, RunError>
+    /** The receipt belongs in `workspace`. */
+    run(task: AnyTask, unit: Unit, workspace: Cache): Effect.Effect<Ran, RunError>
   }
 >() {}
 

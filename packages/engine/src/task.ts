@@ -9,7 +9,7 @@ import { InputFile, requireUnchanged } from "./input-files.ts"
 
 /**
  * One kind of work that can run on any thread or machine. Running it twice is harmless. Its input, places and output
- * are plain JSON.
+ * are plain JSON, and the last two may hold `Bytes`.
  */
 export interface Task<Input = object, Places = object, Output = unknown> {
   readonly name: string

@@ -4,14 +4,15 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Queue from "effect/Queue"
 import type { RunError } from "./errors.ts"
-import { fromReply, type Reply } from "./replies.ts"
+import { fromParcel, toParcel } from "./parcel.ts"
+import { fromReply } from "./replies.ts"
 import { Executor } from "./services.ts"
 import type { Unit } from "./task.ts"
 
 /** Runs one unit at a time. A thread that died, or whose unit was interrupted, is replaced for the next. */
 class Lane {
   private thread: Worker | undefined
-  private listener: ((outcome: Effect.Effect<Reply, RunError>) => void) | undefined
+  private listener: ((reply: Effect.Effect<Uint8Array, RunError>) => void) | undefined
 
   constructor(private readonly script: URL) {
     this.start()
@@ -25,21 +26,19 @@ class Lane {
       this.thread = undefined
       this.listener?.(Effect.fail(fileError("A worker thread", `stopped (${reason}).`)))
     }
-    thread.on(
-      "message",
-      (reply: string) => this.thread === thread && this.listener?.(Effect.succeed(JSON.parse(reply))),
-    )
+    thread.on("message", (reply: Uint8Array) => this.thread === thread && this.listener?.(Effect.succeed(reply)))
     thread.on("error", (cause) => stopped(reasonOf(cause)))
     thread.on("exit", (status) => stopped(`status ${status}`))
     this.thread = thread
     return thread
   }
 
-  run(unit: Unit): Effect.Effect<Reply, RunError> {
-    return Effect.async<Reply, RunError>((resume) => {
+  /** Gives the parcel of the reply. */
+  run(unit: Unit): Effect.Effect<Uint8Array, RunError> {
+    return Effect.async<Uint8Array, RunError>((resume) => {
       this.listener = resume
-      // JSON is several times faster than a structured clone of many small objects.
-      ;(this.thread ?? this.start()).postMessage(JSON.stringify(unit))
+      const parcel = toParcel(unit)
+      ;(this.thread ?? this.start()).postMessage(parcel, [parcel.buffer])
       return this.stop
     })
   }
@@ -51,6 +50,8 @@ class Lane {
     await thread?.terminate()
   })
 }
+
+const opened = (receipt: Uint8Array) => Effect.map(fromReply(fromParcel(receipt)), (output) => ({ output, receipt }))
 
 /** A pool of threads that each run `script`, the bundle of worker.ts. */
 export const threads = (script: URL, count: number): Layer.Layer<Executor> =>
@@ -71,7 +72,7 @@ export const threads = (script: URL, count: number): Layer.Layer<Executor> =>
             Queue.take(idle),
             (free) => free.run(unit),
             (free) => Queue.offer(idle, free),
-          ).pipe(turns.withPermits(1), Effect.flatMap(fromReply)),
+          ).pipe(turns.withPermits(1), Effect.flatMap(opened)),
       }
     }),
   )

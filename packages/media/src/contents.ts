@@ -1,6 +1,6 @@
+import { NumberTable } from "@trajmill/engine/number-table"
 import { contentPath, MIMES } from "@trajmill/io/media/types"
 import type { Probed } from "./inspect.ts"
-import { NumberTable } from "./number-table.ts"
 
 const HASH_BYTES = 32
 const HASH_WORDS = 8

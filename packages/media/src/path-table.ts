@@ -1,4 +1,4 @@
-import { NumberTable } from "./number-table.ts"
+import { NumberTable } from "@trajmill/engine/number-table"
 
 const [FOLDER, BLOCK, START, END] = [0, 1, 2, 3]
 const BLOCK_BYTES = 1 << 18

@@ -1,10 +1,10 @@
 import { identityOf } from "@trajmill/engine/digest"
+import { NumberTable } from "@trajmill/engine/number-table"
 import type { FileInfo } from "@trajmill/io/storage/storage"
 import type { Problem } from "@trajmill/model/finding"
 import type { MediaLocation } from "@trajmill/model/trajectory"
 import { Contents } from "./contents.ts"
 import { type Inspected, isProbed } from "./inspect.ts"
-import { NumberTable } from "./number-table.ts"
 import type { Origin } from "./origins.ts"
 import { PathTable } from "./path-table.ts"
 

@@ -5,7 +5,7 @@ import { requireUnchanged } from "@trajmill/engine/input-files"
 import { makeRunner, Runner } from "@trajmill/engine/runner"
 import { Notice, StorageAccess } from "@trajmill/engine/services"
 import { writeMeasured } from "@trajmill/io/storage/writing"
-import { counted, isError } from "@trajmill/model/finding"
+import { counted } from "@trajmill/model/finding"
 import { commit, planCommit, straysInData } from "@trajmill/store/commit"
 import { REJECTS, WORK } from "@trajmill/store/layout"
 import { claimOutput, type Output } from "@trajmill/store/output"
@@ -35,9 +35,9 @@ const passGate = (options: IngestOptions, { storage, name }: Output, ledger: Led
   attempt(async () => {
     const failures = ledger.failures(options)
     if (failures.length === 0) return
-    const errors = ledger.findings.filter(isError)
+    const errors = ledger.eachFinding("error")
     await writeMeasured(storage, `${WORK}/${REJECTS}`, (sink) => writeTexts(sink, asLines(errors)))
-    const listed = errors.length > 0 ? ` The rejects are in ${name}/${WORK}/${REJECTS}.` : ""
+    const listed = ledger.totals.rejected > 0 ? ` The rejects are in ${name}/${WORK}/${REJECTS}.` : ""
     throw new GateFailed({ message: [...failures, `No dataset was written.${listed}`].join("\n") })
   })
 
@@ -47,7 +47,7 @@ const stageExport = (options: IngestOptions, run: Admitted, output: Output) =>
     const written = yield* exportRows(run, {
       output,
       passGate: passGate(options, output, run.ledger),
-      index: (rows, shards) => stageRowIndexes(output, run.catalog.media, rows, shards),
+      index: (rows, shards) => stageRowIndexes(storages, output, run.catalog.media, rows, shards),
     })
     run.ledger.close(written.rows)
     const outcome = outcomeOf(run, written.rows)

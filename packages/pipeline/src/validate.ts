@@ -8,6 +8,7 @@ import { chooseRows, exportRows, only } from "./flow.ts"
 import type { ValidateOptions } from "./options/options.ts"
 import type { ValidateReport } from "./report.ts"
 import { prepareExport, readCatalog, scratchRunner } from "./run-plan.ts"
+import { unusedRows } from "./select/exporter-fit.ts"
 import { outcomeOf } from "./select/outcome.ts"
 import { admit } from "./select/select.ts"
 import { mediaTotals } from "./shards/indexes.ts"
@@ -53,7 +54,7 @@ export const validate = (options: ValidateOptions) =>
       selection,
       ...lists,
       media: { mode: settings.media, ...mediaTotals(catalog.media, rows) },
-      unused: run.notes.unused,
+      unused: unusedRows(run),
       changed: changesIn(shards, "changes"),
       unconverted: changesIn(shards, "unconverted"),
     } satisfies ValidateReport

@@ -1,4 +1,5 @@
 import { parentPort } from "node:worker_threads"
+import { fromParcel, toParcel } from "@trajmill/engine/parcel"
 import { toReply } from "@trajmill/engine/replies"
 import { runUnit, type Unit } from "@trajmill/engine/task"
 import { Storages } from "@trajmill/io/open/storages"
@@ -9,9 +10,12 @@ import { taskNamed } from "./tasks.ts"
 
 const storages = new Storages()
 
-parentPort?.on("message", (message: string) => {
-  const unit: Unit = JSON.parse(message)
+parentPort?.on("message", (message: Uint8Array) => {
+  const unit = fromParcel<Unit>(message)
   Effect.runCallback(runUnit(taskNamed(unit.task), unit, storages), {
-    onExit: (exit) => parentPort?.postMessage(JSON.stringify(toReply(exit))),
+    onExit(exit) {
+      const reply = toParcel(toReply(exit))
+      parentPort?.postMessage(reply, [reply.buffer])
+    },
   })
 })

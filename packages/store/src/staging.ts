@@ -31,12 +31,8 @@ export async function writeTexts(sink: MeasuredSink, texts: Iterable<string>): P
   await sink.write(batch)
 }
 
-export const stageIndex = (output: Output, name: string, lines: Iterable<string>): Promise<Product> =>
-  stage(
-    output,
-    (sha256) => contentNamed(`index/${name}`, sha256, "jsonl"),
-    (sink) => writeTexts(sink, lines),
-  )
+export const stageIndex = (output: Output, name: string, write: (sink: MeasuredSink) => Promise<void>) =>
+  stage(output, (sha256) => contentNamed(`index/${name}`, sha256, "jsonl"), write)
 
 /** A cover can be longer than any string, so its text may come in pieces. */
 export const stageCover = (output: Output, path: string, text: string | Iterable<string>): Promise<Product> =>

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto"
+import { Dictionary } from "@trajmill/engine/collections"
 import { readAll, type Storage } from "@trajmill/io/storage/storage"
 import type { Trajectory } from "@trajmill/model/trajectory"
 import { damaged } from "./indexes.ts"
@@ -39,7 +40,7 @@ export interface Summary {
 // The viewer's first page waits for this file, so it is laid out to parse quickly. Each line is a block of rows in
 // ASCII, with a list for each field, and what many rows have in common stands once.
 
-const BLOCK_ROWS = 256
+export const SUMMARY_BLOCK_ROWS = 256
 
 type Profile = Omit<RowSummary, "id" | "tokens" | "preview" | "items">
 
@@ -60,27 +61,40 @@ interface Block {
 const inAscii = (json: string) =>
   json.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
 
+const profileOf = ({ source, domain, modality, kind, split, turns, calls, images, cover }: RowSummary): Profile => ({
+  source,
+  domain,
+  modality,
+  kind,
+  split,
+  turns,
+  calls,
+  images,
+  cover,
+})
+
+const PROFILE_FIELDS = Object.keys(profileOf({} as RowSummary)) as (keyof Profile)[]
+
 function blockOf({ rows, items }: Summary): Block {
-  const places = new Map<string, number>()
-  const profiles: Profile[] = []
-  const profile = rows.map(({ id: _id, tokens: _tokens, preview: _preview, items: _items, ...common }) => {
-    const key = JSON.stringify(common)
-    if (!places.has(key)) places.set(key, profiles.push(common) - 1)
-    return places.get(key) as number
+  const profiles = new Dictionary<Profile>()
+  let place = 0
+  const profile = rows.map((row, at) => {
+    const isAsBefore = at > 0 && PROFILE_FIELDS.every((field) => row[field] === rows[at - 1]?.[field])
+    if (!isAsBefore) place = profiles.numberOf(profileOf(row))
+    return place
   })
   const column = <Name extends keyof RowSummary>(name: Name) => rows.map((row) => row[name])
   return {
-    profiles,
+    profiles: profiles.values,
     rows: { id: column("id"), profile, tokens: column("tokens"), preview: column("preview"), items: column("items") },
     items,
   }
 }
 
-/** `rows` are in the order of the shards. */
-export function* summaryLines<A>(rows: ReadonlyArray<A>, summarise: (block: ReadonlyArray<A>) => Summary) {
-  for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
-    yield inAscii(JSON.stringify(blockOf(summarise(rows.slice(start, start + BLOCK_ROWS)))))
-  }
+/** The lines for some rows, in the order of the shards. Only a summary's last rows may fill less than whole blocks. */
+export function* summaryLines(rows: number, summarise: (start: number, end: number) => Summary) {
+  for (let start = 0; start < rows; start += SUMMARY_BLOCK_ROWS)
+    yield `${inAscii(JSON.stringify(blockOf(summarise(start, start + SUMMARY_BLOCK_ROWS))))}\n`
 }
 
 const isText = (value: unknown) => typeof value === "string"

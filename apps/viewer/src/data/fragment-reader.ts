@@ -2,7 +2,8 @@ import type { Storages } from "@trajmill/io/open/storages"
 import { inspect, isProbed, type Probed } from "@trajmill/media/inspect"
 import type { MediaTable } from "@trajmill/media/table"
 import { BadRow } from "@trajmill/model/finding"
-import { type CatalogEntry, pointerOf } from "@trajmill/pipeline/rows/catalog"
+import type { CatalogEntry } from "@trajmill/pipeline/rows/entry"
+import { pointerOf } from "@trajmill/pipeline/rows/entry"
 import { FragmentReader } from "@trajmill/pipeline/rows/fragment"
 import { assemble } from "@trajmill/pipeline/rows/spec"
 import type { RowReader } from "./dataset.ts"
@@ -49,7 +50,9 @@ export function fragmentReader(
       const row = rowAt(place)
       const facts = []
       for (const mediaId of row.mediaIds) facts.push(await probed(mediaId))
-      return assemble(await stored(place), { ...row, stored: pointerOf(row), source: row.source.name, media: facts })
+      const { id, source, licence, split } = row
+      const spec = { stored: pointerOf(row), id, source: source.name, licence, split, media: facts }
+      return assemble(await stored(place), spec)
     },
     labels: async (place) => rowAt(place),
     bytes: (place, slot) => media.read(table.originOf(rowAt(place).mediaIds[slot] as number)),

@@ -1,11 +1,13 @@
 import { sumOf } from "@trajmill/engine/collections"
 import type { RunError } from "@trajmill/engine/errors"
+import { attempt } from "@trajmill/engine/errors"
 import { Runner } from "@trajmill/engine/runner"
-import type { Executor, StorageAccess } from "@trajmill/engine/services"
+import { type Executor, StorageAccess } from "@trajmill/engine/services"
 import { chooseRows, only, readSources } from "@trajmill/pipeline/flow"
 import { mediaIdsOf } from "@trajmill/pipeline/media/deduplicate"
 import type { ExportOptions, IngestOptions } from "@trajmill/pipeline/options/options"
-import type { Entries } from "@trajmill/pipeline/rows/catalog"
+import type { Entries } from "@trajmill/pipeline/rows/entry"
+import { readPreviews } from "@trajmill/pipeline/rows/previews"
 import { prepareExport, scratchRunner } from "@trajmill/pipeline/run-plan"
 import { admit } from "@trajmill/pipeline/select/select"
 import { Summariser } from "@trajmill/pipeline/shards/summariser"
@@ -26,19 +28,21 @@ export const readRaw = (plans: ReadonlyArray<SourcePlan>, options: IngestOptions
     const run = yield* withRunner(admit({ ...prepared, catalog, reading }))
     const { media } = catalog
 
-    const partOf = (rows: Entries, mediaRead: boolean) => ({
-      rows,
-      summary: new Summariser(media).add(rows),
-      findings: run.ledger.findings,
-      rejected: run.ledger.totals.rejected,
-      mediaRead,
-    })
+    const storages = yield* StorageAccess
+    const partOf = (rows: Entries, mediaRead: boolean) =>
+      attempt(async () => ({
+        rows,
+        summary: new Summariser(media).add(rows, await readPreviews(storages, rows)),
+        findings: run.ledger.findings,
+        rejected: run.ledger.totals.rejected,
+        mediaRead,
+      }))
     const unread = mediaIdsOf(media, catalog.rows).filter((mediaId) => !media.isRead(mediaId))
     return {
       media,
       sourceFiles: sourceFilesOf(catalog.plans),
       unreadBytes: sumOf(unread, (mediaId) => media.sizeOf(mediaId)),
-      withoutMedia: Effect.sync(() => partOf(catalog.rows, false)),
-      withMedia: Effect.map(withRunner(only(chooseRows(run))), (rows) => partOf(rows, true)),
+      withoutMedia: partOf(catalog.rows, false),
+      withMedia: Effect.flatMap(withRunner(only(chooseRows(run))), (rows) => partOf(rows, true)),
     }
   })

@@ -1,6 +1,7 @@
 import type { Cache } from "@trajmill/engine/cache"
-import { keyOf } from "@trajmill/engine/digest"
+import { keyOf, sha256 } from "@trajmill/engine/digest"
 import { attempt, type RunError } from "@trajmill/engine/errors"
+import { toParcel } from "@trajmill/engine/parcel"
 import { fromReply, Reply } from "@trajmill/engine/replies"
 import { Executor, Notice, StorageAccess } from "@trajmill/engine/services"
 import { type AnyTask, checkOutput, type Unit } from "@trajmill/engine/task"
@@ -64,8 +65,8 @@ export const cluster = (address: string, script: URL, lanes?: number): Layer.Lay
         Effect.gen(function* () {
           yield* announce
           const { storage } = workspace
-          const order = JSON.stringify(unit)
-          const ticket: Ticket = { workspace: storage.uri, id: keyOf(build, storage.uri, order) }
+          const order = toParcel(unit)
+          const ticket: Ticket = { workspace: storage.uri, id: keyOf(build, storage.uri, sha256(order)) }
           const id = `trajmill-${task.name}-${ticket.id}`
           yield* Effect.acquireRelease(
             attempt(() => writeAll(storage, orderOf(ticket), order)),
@@ -73,9 +74,9 @@ export const cluster = (address: string, script: URL, lanes?: number): Layer.Lay
           )
           const reply = yield* calling((signal) => submitter.run(id, ticket, signal))
           const digest = yield* fromReply(Schema.validateSync(Reply)(reply))
-          return yield* attempt(async () =>
-            checkOutput(task, await outputOf(workspace, unit.key, digest, cancellation.signal)),
-          )
+          return yield* attempt(async () => ({
+            output: checkOutput(task, await outputOf(workspace, unit.key, digest, cancellation.signal)),
+          }))
         }).pipe(Effect.scoped)
 
       return { lanes: lanes ?? Math.max(LEAST_LANES, 2 * threads), run }

@@ -1,6 +1,7 @@
 import { hostname } from "node:os"
 import { Cache } from "@trajmill/engine/cache"
 import { attempt, usageError } from "@trajmill/engine/errors"
+import { fromParcel, toParcel } from "@trajmill/engine/parcel"
 import { type Reply, toReply } from "@trajmill/engine/replies"
 import { Executor, Notice, StorageAccess } from "@trajmill/engine/services"
 import { checkGiven, Unit } from "@trajmill/engine/task"
@@ -20,7 +21,7 @@ const LONGEST_MESSAGE = 8000
 
 async function readOrder(storage: Storage, ticket: Ticket): Promise<Unit> {
   if (await storage.stat(orderOf(ticket)))
-    return Schema.decodeSync(Schema.parseJson(Unit))((await readAll(storage, orderOf(ticket))).toString())
+    return Schema.validateSync(Unit)(fromParcel(await readAll(storage, orderOf(ticket))))
   const remedy = "Each worker must see the sources, the output and the cache at the same paths as the submitter."
   throw fileError(displayUri(storage.uri), `the job's files are not here. ${remedy}`)
 }
@@ -38,10 +39,10 @@ const redeem = (ticket: Ticket, name: string, allowScripts: boolean) =>
     const given = checkGiven(task, unit.given)
     if (task.runsScript?.(given) && !allowScripts) return yield* usageError(NO_SCRIPTS)
     notice(`Began ${task.name} unit ${ticket.id}.`)
-    const output = yield* executor.run(task, unit, workspace)
+    const { output, receipt = toParcel({ output }) } = yield* executor.run(task, unit, workspace)
     const [written] = task.files?.(given, output) ?? []
     if (written) yield* attempt(async () => (await storages.open(written.uri)).flush(() => []))
-    yield* attempt(() => workspace.remember(unit.key, Cache.receiptOf({ output })))
+    yield* attempt(() => workspace.remember(unit.key, receipt))
     notice(`Finished ${task.name} unit ${ticket.id}.`)
     return digestOf(output)
   }).pipe(Effect.mapError(({ message }) => fileError(`The worker ${name}`, message.slice(0, LONGEST_MESSAGE))))

@@ -1,4 +1,5 @@
 import { sha256 } from "@trajmill/engine/digest"
+import { toParcel } from "@trajmill/engine/parcel"
 import * as Schema from "effect/Schema"
 
 /**
@@ -16,4 +17,4 @@ export type Ticket = typeof Ticket.Type
 export const orderOf = ({ id }: Ticket): string => `orders/${id}`
 
 /** A worker answers with this, so that an older receipt in a network file system's cache is not taken for its own. */
-export const digestOf = (result: unknown): string => sha256(JSON.stringify(result))
+export const digestOf = (output: unknown): string => sha256(toParcel({ output }))

@@ -6,12 +6,11 @@ import type { Storages } from "@trajmill/io/open/storages"
 import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { readAll } from "@trajmill/io/storage/storage"
 import { widestColumns } from "@trajmill/io/tables/inferred"
-import { isError } from "@trajmill/model/finding"
 import type { Product, Publication } from "@trajmill/store/commit"
 import { CARD, contentNamed, FILTERED, REJECTS, WARNINGS } from "@trajmill/store/layout"
 import { FORMAT_VERSION, GENERATOR, type Manifest, type StoredFile } from "@trajmill/store/manifest"
 import type { Output } from "@trajmill/store/output"
-import { stage, stageCover, stageIndex } from "@trajmill/store/staging"
+import { stage, stageCover, stageIndex, writeTexts } from "@trajmill/store/staging"
 import * as Schema from "effect/Schema"
 import { contentAt } from "../media/found-media.ts"
 import { listFilesOf, type Outcome } from "../select/outcome.ts"
@@ -111,17 +110,16 @@ export async function preparePublication(
     archives: (stored.archives ?? []).map(recordOf),
     index: {
       rows: listed(written.index.rows),
-      media: listed(await stageIndex(output, "media", asLines(stored.index))),
+      media: listed(await stageIndex(output, "media", (sink) => writeTexts(sink, asLines(stored.index)))),
       summary: listed(written.index.summary),
     },
     covers: [CARD, REJECTS, WARNINGS, ...Object.keys(companions)],
   }
 
-  const { findings } = ledger
   const texts = {
     [CARD]: cardOf(manifest, summary, target.usage(summary)),
-    [REJECTS]: asLines(findings.filter(isError)),
-    [WARNINGS]: asLines(findings.filter((finding) => !isError(finding))),
+    [REJECTS]: asLines(ledger.eachFinding("error")),
+    [WARNINGS]: asLines(ledger.eachFinding("warning")),
     ...companions,
   }
   const covers: Product[] = []

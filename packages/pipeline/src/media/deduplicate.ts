@@ -1,4 +1,4 @@
-import { groupBy, sumOf } from "@trajmill/engine/collections"
+import { groupBy, keepIf, sumOf } from "@trajmill/engine/collections"
 import { cutByContent, rankOfText } from "@trajmill/engine/cut"
 import { fingerprint, identityOf } from "@trajmill/engine/digest"
 import { runUnits, type Work } from "@trajmill/engine/runner"
@@ -8,7 +8,7 @@ import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
 import { isError } from "@trajmill/model/finding"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import type { CatalogEntry, Entries } from "../rows/catalog.ts"
+import type { CatalogEntry, Entries } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import type { Flow, Reading } from "../rows/reading.ts"
 import { mediaProblems } from "./problems.ts"
@@ -61,7 +61,7 @@ export const readMedia = (media: MediaTable, rows: Iterable<Pick<CatalogEntry, "
 /** The rows whose media, once read, is whole and is what they say. */
 export const withSoundMedia = ({ catalog: { media }, reading, ledger }: ExportRun, rows: Entries) =>
   Effect.map(readMedia(media, rows, reading), () =>
-    rows.filter((row) => {
+    keepIf(rows, (row) => {
       const problems = mediaProblems(media, row)
       if (problems.length > 0) ledger.report(row, problems)
       return !problems.some(isError)

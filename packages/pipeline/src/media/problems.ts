@@ -1,16 +1,16 @@
 import { factsOf } from "@trajmill/media/inspect"
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
 import { type Problem, quote } from "@trajmill/model/finding"
-import type { CatalogEntry } from "../rows/catalog.ts"
+import type { CatalogEntry } from "../rows/entry.ts"
 
 const FPS_TOLERANCE = 0.01
 
 /** What is wrong with a row's media, once it has been read. */
 export function mediaProblems(media: MediaTable, row: CatalogEntry): Problem[] {
-  const { contents } = media
+  const [{ contents }, { mediaIds, mediaRoles }] = [media, row]
   const problems: Problem[] = []
   const add = (index: number, code: Problem["code"], predicate: string) => {
-    const { file, entry, cell, range } = media.originOf(row.mediaIds[index] as number)
+    const { file, entry, cell, range } = media.originOf(mediaIds[index] as number)
     const subject =
       cell || range
         ? `${cell ? "Embedded" : "New"} media item ${index + 1}`
@@ -19,8 +19,8 @@ export function mediaProblems(media: MediaTable, row: CatalogEntry): Problem[] {
           : quote(file)
     problems.push({ code, message: `${subject} ${predicate}.`, field: `media[${index}]` })
   }
-  for (let index = 0; index < row.mediaIds.length; index++) {
-    const mediaId = row.mediaIds[index] as number
+  for (let index = 0; index < mediaIds.length; index++) {
+    const mediaId = mediaIds[index] as number
     if (mediaId === LEFT_OUT) continue
     const content = media.contentOf(mediaId)
     if (content < 0) {
@@ -29,7 +29,7 @@ export function mediaProblems(media: MediaTable, row: CatalogEntry): Problem[] {
       continue
     }
     const mime = contents.mimeOf(content)
-    const wantsVideo = row.mediaRoles[index]?.kind === "video-file"
+    const wantsVideo = mediaRoles[index]?.kind === "video-file"
     // Trainers take an animated GIF for a video.
     if (mime.startsWith("video/") !== wantsVideo && mime !== "image/gif") {
       add(index, "media-wrong-kind", `is ${mime}, where the row needs ${wantsVideo ? "a video" : "an image"}`)
@@ -37,7 +37,7 @@ export function mediaProblems(media: MediaTable, row: CatalogEntry): Problem[] {
       add(index, "image-rotated", "has an EXIF orientation, which some trainers apply and others ignore")
     } else if (wantsVideo && row.videoFps !== undefined) {
       const { fps, frame_count } = factsOf(contents.probedOf(content))
-      const listed = row.mediaIds.length - 1
+      const listed = mediaIds.length - 1
       if (frame_count !== null && frame_count !== listed) {
         add(index, "video-frame-count", `has ${frame_count} frames, and the row lists ${listed}`)
       }

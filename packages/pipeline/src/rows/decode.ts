@@ -20,20 +20,18 @@ import * as Stream from "effect/Stream"
 import type { DataFile, SourcePlan } from "../sources/source-plan.ts"
 import { holdsFragment } from "./fragment.ts"
 import type { Flow, Reading } from "./reading.ts"
-import { type DecodedRecord, rowsTask, Slice } from "./task.ts"
+import { rowsTask, Slice } from "./task.ts"
 
 /** Each source comes first, then the directories of the archives, then the slices of the data files in order. */
 export type SourcePiece =
   | { readonly type: "source"; readonly plan: SourcePlan }
   | { readonly type: "archive"; readonly space: MediaSpace; readonly file: FileInfo; readonly directory: Directory }
-  | {
+  | ({
       readonly type: "slice"
       readonly plan: SourcePlan
-      readonly records: ReadonlyArray<DecodedRecord>
-      readonly lines: number
       readonly isFirstOfFile: boolean
       readonly fragment: Address
-    }
+    } & OutputOf<typeof rowsTask>)
 
 type DirectoryWork = Work<typeof directoryTask, { space: MediaSpace; file: FileInfo }>
 type RowsWork = Work<typeof rowsTask, { plan: SourcePlan; isFirstOfFile: boolean }>
@@ -109,8 +107,12 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
 
 function pieceOf({ about, output, key, cache }: Done<DirectoryWork | RowsWork>): SourcePiece {
   if ("space" in about) return { type: "archive", ...about, directory: output as Directory }
-  const { records, lines } = output as OutputOf<typeof rowsTask>
-  return { type: "slice", ...about, records, lines, fragment: cache.addressOf("fragments", key) }
+  return {
+    type: "slice",
+    ...about,
+    ...(output as OutputOf<typeof rowsTask>),
+    fragment: cache.addressOf("fragments", key),
+  }
 }
 
 /** Has the workers read every row in its dialect, and check it. No media is read but what rows embed. */

@@ -1,4 +1,5 @@
 import type { Draft } from "@trajmill/dialects/dialect"
+import { PREVIEW_CHARACTERS } from "@trajmill/dialects/question"
 import type { Cache } from "@trajmill/engine/cache"
 import { sumOf } from "@trajmill/engine/collections"
 import { Address, type FileDigest } from "@trajmill/engine/files"
@@ -13,7 +14,8 @@ import { digest, digestedTexts } from "./digests.ts"
 import { messagesOf } from "./outline.ts"
 
 // A fragment is the file in which one unit keeps its rows until they are written. It is part of the cache.
-// A row is a line of JSON, then the text of its messages, then its tool list unless that is shared.
+// A row is a line of JSON, then the text of its messages, then its tool list unless that is shared. After the last row
+// comes a line with the preview of each.
 
 /** A row without what comes from its place in the run, or from its media's bytes. */
 export interface StoredRow extends Omit<Trajectory, "id" | "source" | "media" | "modality" | "tool_use"> {
@@ -25,13 +27,35 @@ const SHARED_TOOLS_CHARACTERS = 2048
 const REMEMBERED_TOOLS = 16
 type Span = readonly [offset: number, length: number]
 
+/** The most that a preview and its line break take. */
+export const PREVIEW_BYTES = 3 * PREVIEW_CHARACTERS + 1
+
 const NULL_DIGEST = digest("null")
 
 export class FragmentWriter {
   private readonly scratch = new Scratch()
   private readonly tools = new Map<string, { readonly span: Span; readonly digest: string }>()
 
+  private previews = Buffer.allocUnsafeSlow(1 << 14)
+  private previewBytes = 0
+
   constructor(private readonly sink: MeasuredSink) {}
+
+  /** Gives its offset among the previews. */
+  addPreview(preview: string): number {
+    const at = this.previewBytes
+    if (at + PREVIEW_BYTES > this.previews.length) this.previews = Buffer.concat([this.previews], 2 * at)
+    this.previewBytes += this.previews.write(`${preview}\n`, at)
+    return at
+  }
+
+  /** Gives the offset of the previews. */
+  async finish(): Promise<number> {
+    const start = this.sink.bytes
+    await this.sink.write(this.previews.subarray(0, this.previewBytes))
+    await this.sink.finish()
+    return start
+  }
 
   async add(draft: Draft) {
     const { kind, domain, licence, tools } = draft
@@ -76,8 +100,8 @@ export class FragmentWriter {
 }
 
 /** Whether a cache still has the fragment that a unit wrote. This check is why a fragment needs no flush. */
-export async function holdsFragment({ fragment }: { fragment: FileDigest }, key: string, cache: Cache) {
-  const { storage } = cache
+export async function holdsFragment({ kept }: { kept: { fragment: FileDigest } }, key: string, cache: Cache) {
+  const [{ storage }, { fragment }] = [cache, kept]
   const { file } = cache.addressOf("fragments", key)
   return (await storage.stat(file))?.size === fragment.bytes && (await hashOfFile(storage, file)) === fragment.sha256
 }

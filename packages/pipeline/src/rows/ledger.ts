@@ -1,10 +1,13 @@
-import { groupBy, sumOf, Tally } from "@trajmill/engine/collections"
-import { counted, type Finding, type FindingCode, isError, type Problem } from "@trajmill/model/finding"
+import { Dictionary, groupBy, keepIf, sumOf, Tally } from "@trajmill/engine/collections"
+import { counted, type Finding, type FindingCode, isError, type Problem, SEVERITIES } from "@trajmill/model/finding"
 import type { RowCounts, StepTotals } from "@trajmill/store/manifest"
 import type { IngestOptions } from "../options/options.ts"
 import type { NamedSource } from "../sources/source-plan.ts"
 import type { Step } from "../steps/step.ts"
-import { type Catalog, type CatalogEntry, type Entries, findingsAt, type PlacedFinding } from "./catalog.ts"
+import type { Catalog } from "./catalog.ts"
+import type { CatalogEntry, Entries } from "./entry.ts"
+import type { PlacedProblem } from "./findings.ts"
+import { findingOf, problemsAt } from "./findings.ts"
 
 type Account = { -readonly [K in keyof RowCounts]: number }
 
@@ -21,13 +24,16 @@ export class Ledger {
   readonly changes = new Tally()
   /** For each step of `--transform`, in order. */
   readonly steps: { -readonly [K in keyof StepTotals]: StepTotals[K] }[]
-  private placed: PlacedFinding[]
-  private readonly leftOut: { readonly row: CatalogEntry; readonly reason: string; readonly step?: string }[] = []
+  private placed: PlacedProblem[]
+  private readonly leftOut: CatalogEntry[] = []
+  /** For each of `leftOut`. */
+  private readonly reasons: Omit<FilteredRow, "id">[] = []
+  private readonly distinctReasons = new Dictionary<Omit<FilteredRow, "id">>()
   private readonly accounts = new Map<NamedSource, Account>()
 
   constructor(catalog: Catalog, steps: ReadonlyArray<Step>) {
     this.steps = steps.map(({ label }) => ({ step: label, rows: 0, changed: 0, filtered: 0, rejected: 0 }))
-    this.placed = [...catalog.findings]
+    this.placed = [...catalog.problems]
     for (const [source, { read, rejected }] of catalog.counts) {
       this.accounts.set(source, { read, written: 0, rejected, filtered: 0 })
     }
@@ -41,44 +47,48 @@ export class Ledger {
   report(row: CatalogEntry, problems: ReadonlyArray<Problem>): void {
     if (row.isCopy) return
     if (problems.some(isError)) this.accountOf(row.source).rejected++
-    this.placed.push(...findingsAt(row, problems))
+    this.placed.push(...problemsAt(row, problems))
   }
 
   /** A warning about a file that is no source's, such as a script. */
   warn(file: string, problem: Problem): void {
-    this.placed.push(
-      ...findingsAt({ ordinal: -1, source: { name: "" }, file, row: null, line: null, id: null }, [problem]),
-    )
+    this.placed.push({ place: { ordinal: -1, source: { name: "" }, file, row: null, line: null, id: null }, problem })
   }
 
   /** Takes back these rows' warnings of these kinds, before the rows are checked again. */
   withdraw(rows: Entries, codes: ReadonlyArray<FindingCode>): void {
     const ordinals = new Set(rows.map((row) => row.ordinal))
-    this.placed = this.placed.filter(({ ordinal, finding }) => !(ordinals.has(ordinal) && codes.includes(finding.code)))
+    this.placed = this.placed.filter(
+      ({ place, problem }) => !(ordinals.has(place.ordinal) && codes.includes(problem.code)),
+    )
   }
 
   /** The codes of each row's findings so far. */
   findingCodes(): (row: CatalogEntry) => FindingCode[] {
-    const byRow = groupBy(this.placed, ({ ordinal }) => ordinal)
-    return (row) => byRow.get(row.ordinal)?.map(({ finding }) => finding.code) ?? []
+    const byRow = groupBy(this.placed, ({ place }) => place.ordinal)
+    return (row) => byRow.get(row.ordinal)?.map(({ problem }) => problem.code) ?? []
   }
 
   /** The row counts as filtered, and the caller drops it. */
   leaveOut(row: CatalogEntry, reason: string, step?: string): void {
     this.filtered.add(reason)
     this.accountOf(row.source).filtered++
-    this.leftOut.push({ row, reason, step })
+    this.leftOut.push(row)
+    this.reasons.push(this.distinctReasons.shared({ reason, step }, step === undefined ? reason : undefined))
   }
 
   /** In the order of the sources. */
   *filteredRows(): Generator<FilteredRow> {
-    for (const { row, reason, step } of this.leftOut.sort((a, b) => a.row.ordinal - b.row.ordinal))
-      yield { id: row.id, reason, step }
+    const rowAt = (at: number) => this.leftOut[at] as CatalogEntry
+    for (const at of [...this.leftOut.keys()].sort((a, b) => rowAt(a).ordinal - rowAt(b).ordinal)) {
+      const { reason, step } = this.reasons[at] as FilteredRow
+      yield { id: rowAt(at).id, reason, step }
+    }
   }
 
   /** The rows for which `reasonOf` gives no reason. The others are counted under theirs. */
-  keep(rows: ReadonlyArray<CatalogEntry>, reasonOf: (row: CatalogEntry) => string | undefined): CatalogEntry[] {
-    return rows.filter((row) => {
+  keep(rows: Entries, reasonOf: (row: CatalogEntry) => string | undefined): Entries {
+    return keepIf(rows, (row) => {
       const reason = reasonOf(row)
       if (reason !== undefined) this.leaveOut(row, reason)
       return reason === undefined
@@ -112,12 +122,18 @@ export class Ledger {
 
   /** In the order of the sources. */
   get findings(): Finding[] {
-    return this.placed.sort((a, b) => a.ordinal - b.ordinal).map(({ finding }) => finding)
+    return [...this.eachFinding("error", "warning")]
+  }
+
+  /** In the order of the sources. */
+  *eachFinding(...severities: ReadonlyArray<Finding["severity"]>): Generator<Finding> {
+    for (const placed of this.placed.sort((a, b) => a.place.ordinal - b.place.ordinal))
+      if (severities.includes(SEVERITIES[placed.problem.code])) yield findingOf(placed)
   }
 
   get findingCounts(): Record<string, number> {
     const tally = new Tally()
-    for (const { finding } of this.placed) tally.add(finding.code)
+    for (const { problem } of this.placed) tally.add(problem.code)
     return tally.toRecord()
   }
 
@@ -141,7 +157,7 @@ export class Ledger {
   }
 
   private commonestError(source: string) {
-    const errors = this.findings.filter((finding) => finding.source === source && isError(finding))
+    const errors = [...this.eachFinding("error")].filter((finding) => finding.source === source)
     const tally = new Tally()
     for (const { code } of errors) tally.add(code)
     const [code, count] = Object.entries(tally.toRecord()).sort((a, b) => b[1] - a[1])[0] ?? []

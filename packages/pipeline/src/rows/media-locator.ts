@@ -5,7 +5,7 @@ import { isProbed } from "@trajmill/media/inspect"
 import { MediaTable } from "@trajmill/media/table"
 import type { Problem } from "@trajmill/model/finding"
 import type { DataFile, NamedSource, SourcePlan } from "../sources/source-plan.ts"
-import type { Place } from "./catalog.ts"
+import type { Place } from "./entry.ts"
 import type { MediaKey } from "./path-runs.ts"
 
 /** Gives the media that rows name its ids in the run's table. */
@@ -20,11 +20,19 @@ export class MediaLocator {
     return getOrAdd(this.finders, space, () => new MediaFinder(this.storages, this.table, space))
   }
 
+  readonly find = (path: string, source: NamedSource) => this.finderOf(source.media).find(path, source)
+
   /** Adds a problem for each item that is not there. */
-  async locate(plan: SourcePlan, place: Place, keys: ReadonlyArray<MediaKey>, problems: Problem[]): Promise<number[]> {
+  async locate(
+    plan: SourcePlan,
+    source: NamedSource,
+    place: Place,
+    keys: ReadonlyArray<MediaKey>,
+    problems: Problem[],
+  ): Promise<number[]> {
     const { table } = this
     // Messages name the source as `--media-root` does, which knows nothing of the names in plain rows.
-    const owner = plan.manifest ? place.source : (plan.sources[0] as NamedSource)
+    const owner = plan.manifest ? source : (plan.sources[0] as NamedSource)
     const finder = this.finderOf(owner.media)
     const mediaIds = new Array<number>(keys.length)
     for (const [index, key] of keys.entries()) {

@@ -1,37 +1,38 @@
-import type { Address } from "@trajmill/engine/files"
 import type { Storages } from "@trajmill/io/open/storages"
+import type { PathIndex } from "@trajmill/media/path-index"
+import type { Problem } from "@trajmill/model/finding"
 import { isError, quote } from "@trajmill/model/finding"
-import { type IndexedRow, indexedRows } from "@trajmill/store/indexes"
+import { indexedRows } from "@trajmill/store/indexes"
 import type { NamedSource, SourcePlan } from "../sources/source-plan.ts"
-import {
-  type CatalogEntry,
-  findingsAt,
-  type Interner,
-  makeEntry,
-  type Place,
-  type PlacedFinding,
-  type SourceCount,
-} from "./catalog.ts"
+import type { SourceCount } from "./catalog.ts"
 import type { SourcePiece } from "./decode.ts"
+import type { DecodedRecord } from "./decoded.ts"
+import { eachRecord } from "./decoded.ts"
+import { CatalogEntry, type Place } from "./entry.ts"
+import type { PlacedProblem } from "./findings.ts"
+import { problemsAt } from "./findings.ts"
 import type { MediaLocator } from "./media-locator.ts"
 import { splitPaths } from "./path-runs.ts"
-import type { DecodedRecord } from "./task.ts"
+import { RememberedRows } from "./remembered-rows.ts"
+import { requireRoomForRows } from "./row-limit.ts"
+import type { Placement, RowGroup, RowTable } from "./row-table.ts"
+import { idIn } from "./row-table.ts"
 
 /** What the run's validation lets through of one piece of a source, and what it found. */
 export interface Validated {
   readonly entries: CatalogEntry[]
-  readonly findings: PlacedFinding[]
+  readonly problems: PlacedProblem[]
 }
 
 /** What all sources of a run share. */
 export interface SharedTables {
   readonly locator: MediaLocator
-  readonly interner: Interner
-  readonly ids: Map<string, CatalogEntry>
+  readonly table: RowTable
+  /** The table's rows by id. */
+  readonly ids: PathIndex
   ordinals: number
+  idCharacters: number
 }
-
-type Remembered = Pick<IndexedRow, "positions"> & { readonly rank: number }
 
 /** Takes one SOURCE's records in order, and admits each row whose id is new and whose media is there. */
 export class SourceReader {
@@ -44,18 +45,15 @@ export class SourceReader {
   private constructor(
     readonly plan: SourcePlan,
     private readonly shared: SharedTables,
-    /** What our own output's row index says of each row. */
-    private readonly remembered: ReadonlyMap<string, Remembered>,
+    private readonly remembered: RememberedRows,
   ) {
     for (const source of plan.sources) this.add(source)
   }
 
   static async open(storages: Storages, plan: SourcePlan, shared: SharedTables): Promise<SourceReader> {
-    const remembered = new Map<string, Remembered>()
+    const remembered = new RememberedRows()
     const { uri, manifest } = plan
-    for await (const { id, positions } of manifest ? indexedRows(await storages.open(uri), manifest) : []) {
-      remembered.set(id, { positions, rank: remembered.size })
-    }
+    for await (const row of manifest ? indexedRows(await storages.open(uri), manifest) : []) remembered.add(row)
     return new SourceReader(plan, shared, remembered)
   }
 
@@ -65,13 +63,59 @@ export class SourceReader {
     return source
   }
 
-  async take({ records, lines, isFirstOfFile, fragment }: SourcePiece & { type: "slice" }): Promise<Validated> {
-    const validated: Validated = { entries: [], findings: [] }
+  async take({ records, kept, lines, isFirstOfFile, fragment }: SourcePiece & { type: "slice" }): Promise<Validated> {
+    const { plan, shared, remembered } = this
+    const { table, locator, ids } = shared
+    const validated: Validated = { entries: [], problems: [] }
     if (isFirstOfFile) this.passed = { rows: 0, lines: 0 }
-    for (const record of records) await this.admit(record, fragment, validated)
-    this.passed.rows += records.length
+    const delivery = table.receive(kept, fragment)
+    const groups = new Map(records.groups.map((group) => [group, this.addGroup(group, records.ids)]))
+    let keptRows = 0
+
+    for (const record of eachRecord(records)) {
+      const number = groups.get(record.group) as number
+      const group = table.groups[number] as RowGroup
+      const { source, file } = group
+      const count = this.counts.get(source) as SourceCount
+      const problems = [...record.problems]
+      if (record.media || problems.some(isError)) count.read++
+
+      const [idStart, idEnd] = [record.group.hasId ? record.idStart : count.read, record.idEnd]
+      const id = record.group.hasId || record.media ? idIn(group, idStart, idEnd) : null
+      const rank = id === null ? undefined : remembered.rankOf(id)
+      const ordinal = this.nextOrdinal(rank, validated)
+      const [row, line] = [this.passed.rows + record.row, record.line && this.passed.lines + record.line]
+      let place: Place = { source, ordinal, file, row: row || null, line: line || null, id }
+      if (record.media && id !== null) {
+        const [objection, keptAt] = [this.objectionTo(id, record.group.source), keptRows++]
+        if (objection) problems.push(objection)
+        const keys = objection ? [] : splitPaths(record.media)
+        const mediaIds = keys.length > 0 ? await locator.locate(plan, source, place, keys, problems) : []
+        if (!problems.some(isError)) {
+          const positions =
+            rank === undefined ? record.alsoAt && [{ file, row }, ...record.alsoAt] : remembered.positionsOf(rank)
+          const placement: Placement = { group: number, ordinal, row, line, idStart, idEnd }
+          const entry = new CatalogEntry(table, table.add(delivery, keptAt, placement, mediaIds, positions))
+          ids.add(id, entry.number)
+          validated.entries.push(entry)
+          place = entry
+        }
+      }
+      if (problems.some(isError)) count.rejected++
+      if (problems.length > 0) validated.problems.push(...problemsAt(place, problems))
+    }
+    this.passed.rows += records.media.length
     this.passed.lines += lines
+    shared.idCharacters += records.ids.length
+    requireRoomForRows(shared.ordinals, shared.idCharacters)
     return validated
+  }
+
+  private addGroup({ file, source: name, split, hasId }: DecodedRecord["group"], ids: string) {
+    const { plan } = this
+    const source = this.sourceNamed(name) ?? (plan.sources[0] as NamedSource)
+    const side = split ?? (plan.manifest && plan.files.find(({ path }) => path === file)?.split)
+    return this.shared.table.groups.push({ source, file, split: side ?? null, ids: hasId ? ids : undefined }) - 1
   }
 
   /** Undefined if a manifest lists the sources, and not this one. */
@@ -81,60 +125,28 @@ export class SourceReader {
     return this.named.get(name) ?? (this.plan.manifest ? undefined : this.add({ ...first, name }))
   }
 
-  private async admit(record: DecodedRecord, fragment: Address, { entries, findings }: Validated) {
-    const { plan, passed } = this
-    const { locator, interner, ids } = this.shared
-    const { facts } = record
-    const named = this.sourceNamed(record.source)
-    const source = named ?? (plan.sources[0] as NamedSource)
-    const count = this.counts.get(source) as SourceCount
-    const problems = [...(record.problems ?? [])]
-    if (facts || problems.some(isError)) count.read++
-
-    const id = record.id !== null || facts ? `${source.name}/${record.id ?? count.read}` : null
-    const remembered = this.remembered.get(id ?? "")
-    const ordinal = this.nextOrdinal(remembered, findings)
-    const [file, row] = [interner.text(record.file), passed.rows + record.row]
-    const line = record.line ? passed.lines + record.line : null
-    const place: Place = { source, ordinal, file, row: row || null, line, id }
-    if (facts && id !== null) {
-      const earlier = ids.get(id)
-      if (earlier) {
-        const message = `The id ${quote(id)} is repeated; row ${earlier.row} of ${earlier.file} has it, and stays.`
-        problems.push({ code: "id-repeated", message, field: "id" })
-      } else if (!named) {
-        problems.push({ code: "row-shape", message: `The manifest lists no source ${quote(record.source ?? "")}.` })
-      } else {
-        const mediaIds = await locator.locate(plan, place, splitPaths(record.media ?? []), problems)
-        const alsoAt = (record.alsoAt ?? []).map(({ file, row }) => ({ file: interner.text(file), row }))
-        const positions = remembered?.positions ?? [{ file, row }, ...alsoAt]
-        const side = record.split ?? (plan.manifest && plan.files.find(({ path }) => path === file)?.split)
-        if (!problems.some(isError)) {
-          const split = side === undefined ? null : interner.text(side)
-          const placed = { id, source, ordinal, file, row: place.row, line, positions, mediaIds, fragment, split }
-          const entry = makeEntry(placed, interner.facts(facts))
-          ids.set(id, entry)
-          entries.push(entry)
-        }
-      }
+  private objectionTo(id: string, source: string | undefined): Problem | undefined {
+    const earlier = this.shared.ids.get(id)
+    if (earlier !== undefined) {
+      const { row, file } = new CatalogEntry(this.shared.table, earlier)
+      const message = `The id ${quote(id)} is repeated; row ${row} of ${file} has it, and stays.`
+      return { code: "id-repeated", message, field: "id" }
     }
-    if (problems.some(isError)) count.rejected++
-    if (problems.length > 0) findings.push(...findingsAt(place, problems))
+    if (this.sourceNamed(source)) return undefined
+    return { code: "row-shape", message: `The manifest lists no source ${quote(source ?? "")}.` }
   }
 
   /** A source's own warnings come before its rows. Our own output's rows take the order that they had before it was split. */
-  private nextOrdinal(remembered: Remembered | undefined, findings: PlacedFinding[]) {
+  private nextOrdinal(rank: number | undefined, { problems }: Validated) {
     const { plan, shared } = this
     if (this.firstOrdinal === undefined) {
-      for (const { file, ...warning } of plan.warnings) {
+      for (const { file, ...problem } of plan.warnings) {
         const source = plan.sources[0] as NamedSource
-        findings.push(
-          ...findingsAt({ source, ordinal: shared.ordinals++, file, row: null, line: null, id: null }, [warning]),
-        )
+        problems.push({ place: { source, ordinal: shared.ordinals++, file, row: null, line: null, id: null }, problem })
       }
       this.firstOrdinal = shared.ordinals
-      shared.ordinals += this.remembered.size
+      shared.ordinals += this.remembered.count
     }
-    return remembered ? this.firstOrdinal + remembered.rank : shared.ordinals++
+    return rank === undefined ? shared.ordinals++ : this.firstOrdinal + rank
   }
 }

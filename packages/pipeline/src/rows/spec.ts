@@ -7,7 +7,8 @@ import { type Media, MediaLocation, type Part, SOME_FRAMES, type Trajectory } fr
 import { modalityOf, toolUseOf } from "@trajmill/model/views"
 import * as Schema from "effect/Schema"
 import { TRAIN } from "../options/sides.ts"
-import { type CatalogEntry, type Entries, pointerOf } from "./catalog.ts"
+import type { CatalogEntry, Entries } from "./entry.ts"
+import { pointerOf } from "./entry.ts"
 import { RowPointer, type StoredRow } from "./fragment.ts"
 
 /** All that turns a row of a fragment into a whole trajectory. */
@@ -39,8 +40,9 @@ export function specify(
   media: MediaTable,
   { hasSplits, withLocations, originsOf }: SpecOptions,
 ): RowSpec {
+  const { mediaIds } = row
   const each = <A>(describe: (mediaId: number) => A) =>
-    row.mediaIds.map((mediaId) => (mediaId === LEFT_OUT ? null : describe(mediaId)))
+    mediaIds.map((mediaId) => (mediaId === LEFT_OUT ? null : describe(mediaId)))
   return {
     stored: pointerOf(row),
     id: row.id,
@@ -56,9 +58,18 @@ export function specify(
 /** Covers what the rows hold, and not where they were read, so a file that was only touched changes no key. */
 export const fingerprintRows = (rows: Entries, media: MediaTable, options: Omit<SpecOptions, "originsOf">): string =>
   fingerprint(rows, (row) => {
-    const spec: Partial<Record<keyof RowSpec, unknown>> = specify(row, media, options)
-    spec.stored = [row.kind, row.domain, row.digests]
-    return Object.values(spec)
+    const spec = specify(row, media, options)
+    return [
+      row.kind,
+      row.domain,
+      row.digests,
+      spec.id,
+      spec.source,
+      spec.licence,
+      spec.split,
+      spec.media,
+      spec.locations,
+    ]
   })
 
 /** Reads a row's media by hash. Each content is read once, however often it is asked for. */

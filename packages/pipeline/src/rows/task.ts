@@ -1,7 +1,7 @@
 import type { Draft, PlacedRecord } from "@trajmill/dialects/dialect"
 import { dialectNamed } from "@trajmill/dialects/registry/dialects"
 import { attempt } from "@trajmill/engine/errors"
-import { Address, FileDigest } from "@trajmill/engine/files"
+import { Address } from "@trajmill/engine/files"
 import { openContents, openSink, pulled } from "@trajmill/engine/resources"
 import { defineTask } from "@trajmill/engine/task"
 import { asBuffer } from "@trajmill/io/json/values"
@@ -9,15 +9,14 @@ import { loadContainer, recordsOf } from "@trajmill/io/open/containers"
 import type { ContentWriter } from "@trajmill/io/storage/content-writer"
 import type { Storage } from "@trajmill/io/storage/storage"
 import { Inspection, inspect, storedFiles } from "@trajmill/media/inspect"
-import { Problem } from "@trajmill/model/finding"
 import { requireIntact } from "@trajmill/store/indexes"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { DataFile } from "../sources/source-plan.ts"
-import { keepRow, RowFacts } from "./facts.ts"
-import { FragmentWriter } from "./fragment.ts"
-import { JoinedKeys, joinPaths, type MediaKey } from "./path-runs.ts"
+import { DecodedRecords, RecordGatherer } from "./decoded.ts"
+import { KeptRows, RowKeeper } from "./facts.ts"
+import { joinPaths, type MediaKey } from "./path-runs.ts"
 import { type Decoded, decodeRecords, validateRows } from "./stages.ts"
 
 const JOINED_BATCH = 64
@@ -47,22 +46,6 @@ const Places = Schema.Struct({
   fragment: Address,
 })
 type Given = typeof Input.Type & typeof Places.Type
-
-const DecodedRecord = Schema.Struct({
-  file: Text,
-  /** Counted from the start of the slice, as `line` is. */
-  row: Count,
-  line: optional(Count),
-  alsoAt: optional(Schema.Array(Schema.Struct({ file: Text, row: Count }))),
-  id: Schema.NullOr(Text),
-  source: optional(Text),
-  split: optional(Text),
-  problems: optional(Schema.Array(Problem)),
-  /** With neither facts nor an error, this is no row: it only carries a warning. */
-  facts: optional(RowFacts),
-  media: optional(JoinedKeys),
-})
-export type DecodedRecord = typeof DecodedRecord.Type
 
 async function* placedRecords(
   storage: Storage,
@@ -124,9 +107,9 @@ async function mediaKeysOf(draft: Draft, { check, defersEmbedded }: Given, desti
   return joinPaths(keys)
 }
 
-function* embeddedIn(records: ReadonlyArray<DecodedRecord>) {
-  for (const { media = [] } of records)
-    for (const key of media)
+function* embeddedIn({ media }: DecodedRecords) {
+  for (const keys of media)
+    for (const key of keys ?? [])
       if (typeof key !== "string" && "embedded" in key && typeof key.embedded !== "number") yield key.embedded
 }
 
@@ -136,23 +119,20 @@ export const rowsTask = defineTask({
   version: 1,
   input: Input,
   places: Places,
-  output: Schema.Struct({ records: Schema.Array(DecodedRecord), lines: Count, fragment: FileDigest }),
+  output: Schema.Struct({ records: DecodedRecords, kept: KeptRows, lines: Count }),
   run: (given, storages) =>
     Effect.gen(function* () {
       const storage = yield* attempt(() => storages.open(given.uri))
       const contents =
         given.mediaDestination === null ? undefined : yield* openContents(storages, given.mediaDestination)
-      const sink = yield* openSink(storages, given.fragment)
-      const fragment = new FragmentWriter(sink)
+      const keeper = new RowKeeper(yield* openSink(storages, given.fragment))
       const passed = { lines: 0 }
-      const records: DecodedRecord[] = []
+      const records = new RecordGatherer()
       const keep = async (batch: ReadonlyArray<Decoded>) => {
-        for (const { record, id, source, draft, problems: all } of batch) {
-          const { file, row, line, alsoAt } = record
-          const media = draft && (await mediaKeysOf(draft, given, contents))
-          const facts = draft && (await keepRow(draft, fragment))
-          const [split, problems] = [draft?.split ?? undefined, all.length > 0 ? all : undefined]
-          records.push({ file, row, line, alsoAt, id, source, split, problems, facts, media })
+        for (const decoded of batch) {
+          const { draft } = decoded
+          records.add(decoded, draft ? (draft.media.length > 0 ? await mediaKeysOf(draft, given, contents) : []) : null)
+          if (draft) await keeper.keep(draft)
         }
       }
       yield* pulled(placedRecords(storage, given, passed)).pipe(
@@ -161,8 +141,7 @@ export const rowsTask = defineTask({
         Stream.runForEach((batch) => attempt(() => keep(batch))),
       )
       yield* attempt(() => contents?.finish())
-      yield* attempt(() => sink.finish())
-      return { records, lines: passed.lines, fragment: sink.measure() }
+      return { records: records.finish(), kept: yield* attempt(() => keeper.finish()), lines: passed.lines }
     }),
   files: ({ mediaDestination }, { records }) => storedFiles(mediaDestination, embeddedIn(records)),
 })

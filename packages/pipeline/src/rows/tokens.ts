@@ -1,6 +1,5 @@
 import { factsOf } from "@trajmill/media/inspect"
 import type { MediaTable } from "@trajmill/media/table"
-import type { CatalogEntry } from "../rows/catalog.ts"
 import {
   DEFAULT_VISION,
   type Extent,
@@ -9,6 +8,7 @@ import {
   type VisionRules,
   videoFileTokens,
 } from "../values/vision-tokens.ts"
+import type { CatalogEntry } from "./entry.ts"
 
 export interface Tokens {
   readonly text: number
@@ -34,5 +34,7 @@ export function tokensOf(
 }
 
 /** The length of a row whose media has been read and is sound. */
-export const tokensOfRow = (row: CatalogEntry, media: MediaTable, rules?: VisionRules): Tokens =>
-  tokensOf(row, (index) => factsOf(media.contents.probedOf(media.contentOf(row.mediaIds[index] as number))), rules)
+export function tokensOfRow(row: CatalogEntry, media: MediaTable, rules?: VisionRules): Tokens {
+  const { mediaIds } = row
+  return tokensOf(row, (index) => factsOf(media.contents.probedOf(media.contentOf(mediaIds[index] as number))), rules)
+}

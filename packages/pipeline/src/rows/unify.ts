@@ -9,6 +9,7 @@ import * as Stream from "effect/Stream"
 import { requireMediaOutside } from "../sources/separation.ts"
 import type { NamedSource, SourcePlan } from "../sources/source-plan.ts"
 import type { Catalog, SourceCount } from "./catalog.ts"
+import { inSourceOrder } from "./entry.ts"
 import type { Flow, Reading, Services } from "./reading.ts"
 import type { SourceReader, Validated } from "./source-reader.ts"
 import type { ValidatedPiece } from "./validate.ts"
@@ -42,7 +43,7 @@ export const unify =
     Effect.gen(function* () {
       const storages = yield* StorageAccess
       const all = [...(yield* Stream.runCollect(pieces))]
-      const { readers, locator } = all.pop() as Exclude<ValidatedPiece, Validated>
+      const { readers, locator, table } = all.pop() as Exclude<ValidatedPiece, Validated>
       const slices = all as Validated[]
       yield* attempt(() => requireMediaOutside(storages, outputs, locator.table))
       const plans = yield* attempt(() => readers.map((reader) => ({ ...reader.plan, sources: sourcesOf(reader) })))
@@ -53,9 +54,10 @@ export const unify =
         plans,
         sources,
         counts: new Map(sources.map((source) => [source, counts.get(source) as SourceCount])),
-        rows: slices.flatMap(({ entries }) => entries).sort((a, b) => a.ordinal - b.ordinal),
-        findings: slices.flatMap(({ findings }) => findings),
+        table,
+        rows: inSourceOrder(slices.flatMap(({ entries }) => entries)),
+        problems: slices.flatMap(({ problems }) => problems),
         media: locator.table,
-        findMedia: (path, source) => locator.finderOf(source.media).find(path, source),
+        findMedia: locator.find,
       }
     })

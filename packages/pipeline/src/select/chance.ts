@@ -1,5 +1,5 @@
 import { sha256 } from "@trajmill/engine/digest"
-import type { CatalogEntry } from "../rows/catalog.ts"
+import type { CatalogEntry } from "../rows/entry.ts"
 import type { SelectionStep } from "./selecting.ts"
 
 /** Each has its own draws, so that a sample is not also the head of the shuffle. */
@@ -10,7 +10,7 @@ export const drawOf = (purpose: Purpose, seed: number, key: string): number =>
   Number.parseInt(sha256(`${purpose}\n${seed}\n${key}`).slice(0, 13), 16) / 2 ** 52
 
 export function inRandomOrder(rows: ReadonlyArray<CatalogEntry>, purpose: Purpose, seed: number): CatalogEntry[] {
-  const draws = Float64Array.from(rows, (row) => drawOf(purpose, seed, row.id))
+  const draws = new Float64Array(rows.length).map((_, at) => drawOf(purpose, seed, (rows[at] as CatalogEntry).id))
   const order = Array.from(rows.keys()).sort((a, b) => (draws[a] as number) - (draws[b] as number))
   return order.map((index) => rows[index] as CatalogEntry)
 }

@@ -1,5 +1,6 @@
-import { compareText, groupBy } from "@trajmill/engine/collections"
+import { compareText, remembering } from "@trajmill/engine/collections"
 import { keyOf, sha256 } from "@trajmill/engine/digest"
+import { findRepeats } from "@trajmill/engine/repeats"
 import { defineTask } from "@trajmill/engine/task"
 import { isObject } from "@trajmill/io/json/values"
 import { LEFT_OUT } from "@trajmill/media/table"
@@ -7,9 +8,10 @@ import { partMask, partMasksOf } from "@trajmill/model/masks"
 import type { Part } from "@trajmill/model/trajectory"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { type CatalogEntry, inSourceOrder } from "../rows/catalog.ts"
+import type { CatalogEntry } from "../rows/entry.ts"
+import { inSourceOrder, RowSet } from "../rows/entry.ts"
 import { mapStoredRows } from "../rows/stored-rows.ts"
-import { askOfEachRow, ROWS_INPUT, ROWS_PLACES, remembering } from "./row-text.ts"
+import { askOfEachRow, ROWS_INPUT, ROWS_PLACES } from "./row-text.ts"
 import type { SelectionStep } from "./selecting.ts"
 
 /** JSON without its spacing and its choice of escapes. Numbers stay as written, since parsing would round them. */
@@ -60,20 +62,20 @@ export const withoutDuplicates: SelectionStep = {
       const contentOf = (mediaId: number) => (mediaId === LEFT_OUT ? mediaId : catalog.media.contentOf(mediaId))
       const outlineOf = (row: CatalogEntry) => `${row.kind} ${row.question} ${row.calls} ${row.mediaIds.map(contentOf)}`
       // Only rows that agree in outline need their text compared.
-      const suspects = [...groupBy(earlier.concat(rows), outlineOf).values()].filter((alike) => alike.length > 1)
-      const inOrder = inSourceOrder(suspects.flat())
-      const hashes = yield* askOfEachRow("dedup", conversationsTask, {}, {}, inOrder)
-      const said = new Map(inOrder.map((row, at) => [row, hashes[at]]))
+      const suspects = inSourceOrder(findRepeats(earlier.concat(rows), outlineOf).flat())
+      const hashes = yield* askOfEachRow("dedup", conversationsTask, {}, {}, suspects)
+      const rowAt = (at: number) => suspects[at] as CatalogEntry
+      const hasPassed = new RowSet(earlier)
 
       const originals = new Map<CatalogEntry, CatalogEntry>()
-      for (const alike of suspects) {
-        for (const [first, ...others] of groupBy(alike, (row) => said.get(row)).values()) {
-          for (const other of others) originals.set(other, first as CatalogEntry)
-        }
+      for (const places of findRepeats([...suspects.keys()], (at) => `${hashes[at]} ${outlineOf(rowAt(at))}`)) {
+        const alike = places.map(rowAt)
+        const first = alike.find((row) => hasPassed.has(row)) ?? (alike[0] as CatalogEntry)
+        for (const other of alike) if (other !== first) originals.set(other, first)
       }
       return ledger.keep(rows, (row) => {
         const original = originals.get(row)
-        if (original) notes.duplicates.push({ id: row.id, duplicateOf: original.id })
+        if (original) notes.duplicates.push({ row, original })
         return original && "duplicate"
       })
     }),

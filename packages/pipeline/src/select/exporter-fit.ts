@@ -1,11 +1,12 @@
 import { usageError } from "@trajmill/engine/errors"
+import type { RowChange } from "@trajmill/model/finding"
 import { quote } from "@trajmill/model/finding"
 import * as Effect from "effect/Effect"
-import type { Entries } from "../rows/catalog.ts"
+import type { Entries } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import { renderShards, withoutRefused } from "../shards/render.ts"
 import { cutShards, planFor } from "../shards/split.ts"
-import type { SelectionStep } from "./selecting.ts"
+import type { Selecting, SelectionStep } from "./selecting.ts"
 
 /** Leaves out the rows that the exporter has no use for, such as tasks in a format for trajectories. */
 export const usableRows: SelectionStep = {
@@ -14,10 +15,14 @@ export const usableRows: SelectionStep = {
   apply: ({ plan: { exporter, settings }, ledger, notes }, rows) =>
     ledger.keep(rows, (row) => {
       const placed = exporter.place(row, settings)
-      if ("filtered" in placed) notes.unused.push({ id: row.id, code: placed.filtered })
+      if ("filtered" in placed) notes.unused.push(row)
       return "filtered" in placed ? placed.filtered : placed.length === 0 ? "no-place" : undefined
     }),
 }
+
+/** Those rows, each with its reason. */
+export const unusedRows = ({ plan: { exporter, settings }, notes }: Selecting): RowChange[] =>
+  notes.unused.map((row) => ({ id: row.id, code: (exporter.place(row, settings) as { filtered: string }).filtered }))
 
 /** A dataset's own layout holds rows of that dataset, from one source. Throws `UsageError`. */
 export function requireOneDataset({ catalog, plan: { exporter }, ledger }: ExportRun, rows: Entries): void {

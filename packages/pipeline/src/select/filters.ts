@@ -3,7 +3,7 @@ import { type FindingCode, isError, SEVERITIES } from "@trajmill/model/finding"
 import { Trajectory } from "@trajmill/model/trajectory"
 import { FACETS, type Facet, type Filter } from "../options/filters.ts"
 import { TRAIN } from "../options/sides.ts"
-import type { CatalogEntry } from "../rows/catalog.ts"
+import type { CatalogEntry } from "../rows/entry.ts"
 import { imageCountOf } from "../rows/media-roles.ts"
 import type { Range } from "../values/selection-values.ts"
 import { kebab } from "../values/values.ts"
@@ -49,7 +49,9 @@ const LABELLINGS: Readonly<Record<Facet, (run: Selecting) => Labelling>> = {
 function resolveFilter(run: Selecting, { facet, keeps, typed }: Filter, { rows, refuse, warn }: Names) {
   const { labelsOf, known = [], late = [] } = LABELLINGS[facet](run)
   const flag = keeps ? `--${kebab(FACETS[facet])}` : `--exclude ${facet}`
-  const present = [...new Set(rows.flatMap(labelsOf))]
+  const found = new Set<string>()
+  for (const row of rows) for (const label of labelsOf(row)) found.add(label)
+  const present = [...found]
   const possible = [...new Set([...present, ...late])]
   const wanted = new Set(typed.flatMap((name) => labelsLike(name, possible)))
   for (const name of typed.filter((name) => labelsLike(name, possible).length === 0)) {

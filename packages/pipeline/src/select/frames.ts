@@ -1,6 +1,5 @@
 import type { FrameChoice } from "@trajmill/dialects/exporter"
 import { LEFT_OUT } from "@trajmill/media/table"
-import { changedEntry } from "../rows/catalog.ts"
 import type { MediaRole } from "../rows/media-roles.ts"
 import type { SelectionStep } from "./selecting.ts"
 
@@ -20,7 +19,7 @@ export const chosenFrames: SelectionStep = {
     if (kinds.length === 0) return rows
     return rows.map((row) =>
       row.mediaRoles.some(isLeftOut)
-        ? changedEntry(row, {
+        ? row.with({
             mediaIds: row.mediaIds.map((id, index) => (isLeftOut(row.mediaRoles[index]) ? LEFT_OUT : id)),
           })
         : row,

@@ -1,9 +1,10 @@
+import { Dictionary } from "@trajmill/engine/collections"
 import type { MediaTable } from "@trajmill/media/table"
 import * as Effect from "effect/Effect"
 import { readMedia } from "../media/deduplicate.ts"
 import { sideAt } from "../options/sides.ts"
-import { type CatalogEntry, changedEntry, type Entries } from "../rows/catalog.ts"
 import { DIGEST_LENGTH } from "../rows/digests.ts"
+import type { CatalogEntry, Entries } from "../rows/entry.ts"
 import { queryContentsOf, queryMediaIds } from "../rows/media-roles.ts"
 import { drawOf } from "./chance.ts"
 import { ContentGroups } from "./content-groups.ts"
@@ -81,10 +82,7 @@ const groupsAround = (selecting: Selecting, chosen: ReadonlyArray<CatalogEntry>)
 /** Gives each row its side. A group's lowest hash decides, so only a new image in the group can change it. */
 const drawSides = (selecting: Selecting, rows: Entries) =>
   Effect.map(
-    groupsAround(
-      selecting,
-      rows.map((row) => row.before ?? row),
-    ),
+    groupsAround(selecting, selecting.steps.length > 0 ? rows.map((row) => row.before ?? row) : rows),
     (groups) => {
       const { catalog, notes, plan } = selecting
       const { sides, holdoutSeed = 0 } = plan.selection
@@ -101,10 +99,13 @@ const drawSides = (selecting: Selecting, rows: Entries) =>
         if (row.modality !== "text") return `row ${row.id}`
         return row.question !== 0 ? `question ${row.question}` : `messages ${row.digests.slice(0, DIGEST_LENGTH)}`
       }
+      const changes = new Dictionary<{ split: string }>()
       return rows.map((row): CatalogEntry => {
         const draw = drawOf("holdout", holdoutSeed, nameOfGroup(row.before ?? row))
-        notes.draws.set(row.id, draw)
-        return changedEntry(row, { split: sideAt(sides, draw) })
+        const split = sideAt(sides, draw)
+        notes.drawn.rows.push(row)
+        notes.drawn.draws.push(draw)
+        return row.with(changes.shared({ split }, split))
       })
     },
   )

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { type CatalogEntry, changedEntry } from "../rows/catalog.ts"
+import type { CatalogEntry } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import { tokensOfRow } from "../rows/tokens.ts"
 import { askOfEachRow } from "./row-text.ts"
@@ -13,7 +13,7 @@ export const countedText: SelectionStep = {
   apply({ files }, rows) {
     const { sha256, ...tokenizer } = files.tokenizer as TokenizerFile
     return Effect.map(askOfEachRow("tokens", tokensTask, { sha256 }, { tokenizer }, rows), (counts) =>
-      rows.map((row, at) => changedEntry(row, { textTokens: counts[at] as number })),
+      rows.map((row, at) => row.with({ textTokens: counts[at] as number })),
     )
   },
 }

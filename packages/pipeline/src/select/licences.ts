@@ -1,8 +1,8 @@
-import { getOrAdd } from "@trajmill/engine/collections"
+import { Dictionary, getOrAdd } from "@trajmill/engine/collections"
 import { usageError } from "@trajmill/engine/errors"
 import { quote } from "@trajmill/model/finding"
 import type { Info } from "spdx-expression-parse"
-import { type CatalogEntry, changedEntry } from "../rows/catalog.ts"
+import type { CatalogEntry } from "../rows/entry.ts"
 import { didYouMean } from "../values/values.ts"
 import { UNKNOWN_LICENCE } from "./filters.ts"
 import { scopesOf } from "./names.ts"
@@ -72,12 +72,13 @@ export const declaredLicences: SelectionStep = {
       return name === undefined ? row.licence : (licences.get(name) ?? null)
     }
     notes.licenceOf = licenceOf
+    const changes = new Dictionary<{ licence: string | null }>()
     return rows.map((row) => {
       const licence = licenceOf(row)
       if (licence === row.licence) return row
       if (row.licence !== null)
         notes.warn(`--licence ${scopeOf(row)} replaces ${row.licence}, which ${row.source.name} declares.`)
-      return changedEntry(row, { licence })
+      return row.with(changes.shared({ licence }, licence))
     })
   },
 }

@@ -2,7 +2,7 @@ import { compareText, groupBy, sumOf } from "@trajmill/engine/collections"
 import { usageError } from "@trajmill/engine/errors"
 import { counted } from "@trajmill/model/finding"
 import { TRAIN } from "../options/sides.ts"
-import { type CatalogEntry, changedEntry, type Entries } from "../rows/catalog.ts"
+import type { CatalogEntry, Entries } from "../rows/entry.ts"
 import { inRandomOrder } from "./chance.ts"
 import { lengthOf } from "./length.ts"
 import { scopesOf } from "./names.ts"
@@ -91,14 +91,14 @@ function copiesOf(
       const id = `${row.id}#${number}`
       if (number > pass) taken.add(id)
       // A copy was never in a source file, so a dataset's own layout leaves it out.
-      copies.push(changedEntry(row, { id, positions: [], isCopy: true }))
+      copies.push(row.with({ id, positions: [], isCopy: true }))
     }
   }
   return copies
 }
 
 /** Draws the train split by weight. Held-out rows pass untouched. */
-function mixed(selecting: Selecting, rows: Entries): CatalogEntry[] {
+function mixed(selecting: Selecting, rows: Entries): Entries {
   const { catalog, ledger, notes } = selecting
   const nameOf = notes.mixNameOf as NonNullable<Notes["mixNameOf"]>
   const { selection } = selecting.plan

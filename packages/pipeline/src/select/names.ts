@@ -1,7 +1,7 @@
 import { compareText } from "@trajmill/engine/collections"
 import { usageError } from "@trajmill/engine/errors"
 import { quote } from "@trajmill/model/finding"
-import type { CatalogEntry, Entries } from "../rows/catalog.ts"
+import type { CatalogEntry, Entries } from "../rows/entry.ts"
 import { didYouMean } from "../values/values.ts"
 
 // Finds the labels that a user means by what they typed.

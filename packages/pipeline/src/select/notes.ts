@@ -1,22 +1,21 @@
 import { Tally } from "@trajmill/engine/collections"
-import type { RowChange } from "@trajmill/model/finding"
-import type { CatalogEntry } from "../rows/catalog.ts"
+import type { CatalogEntry } from "../rows/entry.ts"
 import type { ContentGroups } from "./content-groups.ts"
-import type { BenchmarkFacts, Contamination, Duplicate } from "./report.ts"
+import type { BenchmarkFacts, Contamination } from "./report.ts"
 
 /** What the steps of a selection learn on the way, for its report. */
 export class Notes {
   readonly warnings = new Set<string>()
   /** The rows that the exporter has no use for. */
-  readonly unused: RowChange[] = []
-  readonly duplicates: Duplicate[] = []
+  readonly unused: CatalogEntry[] = []
+  readonly duplicates: { readonly row: CatalogEntry; readonly original: CatalogEntry }[] = []
   readonly contaminated: Contamination[] = []
   readonly benchmarks: BenchmarkFacts[] = []
   /** Rows by SOURCE/DOMAIN. */
   readonly measured = new Tally()
   readonly tooLong = new Tally()
-  /** By id, the number that gave a row its side. The rows of one group have the same. */
-  readonly draws = new Map<string, number>()
+  /** The rows that got a side, and the number that gave it to each. The rows of one group have the same. */
+  readonly drawn = { rows: [] as CatalogEntry[], draws: [] as number[] }
   /** Of the rows as they were before any step. */
   nearDuplicates: ContentGroups | undefined
   /** A row's licence, once `--licence` has had its say. */

@@ -1,11 +1,12 @@
 import { asLines, compareText, groupBy, sumOf, Tally } from "@trajmill/engine/collections"
 import { counted } from "@trajmill/model/finding"
 import { sideAt, TRAIN } from "../options/sides.ts"
-import type { CatalogEntry, Entries } from "../rows/catalog.ts"
+import type { CatalogEntry, Entries } from "../rows/entry.ts"
 import { queryContentsOf } from "../rows/media-roles.ts"
 import { tokensOfRow } from "../rows/tokens.ts"
 import { lengthOf } from "./length.ts"
 import { isTrain, sharesOf } from "./mix.ts"
+import type { Notes } from "./notes.ts"
 import { Pictures } from "./pictures.ts"
 import type { NearDuplicates, SelectionLists, SelectionReport } from "./report.ts"
 import type { Selecting } from "./selecting.ts"
@@ -22,33 +23,42 @@ const percentOf = (part: number, whole: number) => (whole === 0 ? 0 : Math.round
 const SPOILING_PART = 0.25
 const SMALL_GROUP = 5
 
+/** Rows with one draw are a group. Of the largest, this gives the one that is whole first, and its last row. */
+function groupsIn({ rows, draws }: Notes["drawn"]) {
+  const order = new Uint32Array(draws.keys()).sort((a, b) => (draws[a] as number) - (draws[b] as number) || a - b)
+  let largest = { size: 0, last: 0 }
+  let groups = 0
+  for (let at = 0, size = 1; at < order.length; at++, size++) {
+    const last = order[at] as number
+    if (draws[last] === draws[order[at + 1] ?? -1]) continue
+    if (size > largest.size || (size === largest.size && last < largest.last)) largest = { size, last }
+    groups++
+    size = 0
+  }
+  return { groups, largest: { size: largest.size, id: rows[largest.last]?.id, draw: draws[largest.last] ?? 0 } }
+}
+
 /** The shares are those of all rows that were given a side, so an export of one side still shows them. */
 function splitsOf({ plan, notes }: Selecting, written: ReadonlyArray<CatalogEntry>) {
   const { sides } = plan.selection
   if (sides.length === 0) return undefined
-  const { draws } = notes
-  const sizes = new Map<number, number>()
-  let largest = { size: 0, id: "", draw: 0 }
-  for (const [id, draw] of draws) {
-    const size = (sizes.get(draw) ?? 0) + 1
-    sizes.set(draw, size)
-    if (size > largest.size) largest = { size, id, draw }
-  }
+  const { draws } = notes.drawn
+  const { groups, largest } = groupsIn(notes.drawn)
   const all = [{ name: TRAIN, percent: 100 - sumOf(sides, (side) => side.percent) }, ...sides]
   const splits = all.map(({ name, percent }) => {
-    const rows = sumOf(draws.values(), (draw) => Number(sideAt(sides, draw) === name))
+    const rows = sumOf(draws, (draw) => Number(sideAt(sides, draw) === name))
     const kept = sumOf(written, (row) => Number(row.split === name && !row.isCopy))
-    return { name, asked: Number(percent.toFixed(9)), rows, percent: percentOf(rows, draws.size), written: kept }
+    return { name, asked: Number(percent.toFixed(9)), rows, percent: percentOf(rows, draws.length), written: kept }
   })
   const smallest = Math.min(...sides.map((side) => side.percent)) / 100
-  if (largest.size > Math.max(SMALL_GROUP, SPOILING_PART * smallest * draws.size)) {
-    const group = `${counted(largest.size, "row")} (${percentOf(largest.size, draws.size)}%), such as ${largest.id}`
+  if (largest.size > Math.max(SMALL_GROUP, SPOILING_PART * smallest * draws.length)) {
+    const group = `${counted(largest.size, "row")} (${percentOf(largest.size, draws.length)}%), such as ${largest.id}`
     const side = sideAt(sides, largest.draw)
     notes.warn(`${group}, are linked by their queries and all lie in ${side}, which can spoil the shares.`)
   }
-  for (const { name } of splits.filter(({ asked, rows }) => asked > 0 && rows === 0 && draws.size > 0))
+  for (const { name } of splits.filter(({ asked, rows }) => asked > 0 && rows === 0 && draws.length > 0))
     notes.warn(`No row fell into ${name}. Use another --holdout-seed, or another share.`)
-  return { splits, groups: sizes.size, largestGroup: largest.size }
+  return { splits, groups, largestGroup: largest.size }
 }
 
 function lengthsOf({ catalog, plan, notes, files: { tokenizer } }: Selecting, written: ReadonlyArray<CatalogEntry>) {
@@ -111,7 +121,9 @@ export function outcomeOf(selecting: Selecting, written: ReadonlyArray<CatalogEn
   const { selection } = selecting.plan
   const near = selection.nearDuplicates ? nearDuplicatesOf(selecting, written) : undefined
   const lists = {
-    duplicates: selection.dedupRows ? notes.duplicates : undefined,
+    duplicates: selection.dedupRows
+      ? notes.duplicates.map(({ row, original }) => ({ id: row.id, duplicateOf: original.id }))
+      : undefined,
     contaminated: selection.decontaminate && notes.contaminated,
     nearDuplicates: near,
   }

@@ -1,5 +1,6 @@
 import { counted } from "@trajmill/model/finding"
-import { type Entries, inSourceOrder } from "../rows/catalog.ts"
+import type { Entries } from "../rows/entry.ts"
+import { inSourceOrder } from "../rows/entry.ts"
 import { inRandomOrder } from "./chance.ts"
 import type { Selecting } from "./selecting.ts"
 
@@ -33,7 +34,11 @@ export class Quota {
 
   /** The rows whose media is surely worth reading. */
   get firstBatch(): Entries {
-    return inSourceOrder(this.order.slice(0, this.wanted))
+    return inSourceOrder(this.inTurn(0, this.wanted))
+  }
+
+  private inTurn(start: number, end: number) {
+    return start === 0 && end >= this.order.length ? this.order : this.order.slice(start, end)
   }
 
   /** Whether other rows wait to take the place of any that fail. */
@@ -52,7 +57,7 @@ export class Quota {
     const size = missing * this.eagerness
     // Each later round takes twice as many for a missing row, so a strict filter costs few rounds.
     if (this.batch) this.eagerness *= 2
-    this.batch = this.order.slice(this.taken, this.taken + size)
+    this.batch = this.inTurn(this.taken, this.taken + size)
     this.taken += this.batch.length
     return inSourceOrder(this.batch)
   }
@@ -60,9 +65,8 @@ export class Quota {
   /** Takes the rows of the last batch that passed, up to the number that is missing. */
   accept(passed: Entries): void {
     const surplus = this.surplusOf(passed)
-    this.kept = this.kept.concat(
-      this.run.ledger.keep(passed, (row) => (surplus.has(row.ordinal) ? this.reason : undefined)),
-    )
+    const taken = this.run.ledger.keep(passed, (row) => (surplus.has(row.ordinal) ? this.reason : undefined))
+    this.kept = this.kept.length > 0 ? this.kept.concat(taken) : taken
   }
 
   /** The ordinals of those that passed after enough others had, in the order of the draw. */

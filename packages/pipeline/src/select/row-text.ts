@@ -1,4 +1,4 @@
-import { getOrAdd, sumOf } from "@trajmill/engine/collections"
+import { sumOf } from "@trajmill/engine/collections"
 import { cutByContent, rankOfText } from "@trajmill/engine/cut"
 import { fingerprint } from "@trajmill/engine/digest"
 import { runUnits, type Work } from "@trajmill/engine/runner"
@@ -6,13 +6,13 @@ import type { AnyTask, Task } from "@trajmill/engine/task"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
-import { type Entries, pointerOf } from "../rows/catalog.ts"
+import type { Entries } from "../rows/entry.ts"
+import { pointerOf } from "../rows/entry.ts"
 import { RowPointer } from "../rows/fragment.ts"
 
 // For the steps that read rows' text again, because what they need is too dear to learn of every row in every run.
 
 const UNIT_BYTES = 4 << 20
-const REMEMBERED_TEXTS = 256
 
 export const ROWS_INPUT = { content: Schema.String }
 export const ROWS_PLACES = { rows: Schema.Array(RowPointer) }
@@ -40,13 +40,4 @@ export function askOfEachRow<Input, Places, A>(
     }),
   )
   return Effect.map(Stream.runCollect(runUnits(step, works)), (done) => [...done].flatMap(({ output }): A[] => output))
-}
-
-/** Tool lists and system prompts come again and again. */
-export function remembering<A>(compute: (text: string) => A) {
-  const known = new Map<string, A>()
-  return (text: string): A => {
-    if (known.size >= REMEMBERED_TEXTS) known.clear()
-    return getOrAdd(known, text, () => compute(text))
-  }
 }

@@ -1,7 +1,7 @@
 import type { RunError } from "@trajmill/engine/errors"
 import type * as Effect from "effect/Effect"
 import type { Selection } from "../options/selection-plan.ts"
-import type { Entries } from "../rows/catalog.ts"
+import type { Entries } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import type { Services } from "../rows/reading.ts"
 import type { Names } from "./names.ts"

@@ -1,3 +1,4 @@
+import { remembering } from "@trajmill/engine/collections"
 import { sha256 } from "@trajmill/engine/digest"
 import { attempt } from "@trajmill/engine/errors"
 import { Address } from "@trajmill/engine/files"
@@ -9,7 +10,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { countText } from "../rows/estimate-tokens.ts"
 import { mapStoredRows } from "../rows/stored-rows.ts"
-import { ROWS_INPUT, ROWS_PLACES, remembering } from "./row-text.ts"
+import { ROWS_INPUT, ROWS_PLACES } from "./row-text.ts"
 
 const TOKENIZER = "tokenizer.json"
 const LARGEST_TOKENIZER = 200_000_000

@@ -1,15 +1,17 @@
-import { asLines, groupBy, Tally } from "@trajmill/engine/collections"
-import { sha256 } from "@trajmill/engine/digest"
+import { remembering, Tally } from "@trajmill/engine/collections"
+import type { Storages } from "@trajmill/io/open/storages"
 import { displayUri } from "@trajmill/io/open/storages"
+import type { MeasuredSink } from "@trajmill/io/storage/writing"
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
-import type { IndexedRow } from "@trajmill/store/indexes"
 import type { Manifest, ManifestSource } from "@trajmill/store/manifest"
 import type { Output } from "@trajmill/store/output"
-import { stageIndex } from "@trajmill/store/staging"
-import { summaryLines } from "@trajmill/store/summary"
-import type { CatalogEntry, Entries } from "../rows/catalog.ts"
-import { DIGEST_FIELDS, DIGEST_LENGTH } from "../rows/digests.ts"
+import { stageIndex, writeTexts } from "@trajmill/store/staging"
+import { SUMMARY_BLOCK_ROWS, summaryLines } from "@trajmill/store/summary"
+import { DIGEST_FIELDS, DIGEST_LENGTH, digest } from "../rows/digests.ts"
+import type { CatalogEntry, Entries } from "../rows/entry.ts"
+import { RowSet } from "../rows/entry.ts"
 import type { Ledger } from "../rows/ledger.ts"
+import { readPreviews } from "../rows/previews.ts"
 import type { NamedSource } from "../sources/source-plan.ts"
 import type { PlannedShard } from "./split.ts"
 import { Summariser } from "./summariser.ts"
@@ -44,19 +46,15 @@ export function describeSources(
   ledger: Ledger,
   referenced: boolean,
 ): Omit<ManifestSource, "attachments">[] {
-  const bySource = groupBy(
-    rows.filter((row) => !row.isCopy),
-    (row) => row.source,
-  )
+  const licences = new Map(sources.map((source) => [source, new Tally()]))
+  for (const row of rows) if (!row.isCopy) licences.get(row.source)?.add(row.licence ?? "unknown")
   return sources.map((source) => {
-    const licences = new Tally()
-    for (const { licence } of bySource.get(source) ?? []) licences.add(licence ?? "unknown")
     return {
       name: source.name,
       dialect: source.dialect,
       revision: source.revision,
       rows: { ...ledger.accountOf(source) },
-      licences: licences.toRecord(),
+      licences: (licences.get(source) as Tally).toRecord(),
       columns: source.columns,
       roots: referenced ? source.media.roots.map(displayUri) : undefined,
       archives: referenced ? source.media.archives.map(({ path }) => path) : undefined,
@@ -64,40 +62,60 @@ export function describeSources(
   })
 }
 
-function* indexOfRows(media: MediaTable, rows: ReadonlyArray<CatalogEntry>): Generator<IndexedRow> {
-  for (const row of rows) {
-    const { id, positions, kind, domain, modality, licence, split, digests } = row
-    const fields: Record<string, string | null> = { kind, domain, modality, licence, split }
-    for (const [at, field] of DIGEST_FIELDS.entries())
-      fields[field] = digests.slice(at * DIGEST_LENGTH, (at + 1) * DIGEST_LENGTH)
-    const hashes = row.mediaIds.map((mediaId) =>
-      mediaId === LEFT_OUT ? "" : media.contents.hashOf(media.contentOf(mediaId)),
-    )
-    fields.media = sha256(hashes.join("")).slice(0, DIGEST_LENGTH)
-    yield { id, positions, fields }
+const NO_MEDIA = digest("")
+
+/** Each line is an `IndexedRow`. It is put together by hand, since `JSON.stringify` takes three times as long. */
+function* rowIndexLines(media: MediaTable, rows: Entries): Generator<string> {
+  const quoted = remembering((text) => JSON.stringify(text))
+  const orNull = (text: string | null) => (text === null ? null : quoted(text))
+  const hashOf = (mediaId: number) => (mediaId === LEFT_OUT ? "" : media.contents.hashOf(media.contentOf(mediaId)))
+  for (const { id, positions, kind, domain, modality, licence, split, digests, mediaIds } of rows) {
+    const places = positions.map(({ file, row }) => `{"file":${quoted(file)},"row":${row}}`)
+    let fields = `"kind":"${kind}","domain":${quoted(domain)},"modality":"${modality}"`
+    fields += `,"licence":${orNull(licence)},"split":${orNull(split)}`
+    for (let at = 0; at < DIGEST_FIELDS.length; at++)
+      fields += `,"${DIGEST_FIELDS[at]}":"${digests.slice(at * DIGEST_LENGTH, (at + 1) * DIGEST_LENGTH)}"`
+    fields += `,"media":"${mediaIds.length > 0 ? digest(mediaIds.map(hashOf).join("")) : NO_MEDIA}"`
+    yield `{"id":${JSON.stringify(id)},"positions":[${places.join(",")}],"fields":{${fields}}}\n`
   }
+}
+
+// Enough that a shuffle has several rows to read in each fragment that it opens.
+const SUMMARISED_AT_ONCE = 64 * SUMMARY_BLOCK_ROWS
+
+function* inShardOrder(rows: Entries, shards: ReadonlyArray<PlannedShard>): Generator<Entries> {
+  const [written, met] = [new RowSet(rows), new RowSet()]
+  let batch: CatalogEntry[] = []
+  for (const shard of shards) {
+    for (const row of shard.rows) {
+      if (!(written.has(row) && met.add(row)) || batch.push(row) < SUMMARISED_AT_ONCE) continue
+      yield batch
+      batch = []
+    }
+  }
+  yield batch
 }
 
 /** The indexes that follow from the rows alone. */
 export async function stageRowIndexes(
+  storages: Storages,
   output: Output,
   media: MediaTable,
   rows: Entries,
   shards: ReadonlyArray<PlannedShard>,
 ) {
-  const unmet = new Set(rows)
-  const inShardOrder = shards.flatMap((shard) => shard.rows.filter((row) => unmet.delete(row)))
   const summariser = new Summariser(media)
+  const writeSummary = async (sink: MeasuredSink) => {
+    for (const batch of inShardOrder(rows, shards)) {
+      const previews = await readPreviews(storages, batch)
+      const summarise = (start: number, end: number) =>
+        summariser.add(batch.slice(start, end), previews.slice(start, end))
+      await writeTexts(sink, summaryLines(batch.length, summarise))
+    }
+  }
   return {
-    rows: await stageIndex(output, "rows", asLines(indexOfRows(media, rows))),
-    summary: await stageIndex(
-      output,
-      "summary",
-      asLines(
-        summaryLines(inShardOrder, (block) => summariser.add(block)),
-        String,
-      ),
-    ),
+    rows: await stageIndex(output, "rows", (sink) => writeTexts(sink, rowIndexLines(media, rows))),
+    summary: await stageIndex(output, "summary", writeSummary),
   }
 }
 export type RowIndexes = Awaited<ReturnType<typeof stageRowIndexes>>

@@ -1,11 +1,11 @@
 import type { Placement } from "@trajmill/dialects/exporter"
-import { compareText, groupBy } from "@trajmill/engine/collections"
+import { compareText, getOrAdd, groupBy } from "@trajmill/engine/collections"
 import { sha256 } from "@trajmill/engine/digest"
 import { usageError } from "@trajmill/engine/errors"
 import { quote } from "@trajmill/model/finding"
 import type { ExportPlan, SplitKey } from "../options/export-plan.ts"
 import { TRAIN } from "../options/sides.ts"
-import type { CatalogEntry } from "../rows/catalog.ts"
+import type { CatalogEntry } from "../rows/entry.ts"
 
 /** The rows of one folder of shards, or of one fixed file. */
 export interface Partition {
@@ -52,8 +52,13 @@ export function partitionsOf(
   rows: ReadonlyArray<CatalogEntry>,
   { exporter, settings, splitBy, selection }: ExportPlan,
 ): Partition[] {
-  const slugs = splitBy.map((key) => slugsOf(rows.map((row) => labelOf(row, key))))
-  const splitSlugs = slugsOf(rows.map((row) => row.split ?? TRAIN))
+  const slugsBy = (labelOf: (row: CatalogEntry) => string) => {
+    const labels = new Set<string>()
+    for (const row of rows) labels.add(labelOf(row))
+    return slugsOf(labels)
+  }
+  const slugs = splitBy.map((key) => slugsBy((row) => labelOf(row, key)))
+  const splitSlugs = slugsBy((row) => row.split ?? TRAIN)
   const severalTables = Object.keys(exporter.tables).length > 1
   const partitions = new Map<string, Partition & { orders: number[] }>()
 
@@ -71,12 +76,22 @@ export function partitionsOf(
     return { name: names.join(".") || "default", table, split, folder }
   }
 
+  const partitionOf = (row: CatalogEntry, placement: Placement) => {
+    const place = placeOf(row, placement)
+    return getOrAdd(partitions, place.file ?? place.folder, () => ({ ...place, rows: [], orders: [] }))
+  }
+  // Most rows go where the one before them went, and naming a folder takes ten times as long as seeing that.
+  let last: { row: CatalogEntry; placement: Placement; partition: ReturnType<typeof partitionOf> } | undefined
+  const isLike = (row: CatalogEntry, { table, file }: Placement, other: NonNullable<typeof last>) =>
+    table === other.placement.table &&
+    file === other.placement.file &&
+    row.split === other.row.split &&
+    splitBy.every((key) => labelOf(row, key) === labelOf(other.row, key))
+
   for (const row of rows) {
     for (const placement of exporter.place(row, settings) as ReadonlyArray<Placement>) {
-      const place = placeOf(row, placement)
-      const key = place.file ?? place.folder
-      const partition = partitions.get(key) ?? { ...place, rows: [], orders: [] }
-      partitions.set(key, partition)
+      if (!(last && isLike(row, placement, last))) last = { row, placement, partition: partitionOf(row, placement) }
+      const { partition } = last
       partition.rows.push(row)
       if (placement.order !== undefined && !selection.shuffle) partition.orders.push(placement.order)
     }

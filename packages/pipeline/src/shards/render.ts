@@ -1,4 +1,4 @@
-import { asLines } from "@trajmill/engine/collections"
+import { getOrAdd } from "@trajmill/engine/collections"
 import { runUnits, type Work } from "@trajmill/engine/runner"
 import type { OutputOf } from "@trajmill/engine/task"
 import { writeMeasured } from "@trajmill/io/storage/writing"
@@ -9,12 +9,14 @@ import type { Shard } from "@trajmill/store/manifest"
 import { isAtHand, writeTexts } from "@trajmill/store/staging"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import type { CatalogEntry, Entries } from "../rows/catalog.ts"
+import type { CatalogEntry, Entries } from "../rows/entry.ts"
+import { RowSet } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import { fingerprintRows, specify } from "../rows/spec.ts"
 import type { Writing } from "../sinks/sink.ts"
 import { sinkOf } from "../sinks/sinks.ts"
 import { type ShardFile, stagedPart } from "./shard-files.ts"
+import { specLines } from "./spec-lines.ts"
 import type { PlannedShard } from "./split.ts"
 import { shardTask } from "./task.ts"
 
@@ -60,7 +62,7 @@ export function renderShards(run: ExportRun & Partial<Writing>, step: string, sh
         await writeMeasured(workspace.storage, specs.file, (sink) =>
           writeTexts(
             sink,
-            asLines(rows, (row) => JSON.stringify(specify(row, media, full))),
+            specLines(rows, (row) => specify(row, media, full)),
           ),
         )
         return { specs, staged: output ? { uri: output.storage.uri, file: `${STAGED}/${key}` } : null }
@@ -73,15 +75,14 @@ export function renderShards(run: ExportRun & Partial<Writing>, step: string, sh
       },
     }
   })
-  return Effect.map(Stream.runCollect(runUnits(step, works)), (done) =>
-    [...done].map(
-      ({ about, output: result, key }): RenderedShard => ({
-        ...about,
-        result,
-        files: productsOf(about, settings.format, result.files, key),
-      }),
-    ),
-  )
+  // The largest go first, so that no thread ends on a long one alone.
+  const bySize = works.toSorted((a, b) => b.bytes - a.bytes)
+  return Effect.map(Stream.runCollect(runUnits(step, bySize)), (done) => {
+    const rendered = new Map<PlannedShard, RenderedShard>()
+    for (const { about, output: result, key } of done)
+      rendered.set(about, { ...about, result, files: productsOf(about, settings.format, result.files, key) })
+    return shards.flatMap((shard) => rendered.get(shard) ?? [])
+  })
 }
 
 /** The rows that no table refused. The others are rejected. */
@@ -97,13 +98,20 @@ export function withoutRefused({ ledger }: ExportRun, rows: Entries, shards: Rea
 }
 
 /** Each kind of change once for a row, however many tables it goes to. */
-export function changesIn(shards: ReadonlyArray<RenderedShard>, list: "changes" | "unconverted"): RowChange[] {
-  const changes = new Map<string, RowChange & { ordinal: number }>()
+export function* eachChange(shards: ReadonlyArray<RenderedShard>, list: "changes" | "unconverted") {
+  const told = new Map<string, RowSet>()
   for (const { rows, result } of shards) {
-    for (const { row, ...change } of result[list]) {
-      const { id, ordinal, isCopy } = rows[row] as CatalogEntry
-      if (!isCopy) changes.set(`${change.code} ${id}`, { id, ...change, ordinal })
+    for (const { rows: places, ...change } of result[list]) {
+      const met = getOrAdd(told, change.code, () => new RowSet())
+      for (const place of places) {
+        const row = rows[place] as CatalogEntry
+        if (!row.isCopy && met.add(row)) yield { row, change }
+      }
     }
   }
-  return [...changes.values()].sort((a, b) => a.ordinal - b.ordinal).map(({ ordinal: _, ...change }) => change)
 }
+
+export const changesIn = (shards: ReadonlyArray<RenderedShard>, list: "changes" | "unconverted"): RowChange[] =>
+  [...eachChange(shards, list)]
+    .sort((a, b) => a.row.ordinal - b.row.ordinal)
+    .map(({ row, change }) => ({ id: row.id, ...change }))

@@ -1,6 +1,6 @@
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
 import { ITEM_DIGEST_LENGTH, type RowSummary, type Summary } from "@trajmill/store/summary"
-import type { CatalogEntry } from "../rows/catalog.ts"
+import type { Entries } from "../rows/entry.ts"
 import { imageCountOf } from "../rows/media-roles.ts"
 import { tokensOfRow } from "../rows/tokens.ts"
 
@@ -16,7 +16,7 @@ export class Summariser {
   }
 
   /** The next rows, with the items that no earlier row had. */
-  add(rows: ReadonlyArray<CatalogEntry>): Summary {
+  add(rows: Entries, previews: ReadonlyArray<string>): Summary {
     const { media, numbers } = this
     const items = { bytes: [] as number[], sides: [] as number[], digests: [] as string[] }
     const numberOf = (mediaId: number) => {
@@ -32,10 +32,10 @@ export class Summariser {
       numbers[key] = this.count
       return this.count++
     }
-    const summaries = rows.map((row): RowSummary => {
-      const { id, domain, modality, kind, split, turns, calls, preview } = row
-      const mediaIds = row.mediaIds.filter((mediaId) => mediaId !== LEFT_OUT)
-      const roles = row.mediaRoles.filter((_, index) => row.mediaIds[index] !== LEFT_OUT)
+    const summaries = rows.map((row, at): RowSummary => {
+      const { id, domain, modality, kind, split, turns, calls, mediaIds: all } = row
+      const mediaIds = all.filter((mediaId) => mediaId !== LEFT_OUT)
+      const roles = row.mediaRoles.filter((_, index) => all[index] !== LEFT_OUT)
       const isRead = mediaIds.every((mediaId) => media.contentOf(mediaId) >= 0)
       const cover = roles.findIndex(({ kind }) => kind !== "video-file")
       return {
@@ -49,7 +49,7 @@ export class Summariser {
         calls,
         images: imageCountOf(row),
         tokens: row.textTokens + (isRead ? tokensOfRow(row, media).vision : 0),
-        preview,
+        preview: previews[at] as string,
         cover: cover === -1 ? null : cover,
         items: mediaIds.map(numberOf),
       }

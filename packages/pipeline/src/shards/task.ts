@@ -1,6 +1,7 @@
 import type { ExportSettings, RenderContext, Table } from "@trajmill/dialects/exporter"
 import { problemOf } from "@trajmill/dialects/problems"
 import { exporterNamed } from "@trajmill/dialects/registry/exporters"
+import { getOrAdd } from "@trajmill/engine/collections"
 import { attempt } from "@trajmill/engine/errors"
 import { Address } from "@trajmill/engine/files"
 import { closing, openSource, pulled } from "@trajmill/engine/resources"
@@ -22,6 +23,7 @@ import { FragmentReader } from "../rows/fragment.ts"
 import { assemble, mediaReaderFor, type RowSpec } from "../rows/spec.ts"
 import { storedRows } from "../rows/stored-rows.ts"
 import { ShardFile, ShardFiles, stagedPart } from "./shard-files.ts"
+import { specsInLine } from "./spec-lines.ts"
 
 const [Flag, Literal, Count, Text] = [Schema.Boolean, Schema.Literal, Schema.Number, Schema.String]
 
@@ -36,9 +38,20 @@ const Settings = Schema.Struct({
   sourceColumns: Columns,
 }) satisfies Schema.Schema<ExportSettings>
 
-/** `row` is the row's place in the shard. */
-const Change = Schema.Struct({ row: Count, code: Text, detail: Schema.optional(Text) })
-type Change = typeof Change.Type
+/** `rows` are the places in the shard of the rows that have it. */
+const Change = Schema.Struct({ code: Text, detail: Schema.optional(Text), rows: Schema.Array(Count) })
+
+class Changes {
+  private readonly changes = new Map<string, { code: string; detail?: string; rows: number[] }>()
+
+  add(row: number, code: string, detail?: string) {
+    getOrAdd(this.changes, `${code} ${detail}`, () => ({ code, detail, rows: [] })).rows.push(row)
+  }
+
+  get all() {
+    return [...this.changes.values()]
+  }
+}
 
 const NO_BYTES = async () => new Uint8Array()
 
@@ -57,7 +70,7 @@ export const shardTask = defineTask({
     rows: Text,
   }),
   places: Schema.Struct({
-    /** A file with a `RowSpec` on each line. */
+    /** A file of `specLines`. */
     specs: Address,
     /** Files are written to this with a number after it. */
     staged: Schema.NullOr(Address),
@@ -78,11 +91,8 @@ export const shardTask = defineTask({
       const media = yield* closing(() => new OriginReader(storages))
       const files =
         staged && (yield* closing(() => new ShardFiles(storages, staged, format, table.columns(settings), limit)))
-      const output = {
-        rejected: [] as { row: number; problem: Problem }[],
-        changes: [] as Change[],
-        unconverted: [] as Change[],
-      }
+      const rejected: { row: number; problem: Problem }[] = []
+      const [changed, unconverted] = [new Changes(), new Changes()]
 
       const render = async (trajectory: Trajectory, spec: RowSpec, row: number) => {
         const changes = new Map<string, string>()
@@ -95,19 +105,19 @@ export const shardTask = defineTask({
         }
         try {
           const records = await table.render(trajectory, context)
-          for (const [code, detail] of changes) output.changes.push(staged ? { row, code } : { row, code, detail })
+          for (const [code, detail] of changes) changed.add(row, code, staged ? undefined : detail)
           return records
         } catch (cause) {
-          output.rejected.push({ row, problem: problemOf(cause) })
+          rejected.push({ row, problem: problemOf(cause) })
           return []
         }
       }
 
       let row = 0
       const writeBatch = async ({ records }: RecordBatch) => {
-        const due = records.map(({ value, damage }) => {
+        const due = records.flatMap(({ value, damage }) => {
           if (damage) throw fileError(specs.name, `was damaged during the run. ${damage.message}`)
-          return value as RowSpec
+          return specsInLine(value)
         })
         const first = row
         for await (const stored of storedRows(
@@ -118,15 +128,16 @@ export const shardTask = defineTask({
           const spec = due[row - first] as RowSpec
           const trajectory = assemble(stored, spec)
           for (const record of await render(trajectory, spec, row)) await files?.add(record, table.beside?.(record))
-          if (!staged)
-            output.unconverted.push(...(exporter.unconverted?.(trajectory) ?? []).map((harm) => ({ row, ...harm })))
+          for (const { code, detail } of (!staged && exporter.unconverted?.(trajectory)) || [])
+            unconverted.add(row, code, detail)
           row++
         }
       }
       // On a network the rows of a batch are fetched together, so it is larger there.
       const batches = splitLines(chunksOf(specs), undefined, false, worthwhileRead(specs, BATCH_BYTES))
       yield* Stream.runForEach(pulled(batches), (batch) => attempt(() => writeBatch(batch)))
-      return { ...output, files: files ? yield* attempt(() => files.finish()) : [] }
+      const written = files ? yield* attempt(() => files.finish()) : []
+      return { files: written, rejected, changes: changed.all, unconverted: unconverted.all }
     }),
   files: ({ staged }, { files }) =>
     files.flatMap((_, index) => (staged ? { ...staged, file: stagedPart(staged.file, index) } : [])),

@@ -4,11 +4,12 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { ExistingCopies } from "../media/existing-copies.ts"
 import { findMedia } from "../media/found-media.ts"
-import type { Entries } from "../rows/catalog.ts"
+import type { Entries } from "../rows/entry.ts"
+import { RowSet } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import type { Flow } from "../rows/reading.ts"
 import type { StoredMedia, Writing } from "../sinks/sink.ts"
-import { changesIn, type RenderedShard, renderShards, withoutRefused } from "./render.ts"
+import { eachChange, type RenderedShard, renderShards, withoutRefused } from "./render.ts"
 import { cutShards, type PlannedShard, type Split } from "./split.ts"
 
 /** Where an export goes. */
@@ -47,7 +48,7 @@ const renderAll = (run: ExportRun & Partial<Writing>, chosen: Entries, planned: 
       const shards = yield* renderShards(run, "write", due)
       const rows = withoutRefused(run, given, shards)
       // A row that one table refused must not stay in another.
-      const kept = rows === given ? undefined : new Set(rows)
+      const kept = rows === given ? undefined : new RowSet(rows)
       const isClean = ({ rows, result }: RenderedShard) =>
         !kept || rows.filter((row) => !kept.has(row)).length === result.rejected.length
       if (shards.every(isClean)) return { shards, rows }
@@ -72,7 +73,7 @@ export const write =
           concurrency: "unbounded",
         })
         yield* passGate
-        for (const { code } of changesIn(shards, "changes")) run.ledger.changes.add(code)
+        for (const { change } of eachChange(shards, "changes")) run.ledger.changes.add(change.code)
         const indexed = rows === chosen ? early : yield* attempt(() => index(rows, shards))
         const stored = writing ? yield* sink.store(writing, rows) : { index: [] }
         return { run, rows, shards, stored, index: indexed }

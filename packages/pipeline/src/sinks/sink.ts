@@ -9,7 +9,7 @@ import type { Output } from "@trajmill/store/output"
 import type * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { ExistingCopies } from "../media/existing-copies.ts"
-import type { Entries } from "../rows/catalog.ts"
+import type { Entries } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import type { Services } from "../rows/reading.ts"
 

@@ -1,6 +1,6 @@
 import type { DraftMedia } from "@trajmill/dialects/dialect"
 import { attempt } from "@trajmill/engine/errors"
-import { Address, FileDigest } from "@trajmill/engine/files"
+import { Address } from "@trajmill/engine/files"
 import { closing, openSink } from "@trajmill/engine/resources"
 import { defineTask } from "@trajmill/engine/task"
 import { asBuffer } from "@trajmill/io/json/values"
@@ -13,8 +13,8 @@ import { ImportedFile } from "@trajmill/scripts/host"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
-import { keepRow, RowFacts } from "../rows/facts.ts"
-import { FragmentWriter, type StoredRow } from "../rows/fragment.ts"
+import { KeptRows, RowKeeper } from "../rows/facts.ts"
+import type { StoredRow } from "../rows/fragment.ts"
 import { assemble, mediaReaderFor, RowSpec } from "../rows/spec.ts"
 import { mapStoredRows } from "../rows/stored-rows.ts"
 import { openStep } from "../steps/load.ts"
@@ -36,7 +36,7 @@ const MediaSource = Schema.Union(
 const StepOutcome = Schema.Struct({
   filtered: Schema.optional(Schema.String),
   problems: Schema.optional(Schema.Array(Problem)),
-  changed: Schema.optional(Schema.Struct({ facts: RowFacts, media: Schema.Array(MediaSource) })),
+  changed: Schema.optional(Schema.Struct({ kept: Schema.Number, media: Schema.Array(MediaSource) })),
 })
 export type StepOutcome = typeof StepOutcome.Type
 
@@ -75,7 +75,7 @@ export const transformTask = defineTask({
   }),
   output: Schema.Struct({
     outcomes: Schema.Array(StepOutcome),
-    fragment: FileDigest,
+    kept: KeptRows,
     imports: Schema.Array(ImportedFile),
   }),
   runsScript: ({ code }) => code !== undefined,
@@ -84,7 +84,7 @@ export const transformTask = defineTask({
       const host = yield* attempt(() => openStep({ ...step, code }))
       const reader = yield* closing(() => new OriginReader(storages))
       const sink = yield* openSink(storages, address)
-      const fragment = new FragmentWriter(sink)
+      const keeper = new RowKeeper(sink)
 
       const sourceOf = async ({ kept, path, bytes }: DraftMedia) => {
         if (kept !== undefined || !bytes) return kept ?? path ?? ""
@@ -97,7 +97,7 @@ export const transformTask = defineTask({
         for (const { draft, isChanged, filtered, problems } of batch) {
           const media = []
           for (const item of (isChanged && draft?.media) || []) media.push(await sourceOf(item))
-          const changed = isChanged && draft && { facts: await keepRow(draft, fragment), media }
+          const changed = isChanged && draft && { kept: await keeper.keep(draft), media }
           outcomes.push({ filtered, problems: problems.length > 0 ? problems : undefined, changed })
         }
       }
@@ -115,7 +115,6 @@ export const transformTask = defineTask({
         Stream.runForEach((batch) => attempt(() => keep(batch))),
       )
       yield* attempt(() => host.requireUnchanged().catch(asRunError))
-      yield* attempt(() => sink.finish())
-      return { outcomes, fragment: sink.measure(), imports: host.otherImports() }
+      return { outcomes, kept: yield* attempt(() => keeper.finish()), imports: host.otherImports() }
     }),
 })

@@ -14,12 +14,14 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { withSoundMedia } from "../media/deduplicate.ts"
 import { ExistingCopies } from "../media/existing-copies.ts"
-import { type CatalogEntry, type Entries, Interner, inSourceOrder, makeEntry } from "../rows/catalog.ts"
+import type { CatalogEntry, Entries } from "../rows/entry.ts"
+import { inSourceOrder } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import { holdsFragment } from "../rows/fragment.ts"
 import type { Ledger } from "../rows/ledger.ts"
 import { mediaBytesOf } from "../rows/media-roles.ts"
 import type { Flow } from "../rows/reading.ts"
+import type { Delivery } from "../rows/row-table.ts"
 import { fingerprintRows, specify } from "../rows/spec.ts"
 import { sinkOf } from "../sinks/sinks.ts"
 import { requireMediaOutside } from "../sources/separation.ts"
@@ -35,6 +37,7 @@ const UNIT_BYTES = 1 << 20
 interface Answered {
   readonly outcome: StepOutcome
   readonly fragment: Address
+  readonly delivery: Delivery
 }
 
 const threw = ({ problems }: StepOutcome) => problems?.[0]?.code === "step-failed"
@@ -81,8 +84,9 @@ const answersOf = (run: ExportRun, step: Step, rows: Entries) =>
         runUnits("transform", planStep(run, step, due)),
       )) {
         const fragment = cache.addressOf("fragments", key)
+        const delivery = run.catalog.table.receive(output.kept, fragment)
         for (const [at, outcome] of output.outcomes.entries())
-          if (!(wasCached && threw(outcome))) answers.set(about[at] as CatalogEntry, { outcome, fragment })
+          if (!(wasCached && threw(outcome))) answers.set(about[at] as CatalogEntry, { outcome, fragment, delivery })
       }
     }
     return answers
@@ -90,7 +94,6 @@ const answersOf = (run: ExportRun, step: Step, rows: Entries) =>
 
 /** Turns a step's answers into catalog entries. */
 class ChangedEntries {
-  private readonly interner = new Interner()
   private readonly containers = new Map<Address, number>()
 
   constructor(
@@ -99,7 +102,7 @@ class ChangedEntries {
   ) {}
 
   /** Adds a problem for each new path that names no file. */
-  async make(row: CatalogEntry, { outcome, fragment }: Answered, problems: Problem[]): Promise<CatalogEntry> {
+  async make(row: CatalogEntry, { outcome, fragment, delivery }: Answered, problems: Problem[]): Promise<CatalogEntry> {
     if (!outcome.changed) return row
     const own = row.mediaIds.filter((mediaId) => mediaId !== LEFT_OUT)
     const mediaIds: number[] = []
@@ -113,8 +116,7 @@ class ChangedEntries {
       if (typeof found === "number") mediaIds.push(found)
       else problems.push({ ...found, message: `After ${this.label}: ${found.message}`, field: `media[${index}]` })
     }
-    const entry = makeEntry(row, this.interner.facts(outcome.changed.facts))
-    return Object.assign(entry, { mediaIds, fragment, before: row.before ?? row })
+    return row.revised(delivery, outcome.changed.kept, mediaIds)
   }
 
   private addMade(fragment: Address, offset: number, made: Inspected) {

@@ -1,0 +1,25 @@
+import { groupBy } from "@trajmill/engine/collections"
+import type { Finding, Problem } from "@trajmill/model/finding"
+import { isError, SEVERITIES } from "@trajmill/model/finding"
+import type { Place } from "./entry.ts"
+
+/** A finding before it is spelled out. Many rows can have one problem, and then it is kept once. */
+export interface PlacedProblem {
+  readonly place: Place
+  readonly problem: Problem
+}
+
+/** What to tell of a row's problems. Errors hide warnings, and the first of many with one code speaks for all. */
+export function problemsAt(place: Place, problems: ReadonlyArray<Problem>): PlacedProblem[] {
+  const told = problems.some(isError) ? problems.filter(isError) : problems
+  return Array.from(groupBy(told, ({ code }) => code).values(), (alike) => {
+    const [first, others] = [alike[0] as Problem, alike.length - 1]
+    const problem = others > 0 ? { ...first, message: `${first.message} The row has ${others} more like this.` } : first
+    return { place, problem }
+  })
+}
+
+export function findingOf({ place: { source, file, row, line, id }, problem }: PlacedProblem): Finding {
+  const { code, message, field = null } = problem
+  return { code, severity: SEVERITIES[code], message, source: source.name, file, row, line, id, field }
+}

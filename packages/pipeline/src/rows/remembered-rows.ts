@@ -1,0 +1,37 @@
+import type { Position } from "@trajmill/dialects/exporter"
+import { Dictionary } from "@trajmill/engine/collections"
+import { NumberTable } from "@trajmill/engine/number-table"
+import { PathIndex } from "@trajmill/media/path-index"
+import { PathTable } from "@trajmill/media/path-table"
+import type { IndexedRow } from "@trajmill/store/indexes"
+
+/** What the row index of our own output says of each row: its rank there, and its positions. */
+export class RememberedRows {
+  private readonly ids = new PathTable()
+  private readonly ranks = new PathIndex((rank) => this.ids.get(rank))
+  private readonly files = new Dictionary<string>()
+  private readonly positions = new NumberTable([Int32Array, Int32Array])
+  private readonly positionEnds = new NumberTable([Int32Array])
+
+  get count(): number {
+    return this.positionEnds.length
+  }
+
+  add({ id, positions }: IndexedRow): void {
+    this.ranks.add(id, this.ids.add(id))
+    for (const { file, row } of positions) this.positions.add([this.files.numberOf(file, file), row])
+    this.positionEnds.add([this.positions.length])
+  }
+
+  rankOf(id: string): number | undefined {
+    return this.ranks.get(id)
+  }
+
+  positionsOf(rank: number): Position[] {
+    const { positions, positionEnds, files } = this
+    const found: Position[] = []
+    for (let at = rank === 0 ? 0 : positionEnds.get(rank - 1, 0); at < positionEnds.get(rank, 0); at++)
+      found.push({ file: files.values[positions.get(at, 0)] as string, row: positions.get(at, 1) })
+    return found
+  }
+}
