@@ -57,13 +57,19 @@ export class Fields {
 
   /** The members that are not `known`, as one JSON object. */
   others(known: ReadonlyArray<string>): string | null {
-    const keys = Object.keys(this.values).filter((key) => !known.includes(key))
-    return keys.length === 0 ? null : objectText(keys.map((key) => [key, this.json(key)]))
+    let members: [string, string][] | undefined
+    for (const key in this.values) {
+      if (known.includes(key)) continue
+      members ??= []
+      members.push([key, this.json(key)])
+    }
+    return members ? objectText(members) : null
   }
 }
 
 /** The id of a record that may be wrong in any other way, for its findings. */
 export function idOf(record: SourceRecord): string | null {
   const id = isObject(record.value) ? record.value.id : undefined
-  return ["string", "number", "bigint"].includes(typeof id) && id !== "" ? Fields.of(record).text("id") : null
+  if (typeof id === "string") return id || null
+  return typeof id === "number" || typeof id === "bigint" ? Fields.of(record).text("id") : null
 }

@@ -66,14 +66,3 @@ export class Tally {
     return Object.fromEntries([...this.counts].sort(([a], [b]) => compareText(a, b)))
   }
 }
-
-const REMEMBERED_TEXTS = 256
-
-/** For texts that come again and again, such as tool lists. */
-export function remembering<A>(compute: (text: string) => A) {
-  const known = new Map<string, A>()
-  return (text: string): A => {
-    if (known.size >= REMEMBERED_TEXTS) known.clear()
-    return getOrAdd(known, text, () => compute(text))
-  }
-}

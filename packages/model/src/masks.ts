@@ -8,5 +8,7 @@ const PREFIX = "masked:"
 /** The entry for a part, by its message's place and its own, both from 0. */
 export const partMask = (message: number, part: number): string => `${PREFIX}${message}.${part}`
 
+const NONE: ReadonlySet<string> = new Set()
+
 export const partMasksOf = ({ spelling }: Pick<Trajectory, "spelling">): ReadonlySet<string> =>
-  new Set(spelling?.filter((entry) => entry.startsWith(PREFIX)))
+  spelling ? new Set(spelling.filter((entry) => entry.startsWith(PREFIX))) : NONE

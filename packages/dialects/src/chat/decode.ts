@@ -15,14 +15,20 @@ export function fieldsOf(record: SourceRecord): Fields {
   throw new BadRow("row-shape", "The row is not a JSON object.")
 }
 
-/** What the general formats share: turns under `key`, media lists, and an optional id, domain, system prompt and tools. */
-export function readChat(record: SourceRecord, fields: Fields, key: string, style: Style) {
+// In what runs for every row, no object begins with a spread. V8 gives each such object a hidden class of its own,
+// which slows down all code that reads it.
+
+/**
+ * What the general formats share: turns under `key`, media lists, and an optional id, domain, system prompt and tools.
+ * It gives a trajectory with no unknown keys, and the keys that it took.
+ */
+export function readChat(record: SourceRecord, fields: Fields, key: string, dialect: string, style: Style) {
   const { values } = fields
   if (!Array.isArray(values[key])) throw new BadRow("row-shape", `The row has no list of turns under "${key}".`, key)
   const inline: MediaItem[] = []
   const turns: Turn[] = turnsOf(fields, key, inline)
-  const { keys, ...listed } = listedMedia(values)
-  const known = [key, "tools", ...keys]
+  const { keys: known, image, video } = listedMedia(values)
+  known.push(key, "tools")
   const take = (name: string) => {
     const value = values[name]
     if (typeof value !== "string" || value === "") return undefined
@@ -34,17 +40,22 @@ export function readChat(record: SourceRecord, fields: Fields, key: string, styl
   if (system) turns.unshift({ role: "system", content: system })
   const id = idOf(record)
   if (id !== null) known.push("id")
-  return {
-    known,
-    row: {
-      id,
-      domain: take("domain") ?? UNSPECIFIED_DOMAIN,
-      licence: null,
-      tools: fields.text("tools") || null,
-      ...unify(turns, { ...listed, inline }, style),
-      spelling: null,
-    },
+  const [domain, tools] = [take("domain") ?? UNSPECIFIED_DOMAIN, fields.text("tools") || null]
+  const { messages, media } = unify(turns, { image, video, inline }, style)
+  const row: Draft = {
+    id,
+    kind: "trajectory",
+    domain,
+    licence: null,
+    tools,
+    messages,
+    media,
+    targets: null,
+    dialect,
+    spelling: null,
+    extra: null,
   }
+  return { known, row }
 }
 
 /** One decoder serves ShareGPT, ms-swift and OpenAI, since a file's first rows often cannot tell them apart. */
@@ -53,14 +64,14 @@ export const chatDecoder =
   (record: SourceRecord): Draft => {
     const fields = fieldsOf(record)
     const key = Array.isArray(fields.values.conversations) ? "conversations" : "messages"
-    const { row, known } = readChat(record, fields, key, style)
-    const answerKey = ["solution", "answer"].find((name) => fields.text(name) !== null)
+    const { row, known } = readChat(record, fields, key, dialect, style)
+    const endsOnUser = row.messages.at(-1)?.role === "user"
+    const answerKey = endsOnUser ? ["solution", "answer"].find((name) => fields.text(name) !== null) : undefined
     // A prompt for RL ends on the user. So does a conversation that lost its answer, but that has nothing to judge by.
-    const unanswered = key === "messages" && !row.messages.some(({ role }) => role === "assistant")
-    const isTask = row.messages.at(-1)?.role === "user" && (answerKey !== undefined || unanswered)
-    if (!isTask) return { ...row, dialect, kind: "trajectory", targets: null, extra: fields.others(known) }
+    const unanswered = endsOnUser && key === "messages" && !row.messages.some(({ role }) => role === "assistant")
+    if (answerKey === undefined && !unanswered) return Object.assign(row, { extra: fields.others(known) })
     // Trainers hand a task's other columns to the reward function.
     const extra = fields.others(answerKey ? [...known, answerKey] : known)
     const targets = { ...NO_TARGETS, answer: answerKey ? fields.text(answerKey) : null, extra }
-    return { ...row, dialect, kind: "task", targets, extra: null }
+    return Object.assign(row, { kind: "task", targets } as const)
   }

@@ -42,12 +42,11 @@ export function listedMedia(row: Readonly<Record<string, unknown>>): ListedMedia
   if (listOf(row.audios ?? row.audio).length > 0) {
     throw new BadRow("media-unsupported", "The row has audio, and only images and videos are read.", "audios")
   }
-  const [images, videos] = (["image", "video"] as const).map((kind) =>
-    (row[`${kind}s`] ?? null) === null ? kind : `${kind}s`,
-  )
+  const images = (row.images ?? null) === null ? "image" : "images"
+  const videos = (row.videos ?? null) === null ? "video" : "videos"
   return {
-    image: listOf(row[images as string]).map((value) => itemOf(value, "image")),
-    video: listOf(row[videos as string]).map((value) => itemOf(value, "video")),
-    keys: ["images", "videos", images as string, videos as string],
+    image: listOf(row[images]).map((value) => itemOf(value, "image")),
+    video: listOf(row[videos]).map((value) => itemOf(value, "video")),
+    keys: ["images", "videos", images, videos],
   }
 }

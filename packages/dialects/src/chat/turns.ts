@@ -55,48 +55,55 @@ function partsOf(entry: Fields, inline: MediaItem[], field: string): Part[] {
   return [{ type: kind, media: carried ? inline.push(itemOf(entry.values, kind)) - 1 : UNFILLED }]
 }
 
+const turnKeys = (role: string, content: string) => ({
+  role,
+  content,
+  known: [role, content, "tool_calls", "tool_call_id", "reasoning_content"],
+})
+const [SHAREGPT_KEYS, USUAL_KEYS] = [turnKeys("from", "value"), turnKeys("role", "content")]
+
+/** What a turn says, where the source keeps some of its parts apart. */
+function typedContent(fields: Fields, key: string, inline: MediaItem[], field: string, fromAssistant: boolean): Part[] {
+  const { [key]: content, reasoning_content: reasoning } = fields.values
+  const [first, ...rest] = Array.isArray(content)
+    ? memberFields(fields, key).flatMap((entry) => partsOf(entry, inline, field))
+    : content
+      ? [{ type: "text", text: content as string } as const]
+      : []
+  if (hasText(reasoning)) return [{ type: "reasoning", text: reasoning }, ...(first ? [first] : []), ...rest]
+  if (!first) return []
+  return [
+    ...(first.type === "text" && fromAssistant ? proseSpans(first.text).map(({ part }) => part) : [first]),
+    ...rest,
+  ]
+}
+
+const hasText = (value: unknown): value is string => typeof value === "string" && value !== ""
+
 /** The turns of a list in ShareGPT's, ms-swift's or OpenAI's form. Media written inside them is added to `inline`. */
 export function turnsOf(row: Fields, key: string, inline: MediaItem[]): Turn[] {
   return memberFields(row, key).map((fields, index) => {
     const { values } = fields
-    const field = `${key}[${index}]`
-    const [roleKey, contentKey] = typeof values.from === "string" ? ["from", "value"] : ["role", "content"]
-    const {
-      [roleKey]: role,
-      [contentKey]: content = null,
-      reasoning_content: reasoning,
-      tool_call_id: answers,
-    } = values
+    const field = () => `${key}[${index}]`
+    const keys = typeof values.from === "string" ? SHAREGPT_KEYS : USUAL_KEYS
+    const [role, content] = [values[keys.role], values[keys.content] ?? null]
     const calls = Array.isArray(values.tool_calls) ? memberFields(fields, "tool_calls").map(callOf) : []
     const hasContent = typeof content === "string" || Array.isArray(content) || (content === null && calls.length > 0)
     if (typeof role !== "string" || !hasContent) {
-      throw new BadRow("row-shape", `Turn ${index + 1} needs a "${roleKey}" and a "${contentKey}" that is text.`, field)
+      const message = `Turn ${index + 1} needs a "${keys.role}" and a "${keys.content}" that is text.`
+      throw new BadRow("row-shape", message, field())
     }
     const fromAssistant = TURN_KINDS.get(role) === "assistant"
     if (calls.length > 0 && !fromAssistant)
-      throw new BadRow("call-invalid", `Turn ${index + 1} has calls but is ${quote(role)}.`, field)
+      throw new BadRow("call-invalid", `Turn ${index + 1} has calls but is ${quote(role)}.`, field())
 
-    const turn = {
+    const isText = typeof content === "string" && calls.length === 0 && !hasText(values.reasoning_content)
+    return {
       role,
-      extra: fields.others([roleKey, contentKey, "tool_calls", "tool_call_id", "reasoning_content"]),
+      content: isText ? content : [...typedContent(fields, keys.content, inline, field(), fromAssistant), ...calls],
+      extra: fields.others(keys.known),
       masked: values.loss === false || Number(values.weight ?? 1) === 0,
-      answers: typeof answers === "string" ? answers : undefined,
+      answers: typeof values.tool_call_id === "string" ? values.tool_call_id : undefined,
     }
-    const thought: Part[] =
-      typeof reasoning === "string" && reasoning !== "" ? [{ type: "reasoning", text: reasoning }] : []
-    if (typeof content === "string" && calls.length + thought.length === 0) return { ...turn, content }
-
-    const [first, ...rest] = Array.isArray(content)
-      ? memberFields(fields, contentKey).flatMap((entry) => partsOf(entry, inline, field))
-      : content
-        ? [{ type: "text", text: content as string } as const]
-        : []
-    const opening =
-      first?.type === "text" && fromAssistant && thought.length === 0
-        ? proseSpans(first.text).map(({ part }) => part)
-        : first
-          ? [first]
-          : []
-    return { ...turn, content: [...thought, ...opening, ...rest, ...calls] }
   })
 }

@@ -5,10 +5,12 @@ import type { Draft } from "../dialect.ts"
 import { checkCalls } from "./tools.ts"
 import { refuseTooMuchMedia } from "./unify.ts"
 
+const LABELS = ["id", "domain"] as const
+
 /** The rules that hold for a row of any dialect. Throws `BadRow`, or returns what else it found. */
 export function checkDraft(draft: Draft): Problem[] {
   refuseTooMuchMedia(draft.media.length)
-  for (const field of ["id", "domain"] as const) {
+  for (const field of LABELS) {
     if ((draft[field]?.length ?? 0) <= LIMITS.labelCharacters) continue
     throw new BadRow(
       "limit-exceeded",
@@ -16,11 +18,9 @@ export function checkDraft(draft: Draft): Problem[] {
       field,
     )
   }
-  return [
-    ...(draft.problems ?? []),
-    ...checkTurns(draft),
-    ...(draft.tools === null ? [] : checkCalls(callsOf(draft.messages), draft.tools)),
-  ]
+  const problems = checkTurns(draft)
+  if (draft.tools !== null) problems.push(...checkCalls(callsOf(draft.messages), draft.tools))
+  return draft.problems ? draft.problems.concat(problems) : problems
 }
 
 function checkTurns({ messages, kind }: Draft): Problem[] {

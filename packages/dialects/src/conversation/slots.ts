@@ -16,11 +16,14 @@ export function countTags(text: string, tag: string): number {
 
 const isInput = ({ role }: OpenMessage) => role === "user" || role === "tool"
 
-function partsOf(messages: ReadonlyArray<OpenMessage>): Part[] {
-  const parts: Part[] = []
-  for (const { runs } of messages) for (const run of runs) for (const part of run.parts) parts.push(part)
-  return parts
+function sumOverParts(messages: ReadonlyArray<OpenMessage>, countIn: (part: Part, message: OpenMessage) => number) {
+  let sum = 0
+  for (const message of messages)
+    for (const run of message.runs) for (const part of run.parts) sum += countIn(part, message)
+  return sum
 }
+
+const TAGS = { image: "<image>", video: "<video>" }
 
 /**
  * Turns the tags that stand for the row's `listed` items into media parts. In user and tool turns a tag is a slot.
@@ -32,36 +35,38 @@ export function openSlots(
   listed: number,
   textIfNone: boolean,
 ): void {
-  const tag = `<${kind}>`
-  const tagsIn = (some: ReadonlyArray<OpenMessage>) =>
-    partsOf(some).reduce((sum, part) => sum + (part.type === kind ? 0 : countTags(writtenPart(part), tag)), 0)
+  const tag = TAGS[kind]
+  const tagsIn = (inputs: boolean) =>
+    sumOverParts(messages, (part, message) =>
+      part.type === kind || isInput(message) !== inputs ? 0 : countTags(writtenPart(part), tag),
+    )
   const mismatch = (code: "placeholder-count" | "placeholder-ambiguous", found: string) =>
     new BadRow(code, `The row lists ${counted(listed, kind)}, but ${found}.`, `${kind}s`)
 
-  const typed = partsOf(messages).filter((part) => part.type === kind)
-  if (typed.length > 0) {
-    const unfilled = typed.filter((part) => "media" in part && part.media === UNFILLED).length
+  if (sumOverParts(messages, (part) => Number(part.type === kind)) > 0) {
+    const unfilled = sumOverParts(messages, (part) => Number(part.type === kind && part.media === UNFILLED))
     if (unfilled !== listed) throw mismatch("placeholder-count", `has ${counted(unfilled, "placeholder part")}`)
     return
   }
   if (textIfNone && listed === 0) return
 
-  const inputs = messages.filter(isInput)
-  const slots = tagsIn(inputs)
-  const elsewhere = slots < listed ? tagsIn(messages.filter((message) => !isInput(message))) : 0
-  const found = `has ${counted(slots, `${tag} placeholder`)} in its user and tool turns`
+  const slots = tagsIn(true)
+  const elsewhere = slots < listed ? tagsIn(false) : 0
+  const found = () => `has ${counted(slots, `${tag} placeholder`)} in its user and tool turns`
   if (slots + elsewhere > listed && slots < listed) {
     throw mismatch(
       "placeholder-ambiguous",
-      `${found} and ${elsewhere} elsewhere, and nothing says which of those are text`,
+      `${found()} and ${elsewhere} elsewhere, and nothing says which of those are text`,
     )
   }
-  if (slots + elsewhere !== listed) throw mismatch("placeholder-count", found)
-  for (const { runs } of elsewhere > 0 ? messages : inputs) for (const run of runs) splitAtTags(run, kind)
+  if (slots + elsewhere !== listed) throw mismatch("placeholder-count", found())
+  if (listed === 0) return
+  for (const message of messages)
+    if (elsewhere > 0 || isInput(message)) for (const run of message.runs) splitAtTags(run, kind)
 }
 
 function splitAtTags(run: Run, kind: SlotKind) {
-  const tag = `<${kind}>`
+  const tag = TAGS[kind]
   if (!run.parts.some((part) => writtenPart(part).includes(tag))) return
   const parts: Part[] = []
   const gaps = run.gaps.slice(0, 1)
@@ -77,7 +82,7 @@ function splitAtTags(run: Run, kind: SlotKind) {
 }
 
 function piecesOf(part: Part, kind: SlotKind): Part[] {
-  const tag = `<${kind}>`
+  const tag = TAGS[kind]
   if (part.type === "tool_call" && part.arguments.includes(tag)) {
     if (kind === "image") return [{ ...part, media: UNFILLED }]
     throw new BadRow("placeholder-ambiguous", "A video's placeholder is inside the arguments of a call.", "videos")

@@ -1,6 +1,7 @@
 import { dereference, type Schema, validate } from "@cfworker/json-schema"
 import { Damage } from "@trajmill/io/errors"
 import { isObject, parseJson } from "@trajmill/io/json/values"
+import { rememberingLast } from "@trajmill/io/remembering"
 import { BadRow, type Problem, quote } from "@trajmill/model/finding"
 import type { ToolCall } from "@trajmill/model/trajectory"
 import { SchemaBudget } from "./schema-budget.ts"
@@ -15,18 +16,12 @@ interface ToolList {
 const REMEMBERED_LISTS = 16
 const remembered = new Map<string, ToolList>()
 
-export function rememberingLast<A>(compute: (tools: string) => A) {
-  let last: { readonly tools: string; readonly value: A } | undefined
-  return (tools: string): A => {
-    if (last?.tools !== tools) last = { tools, value: compute(tools) }
-    return last.value
-  }
-}
-
 const invalid = (problem: string) => new BadRow("tools-invalid", `"tools" ${problem}`, "tools")
 
 /** Throws `BadRow` unless `tools` is a JSON list of named schemas, bare or wrapped in `function`. */
-export function toolListOf(tools: string): ToolList {
+export const toolListOf = rememberingLast(readToolList)
+
+function readToolList(tools: string): ToolList {
   const known = remembered.get(tools)
   if (known) return known
   let list: unknown
@@ -69,7 +64,8 @@ const references = new WeakMap<Schema, object>()
 /** Throws if the schema is itself invalid, or the budget runs out. */
 function breach(value: unknown, schema: Schema, hasReferences: boolean, budget: SchemaBudget): string | undefined {
   if (!references.has(schema)) references.set(schema, hasReferences ? dereference(schema) : Object.create(null))
-  const lookup = Object.assign(references.get(schema) as Record<string, Schema>, { [BEFORE_EACH_VISIT]: budget.spend })
+  const lookup = references.get(schema) as Record<string, Schema> & { [BEFORE_EACH_VISIT]: unknown }
+  lookup[BEFORE_EACH_VISIT] = budget.spend
   const error = validate(value, schema, "2019-09", lookup).errors.at(-1)
   return error && `${error.instanceLocation.replace(/^#\/?/, "") || "the arguments"}: ${error.error.slice(0, 200)}`
 }
@@ -78,7 +74,7 @@ function breach(value: unknown, schema: Schema, hasReferences: boolean, budget: 
 export function checkCalls(calls: ReadonlyArray<ToolCall>, tools: string): Problem[] {
   const { schemas, hasReferences } = toolListOf(tools)
   const budget = new SchemaBudget(calls.reduce((sum, call) => sum + call.arguments.length, tools.length))
-  return calls.flatMap((call, index): Problem[] => {
+  const problemsOf = (call: ToolCall, index: number): Problem[] => {
     const warning = (code: Problem["code"], field: string, predicate: string) => [
       { code, message: `Call ${index + 1}, to ${quote(call.name)}, ${predicate}`, field },
     ]
@@ -96,5 +92,8 @@ export function checkCalls(calls: ReadonlyArray<ToolCall>, tools: string): Probl
         : "it is malformed, or has a $ref that leads nowhere"
       return warning("arguments-unchecked", "tools", `was not checked against its schema: ${why}.`)
     }
-  })
+  }
+  const problems: Problem[] = []
+  for (let index = 0; index < calls.length; index++) problems.push(...problemsOf(calls[index] as ToolCall, index))
+  return problems
 }

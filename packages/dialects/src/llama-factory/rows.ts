@@ -4,7 +4,7 @@ import { listColumns, listedMedia, type VideoForm } from "../trainer/media.ts"
 import { MEDIA_TAGS, slotPattern } from "../trainer/reserved.ts"
 import { alternating, endingOnAssistant, noteLostMasks } from "../trainer/reshape.ts"
 import type { PromptWriter } from "../trainer/tables.ts"
-import { callBlock, RESULT_JOINT, type Tags, tagsOf } from "../trainer/tags.ts"
+import { callBlock, RESULT_JOINT, Tags } from "../trainer/tags.ts"
 import { unlistedTools } from "../trainer/tool-prompt.ts"
 import { SLOTS } from "./slots.ts"
 
@@ -42,11 +42,11 @@ export const shareGptRows = (form: VideoForm): PromptWriter => ({
     if (system.some(isShown))
       throw impossible("The row has media in the system prompt, where LLaMA-Factory cannot show any. ms-swift can.")
     noteLostMasks(dialogue, context)
-    const tokens = tagsOf([], context)
+    const tokens = new Tags([], context)
 
     const conversations = dialogue.turns.map((turn) => {
       const names = turn.role === "assistant" && turn.calls.length > 0 ? [...MEDIA_TAGS, "tool_call"] : MEDIA_TAGS
-      const tags = tagsOf(names, context, SLOTS[turn.role])
+      const tags = new Tags(names, context, SLOTS[turn.role])
       if (turn.role === "user") return { from: "human", value: tags.text(turn.content, "a user turn") }
       if (turn.role === "tool") {
         const results = turn.results.map(({ content }) => tags.text(content, "a tool result"))

@@ -1,10 +1,11 @@
 import type { TrainerContext } from "../trainer/changes.ts"
+import type { Content } from "../trainer/dialogue.ts"
 import { type AssistantTurn, type Call, gapBeforeCalls, imagesIn } from "../trainer/dialogue.ts"
 import { listColumns, listedMedia, noteQwenLimits, type VideoForm } from "../trainer/media.ts"
 import { MEDIA_TAGS, type TemplateSlots } from "../trainer/reserved.ts"
 import { alternating } from "../trainer/reshape.ts"
 import type { PromptWriter } from "../trainer/tables.ts"
-import { type Tags, tagsOf } from "../trainer/tags.ts"
+import { Tags } from "../trainer/tags.ts"
 import { unlistedTools } from "../trainer/tool-prompt.ts"
 import { SLOTS } from "./slots.ts"
 
@@ -26,18 +27,22 @@ function assistantMessages(turn: AssistantTurn, tags: Tags, context: TrainerCont
   // The template puts nothing between the prose and the first call.
   const prose = tags.text(turn.content, "an assistant turn") + gapBeforeCalls(turn)
   const calls = turn.calls.map((call) => tags.call(quotedIfText(call, context)))
-  const says = (keyword: string) => [prose, ...calls].some((text) => text.includes(keyword))
+  const says = (keyword: string) => prose.includes(keyword) || calls.some((text) => text.includes(keyword))
   if (calls.length > 0 && says("Action:") && says("Action Input:")) {
     const detail = 'A turn has "Action:" and "Action Input:", so the template may give its results in ReAct form.'
     context.changed("react-keywords", detail)
   }
-  return [
-    ...(prose !== "" || calls.length === 0
-      ? [{ role: "assistant", content: prose, loss: lossUnless(turn.maskedProse === "all") } as const]
-      : []),
-    ...calls.map((content, at) => ({ role: "tool_call", content, loss: lossUnless(turn.calls[at]?.masked) }) as const),
-  ]
+  const messages: SwiftMessage[] = []
+  if (prose !== "" || calls.length === 0)
+    messages.push({ role: "assistant", content: prose, loss: lossUnless(turn.maskedProse === "all") })
+  for (const [at, content] of calls.entries())
+    messages.push({ role: "tool_call", content, loss: lossUnless(turn.calls[at]?.masked) })
+  return messages
 }
+
+const NAMES = [...MEDIA_TAGS, "start-image"]
+const WITH_IMG = [...NAMES, "img"]
+const closesImg = (text: unknown) => typeof text === "string" && text.includes("</img>")
 
 export const swiftRows = (form: VideoForm): PromptWriter => ({
   masksCalls: true,
@@ -50,25 +55,25 @@ export const swiftRows = (form: VideoForm): PromptWriter => ({
   async write(given, context) {
     const dialogue = alternating(given, context)
     noteQwenLimits(dialogue, context)
-    const names = [...MEDIA_TAGS, "start-image"]
     // In a row with no images, it takes <img>…</img> for one.
-    const withImg = imagesIn(dialogue).length > 0 ? names : [...names, "img"]
-    const closesImg = (text: unknown) => typeof text === "string" && text.includes("</img>")
-    const tagsFor = (role: keyof TemplateSlots, texts: ReadonlyArray<unknown>) =>
-      tagsOf(texts.some(closesImg) ? withImg : names, context, SLOTS[role])
+    const tagsFor = (role: keyof TemplateSlots, hasImg: boolean) =>
+      new Tags(hasImg && imagesIn(dialogue).length === 0 ? WITH_IMG : NAMES, context, SLOTS[role])
+    const input = (role: "user" | "tool", content: Content, place: string) =>
+      tagsFor(role, content.some(closesImg)).text(content, place)
 
-    const messages = dialogue.turns.flatMap((turn): SwiftMessage[] => {
-      if (turn.role === "tool")
-        return turn.results.map(({ content }) => ({
-          role: "tool_response",
-          content: tagsFor("tool", content).text(content, "a tool result"),
-        }))
-      if (turn.role === "user")
-        return [{ role: "user", content: tagsFor("user", turn.content).text(turn.content, "a user turn") }]
-      const texts = [...turn.content, ...turn.calls.map((call) => call.arguments)]
-      return assistantMessages(turn, tagsFor("assistant", texts), context)
-    })
-    const inSystem = tagsFor("system", [])
+    const messages: SwiftMessage[] = []
+    for (const turn of dialogue.turns) {
+      if (turn.role === "tool") {
+        for (const { content } of turn.results)
+          messages.push({ role: "tool_response", content: input("tool", content, "a tool result"), loss: undefined })
+      } else if (turn.role === "user") {
+        messages.push({ role: "user", content: input("user", turn.content, "a user turn"), loss: undefined })
+      } else {
+        const hasImg = turn.content.some(closesImg) || turn.calls.some((call) => closesImg(call.arguments))
+        messages.push(...assistantMessages(turn, tagsFor("assistant", hasImg), context))
+      }
+    }
+    const inSystem = tagsFor("system", false)
     if (dialogue.system)
       messages.unshift({ role: "system", content: inSystem.text(dialogue.system, "the system prompt") })
     const tools = unlistedTools(dialogue, context)

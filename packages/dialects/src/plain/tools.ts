@@ -1,5 +1,5 @@
 import { elementTexts, membersOf, oneLine, textOf } from "@trajmill/io/json/text"
-import { rememberingLast } from "../conversation/tools.ts"
+import { rememberingLast } from "@trajmill/io/remembering"
 import { isUntouched, type Numbers } from "./equality.ts"
 import { anyOrder, pairUp } from "./pairing.ts"
 import { nodeOf, SourceTexts } from "./source-text.ts"

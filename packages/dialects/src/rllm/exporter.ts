@@ -9,7 +9,7 @@ import { harms } from "../trainer/as-written.ts"
 import { command, fenced, paragraphs, shellWord } from "../trainer/card.ts"
 import { impossible, type TrainerContext } from "../trainer/changes.ts"
 import { reservedHarms } from "../trainer/reserved-harms.ts"
-import { tagsOf } from "../trainer/tags.ts"
+import { Tags } from "../trainer/tags.ts"
 
 // What OneSearch-VL's registration step writes.
 
@@ -46,7 +46,7 @@ function registered(row: Trajectory, context: TrainerContext) {
     ...task,
     // Upstream matches its own tasks by their ids. Any other keeps its source's name, which makes it unique.
     id: row.dialect === "onesearch" ? task.id : row.id,
-    question: tagsOf([], context).literal(task.question, "the question"),
+    question: new Tags([], context).literal(task.question, "the question"),
     image_frame_indices: task.image_frame_indices?.includes(null) ? null : task.image_frame_indices,
     evgr_media_identity: mediaIdentity(row.media.map((item) => ({ ...item, path: item.path ?? contentPath(item) }))),
   }

@@ -4,7 +4,7 @@ import { videoAt } from "@trajmill/model/views"
 import { countTags } from "../conversation/slots.ts"
 import { proseSpans, THINK } from "../conversation/spans.ts"
 import type { TrainerContext } from "./changes.ts"
-import { tagsOf } from "./tags.ts"
+import { Tags } from "./tags.ts"
 
 // A conversation in the shape that all trainers share: prose and then calls, and the results of those calls together.
 
@@ -77,13 +77,13 @@ function contentOf(parts: ReadonlyArray<Part>, media: ReadonlyArray<Media>): Con
     if (part.type === "video") return { kind: "video", ...videoAt(media, part.media) }
     return "text" in part ? part.text : ""
   }
-  return joined(
-    parts.flatMap((part, at) => [
-      at === first ? `${THINK[0]}\n` : "",
-      pieceOf(part),
-      at === last ? `\n${THINK[1]}${at < parts.length - 1 ? "\n\n" : ""}` : "",
-    ]),
-  )
+  const pieces: (string | Shown)[] = []
+  for (let at = 0; at < parts.length; at++) {
+    if (at === first) pieces.push(`${THINK[0]}\n`)
+    pieces.push(pieceOf(parts[at] as Part))
+    if (at === last) pieces.push(`\n${THINK[1]}${at < parts.length - 1 ? "\n\n" : ""}`)
+  }
+  return joined(pieces)
 }
 
 /** The white space that Qwen's templates have between a turn's prose and its first call. */
@@ -95,12 +95,13 @@ export function gapBeforeCalls({ content, calls }: AssistantTurn): string {
 }
 
 /** The parts of a message that are not calls, with a line break where a call stood between two texts. */
-function proseOf({ parts }: Message, onMoved: () => void): Part[] {
+function proseOf({ parts }: Message, onMoved: () => void): ReadonlyArray<Part> {
   const firstCall = parts.findIndex((part) => part.type === "tool_call")
+  if (firstCall === -1) return parts
   const prose: Part[] = []
   for (const [at, part] of parts.entries()) {
     if (part.type === "tool_call") continue
-    if (firstCall !== -1 && at > firstCall) onMoved()
+    if (at > firstCall) onMoved()
     if (parts[at - 1]?.type === "tool_call" && prose.at(-1)?.type === "text") prose.push({ type: "text", text: "\n" })
     prose.push(part)
   }
@@ -109,9 +110,12 @@ function proseOf({ parts }: Message, onMoved: () => void): Part[] {
 
 /** Text that opens an assistant's turn with a `<think>` block would be written just as reasoning is. */
 function withoutFalseReasoning(parts: ReadonlyArray<Part>, context: TrainerContext): ReadonlyArray<Part> {
-  const [first, ...rest] = parts
+  const first = parts[0]
   if (first?.type !== "text" || proseSpans(first.text)[0]?.part.type !== "reasoning") return parts
-  return [{ type: "text", text: tagsOf(["/?think"], context).literal(first.text, "an assistant's text") }, ...rest]
+  return [
+    { type: "text", text: new Tags(["/?think"], context).literal(first.text, "an assistant's text") },
+    ...parts.slice(1),
+  ]
 }
 
 function maskedProseOf({ parts }: Message, isMasked: (place: number) => boolean): AssistantTurn["maskedProse"] {
@@ -154,7 +158,10 @@ export function dialogueOf(
       const maskedProse = masks.size > 0 ? maskedProseOf(message, isMasked) : undefined
       turns.push({ role: "assistant", content, calls: own, masked: message.loss === false, maskedProse })
     } else {
-      results.push({ content, calls: (message.calls ?? []).flatMap((index) => calls[index] ?? []) })
+      results.push({
+        content,
+        calls: (message.calls ?? []).map((index) => calls[index]).filter((call) => call !== undefined),
+      })
       if (messages[at + 1]?.role === "tool") continue
       // Templates pair results with calls by position.
       const ordered = results.toSorted((a, b) => placeOf(a) - placeOf(b))
@@ -167,17 +174,25 @@ export function dialogueOf(
   return { system, tools: tools !== null && /^\s*\[\s*\]\s*$/.test(tools) ? null : tools, turns }
 }
 
-const contentsOf = (turn: Turn): Content[] => {
-  if (turn.role === "tool") return turn.results.map((result) => result.content)
-  return turn.role === "user" ? [turn.content] : [turn.content, ...turn.calls.map((call) => call.images)]
+/** Everything that is shown, in the order in which a trainer meets it. */
+export function shownIn({ system = [], turns }: Pick<Dialogue, "turns"> & Partial<Dialogue>): Shown[] {
+  const shown: Shown[] = []
+  const take = (content: Content) => {
+    for (const piece of content) if (isShown(piece)) shown.push(piece)
+  }
+  take(system)
+  for (const turn of turns) {
+    if (turn.role === "tool") for (const result of turn.results) take(result.content)
+    else take(turn.content)
+    if (turn.role === "assistant") for (const call of turn.calls) take(call.images)
+  }
+  return shown
 }
 
-/** Everything that is shown, in the order in which a trainer meets it. */
-export const shownIn = ({ system = [], turns }: Pick<Dialogue, "turns"> & Partial<Dialogue>): Shown[] =>
-  [system, ...turns.flatMap(contentsOf)].flat().filter(isShown)
-
 export const imagesIn = (dialogue: Dialogue): Media[] =>
-  shownIn(dialogue).flatMap((shown) => (shown.kind === "image" ? [shown.item] : []))
+  shownIn(dialogue)
+    .filter((shown) => shown.kind === "image")
+    .map(({ item }) => item)
 
 export const videosIn = (dialogue: Dialogue): ShownVideo[] =>
   shownIn(dialogue).filter((shown) => shown.kind === "video")

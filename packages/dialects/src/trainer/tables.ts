@@ -23,7 +23,8 @@ export interface PromptWriter {
 }
 
 function checkUnknownKeys(row: Trajectory, { changed }: TrainerContext) {
-  const others = [...memberTexts(row.extra ?? "{}")].filter(([, value]) => value !== "null").map(([key]) => key)
+  if (row.extra === null) return
+  const others = [...memberTexts(row.extra)].filter(([, value]) => value !== "null").map(([key]) => key)
   const hasGroundingTag = () =>
     row.messages.some(({ parts }) => parts.some((part) => "text" in part && /<(bbox|ref-object)>/.test(part.text)))
   if (others.includes("objects") && hasGroundingTag()) {

@@ -1,3 +1,4 @@
+import { remembering, rememberingLast } from "@trajmill/io/remembering"
 import { CALL, RESULT } from "../conversation/spans.ts"
 import { callOpening } from "../conversation/spelling.ts"
 import { impossible, type TrainerContext } from "./changes.ts"
@@ -18,46 +19,67 @@ export const withoutAsciiEscapes = (json: string): string =>
     code ? String.fromCharCode(Number.parseInt(code, 16)) : pair,
   )
 
-export type Tags = ReturnType<typeof tagsOf>
+// Most text holds no tag at all, and is passed without any pattern being made.
+const MAY_HOLD_TAG = /<|\{\{/
+const MAY_HOLD_TAG_IN_JSON = /<|\\u003c/i
+
+const patternOf = remembering((source) => new RegExp(source, "g"))
+// Row after row has the same tool list, which is searched once.
+const tagsInJson = rememberingLast((json) =>
+  Array.from(json.matchAll(TAG_IN_JSON)).flatMap(([match, start]) => (start ? withoutAsciiEscapes(match) : [])),
+)
+const LONG_JSON = 2048
 
 /** Writes text for a trainer that gives a meaning to control tokens, and to the tags and slots with these names. */
-export function tagsOf(
-  names: ReadonlyArray<string>,
-  { settings, changed }: TrainerContext,
-  slots: ReadonlyArray<string> = [],
-) {
-  const tag = `<(?:${[...names, CONTROL_TOKEN].join("|")})>`
-  const inText = new RegExp(slots.length > 0 ? `${tag}|${slotPattern(slots)}` : tag, "g")
-  const wholeTag = new RegExp(`^${tag}$`)
+export class Tags {
+  constructor(
+    private readonly names: ReadonlyArray<string>,
+    private readonly context: TrainerContext,
+    private readonly slots: ReadonlyArray<string> = [],
+  ) {}
 
-  const respelled = (literal: string, place: string) => {
+  private get tag() {
+    return `<(?:${this.names.join("|")}${this.names.length > 0 ? "|" : ""}${CONTROL_TOKEN})>`
+  }
+
+  private respelled(literal: string, place: string) {
     const spaced = literal.replace(/>|\}\}/, " $&")
-    if (settings.literalTags === "reject") {
+    if (this.context.settings.literalTags === "reject") {
       throw impossible(
         `There is a literal ${literal} in ${place}, which the trainer would take for its own tag. ` +
           `--literal-tags respell keeps the row, and writes ${spaced}.`,
       )
     }
-    changed("tag-respelled", `A literal ${literal} in ${place} is written ${spaced}.`)
+    this.context.changed("tag-respelled", `A literal ${literal} in ${place} is written ${spaced}.`)
     return spaced
   }
 
-  const literal = (text: string, place: string) => text.replace(inText, (found) => respelled(found, place))
+  literal(text: string, place: string): string {
+    if (!MAY_HOLD_TAG.test(text)) return text
+    const { tag, slots } = this
+    const pattern = patternOf(slots.length > 0 ? `${tag}|${slotPattern(slots)}` : tag)
+    return text.replace(pattern, (found) => this.respelled(found, place))
+  }
 
-  const json = (text: string, place: string, hasImages = false) =>
-    text.replace(TAG_IN_JSON, (match, start?: string, end = "") => {
+  json(text: string, place: string, hasImages = false): string {
+    const isReserved = (parsed: string) => parsed.search(patternOf(`^${this.tag}$`)) === 0
+    if (text.length > LONG_JSON ? !tagsInJson(text).some(isReserved) : !MAY_HOLD_TAG_IN_JSON.test(text)) return text
+    return text.replace(TAG_IN_JSON, (match, start?: string, end = "") => {
       if (start === undefined || (hasImages && match === "<image>")) return match
       const parsed = withoutAsciiEscapes(match)
-      if (!wholeTag.test(parsed)) return match
-      respelled(parsed, place)
+      if (!isReserved(parsed)) return match
+      this.respelled(parsed, place)
       return `${start} ${end}`
     })
+  }
 
-  return {
-    literal,
-    json,
-    call: (call: Call) => json(callJson(call, call.arguments), "a call", call.images.length > 0),
-    text: (content: Content, place: string): string =>
-      content.map((piece) => (typeof piece === "string" ? literal(piece, place) : `<${piece.kind}>`)).join(""),
+  call(call: Call): string {
+    return this.json(callJson(call, call.arguments), "a call", call.images.length > 0)
+  }
+
+  text(content: Content, place: string): string {
+    let text = ""
+    for (const piece of content) text += typeof piece === "string" ? this.literal(piece, place) : `<${piece.kind}>`
+    return text
   }
 }

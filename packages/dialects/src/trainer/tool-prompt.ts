@@ -1,5 +1,6 @@
 import { elementTexts, memberTexts } from "@trajmill/io/json/text"
-import { rememberingLast, toolListOf } from "../conversation/tools.ts"
+import { rememberingLast } from "@trajmill/io/remembering"
+import { toolListOf } from "../conversation/tools.ts"
 import type { TrainerContext } from "./changes.ts"
 import { type Dialogue, joined } from "./dialogue.ts"
 

@@ -5,7 +5,7 @@ import { type Content, gapBeforeCalls, imagesIn, isShown, joined, type Turn } fr
 import { imageValues, noteQwenLimits } from "../trainer/media.ts"
 import { noteLostMasks, requireMediaInInputs } from "../trainer/reshape.ts"
 import type { PromptWriter } from "../trainer/tables.ts"
-import { callJson, RESULT_JOINT, type Tags, tagsOf } from "../trainer/tags.ts"
+import { callJson, RESULT_JOINT, Tags } from "../trainer/tags.ts"
 import { withToolsInSystem } from "../trainer/tool-prompt.ts"
 import { exactArguments } from "./numbers.ts"
 
@@ -66,7 +66,7 @@ export const trlRows = (kind: "trajectory" | "task"): PromptWriter => ({
     noteLostMasks(given, context)
     noteQwenLimits(given, context)
     const dialogue = withToolsInSystem(given, context)
-    const tokens = tagsOf([], context)
+    const tokens = new Tags([], context)
     const messages = dialogue.turns.flatMap((turn) => messagesOf(turn, tokens, context))
     if (dialogue.system)
       messages.unshift({ role: "system", content: partsOf(dialogue.system, tokens, "the system prompt") })

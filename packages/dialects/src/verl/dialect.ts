@@ -13,13 +13,13 @@ export const verl: Dialect = {
   recognises: (record) => Array.isArray(record.prompt) && !("completion" in record),
   decode(record) {
     const fields = fieldsOf(record)
-    const { row, known } = readChat(record, fields, "prompt", SWIFT_STYLE)
+    const { row, known } = readChat(record, fields, "prompt", "verl", SWIFT_STYLE)
     if (row.messages.at(-1)?.role === "assistant") {
       throw new BadRow("turn-order", "The prompt ends on the assistant, so there is nothing to answer.", "prompt")
     }
     const { reward_model: reward } = fields.values
     const truth = isObject(reward) ? new Fields(reward, () => fields.json("reward_model")).text("ground_truth") : null
     const targets = { ...NO_TARGETS, answer: truth ?? fields.text("solution"), extra: fields.others(known) }
-    return { ...row, dialect: "verl", kind: "task", targets, extra: null }
+    return Object.assign(row, { kind: "task", targets } as const)
   },
 }

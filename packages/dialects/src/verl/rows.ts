@@ -17,7 +17,7 @@ import {
 import { MEDIA_TAGS } from "../trainer/reserved.ts"
 import { noteLostMasks, requireMediaInInputs } from "../trainer/reshape.ts"
 import { type PromptWriter, promptOf } from "../trainer/tables.ts"
-import { callBlock, RESULT_JOINT, tagsOf } from "../trainer/tags.ts"
+import { callBlock, RESULT_JOINT, Tags } from "../trainer/tags.ts"
 import { withToolsInSystem } from "../trainer/tool-prompt.ts"
 
 const MESSAGES = { list: { struct: { role: "string", content: "string" } } } as const
@@ -26,7 +26,7 @@ const MESSAGES = { list: { struct: { role: "string", content: "string" } } } as 
 function messagesOf(dialogue: Dialogue, context: TrainerContext) {
   requireMediaInInputs(dialogue, "verl")
   noteQwenLimits(dialogue, context)
-  const tags = tagsOf(MEDIA_TAGS, context)
+  const tags = new Tags(MEDIA_TAGS, context)
   const messages = dialogue.turns.map((turn) => {
     if (turn.role === "user") return { role: "user", content: tags.text(turn.content, "a user turn") }
     if (turn.role === "tool") {

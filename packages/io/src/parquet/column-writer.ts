@@ -38,6 +38,7 @@ export class ColumnWriter {
   private readonly encodings = new Set<Encoding>()
   private readonly values: Values
   private usesDictionary: boolean
+  private last: { readonly value: unknown; readonly index: number } | undefined
   private readonly indexes = new SmallNumbers()
   private readonly definitions = new SmallNumbers()
   private readonly repetitions = new SmallNumbers()
@@ -64,8 +65,11 @@ export class ColumnWriter {
 
   add(repetition: number, value: unknown): void {
     this.addLevels(repetition, this.leaf.defined)
-    if (this.usesDictionary) this.indexes.push(this.indexOf.get(value) ?? this.addEntry(value))
-    else this.values.add(value)
+    if (!this.usesDictionary) return this.values.add(value)
+    // Comparing a long text is many times faster than hashing it.
+    if (value !== this.last?.value || !this.last)
+      this.last = { value, index: this.indexOf.get(value) ?? this.addEntry(value) }
+    this.indexes.push(this.last.index)
   }
 
   private addEntry(value: unknown) {
@@ -163,6 +167,7 @@ export class ColumnWriter {
     this.pages = []
     this.inChunk = { values: 0, rows: 0 }
     this.indexOf.clear()
+    this.last = undefined
     this.encodings.clear()
     this.usesDictionary = this.isText
     return {

@@ -1,3 +1,4 @@
+import { rememberingLast } from "../remembering.ts"
 import { type Columns, type ColumnType, IMAGE_COLUMNS } from "./columns.ts"
 import { featuresJson } from "./features.ts"
 import type { TableFormat, TableRecord, TableWriter } from "./format.ts"
@@ -14,15 +15,9 @@ const WITH_HEADERS = 1.002
 export const membersOf = (type: ColumnType): Columns | undefined =>
   type === "image" ? IMAGE_COLUMNS : typeof type === "object" && "struct" in type ? type.struct : undefined
 
-// Row after row can have one long tool list, and comparing is much faster than measuring.
 const LONG_CHARACTERS = 8192
-let lastLong = { text: "", bytes: 0 }
-
-function bytesOf(text: string) {
-  if (text.length < LONG_CHARACTERS) return Buffer.byteLength(text)
-  if (text !== lastLong.text) lastLong = { text, bytes: Buffer.byteLength(text) }
-  return lastLong.bytes
-}
+const bytesOfLong = rememberingLast((text) => Buffer.byteLength(text))
+const bytesOf = (text: string) => (text.length < LONG_CHARACTERS ? Buffer.byteLength(text) : bytesOfLong(text))
 
 function weigh(value: unknown, type: ColumnType): number {
   if (typeof value === "string") return VALUE_BYTES + bytesOf(value)

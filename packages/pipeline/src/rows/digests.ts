@@ -15,9 +15,9 @@ export function digestedTexts(row: Draft): Record<(typeof DIGEST_FIELDS)[number]
   const media = row.media.map((item) => [item.kind, item.path, item.video, item.frame_index, item.fps])
   const { outline, text } = outlineOf(row.messages)
   return {
-    messages: `${JSON.stringify(outline)}]\n${text}`,
+    messages: `${outline}]\n${text}`,
     tools: row.tools ?? "null",
-    targets: JSON.stringify(row.targets),
+    targets: row.targets === null ? "null" : JSON.stringify(row.targets),
     other: `,${JSON.stringify([media, row.dialect, row.spelling, row.extra])},`,
   }
 }

@@ -61,8 +61,9 @@ const FRAMING = { message: 5, result: 4, reasoning: 4, call: 13, tools: 80 }
 export function countText(
   { tools, messages }: Pick<Conversation, "tools" | "messages">,
   count: (text: string) => number,
+  countTools = count,
 ): number {
-  let tokens = tools === null || tools === "[]" ? 0 : FRAMING.tools + count(tools)
+  let tokens = tools === null || tools === "[]" ? 0 : FRAMING.tools + countTools(tools)
   for (const { role, parts } of messages) {
     tokens += FRAMING.message + (role === "tool" ? FRAMING.result : 0)
     for (const part of parts) {

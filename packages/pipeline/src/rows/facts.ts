@@ -4,6 +4,7 @@ import { previewOf, questionWords } from "@trajmill/dialects/question"
 import { Dictionary } from "@trajmill/engine/collections"
 import { FileDigest } from "@trajmill/engine/files"
 import { Bytes } from "@trajmill/engine/parcel"
+import { rememberingLast } from "@trajmill/io/remembering"
 import type { MeasuredSink } from "@trajmill/io/storage/writing"
 import { Trajectory } from "@trajmill/model/trajectory"
 import { callsOf, modalityOf, videoFormOf } from "@trajmill/model/views"
@@ -53,6 +54,8 @@ export const KeptRows = Schema.Struct({
   previews: Schema.Number,
 })
 export type KeptRows = typeof KeptRows.Type
+
+const estimateTools = rememberingLast(estimateTokens)
 
 const FEWEST_WORDS = 4
 
@@ -105,7 +108,7 @@ export class RowKeeper {
     facts.writeDoubleLE(offset, at + FACT.offset)
     facts.writeUInt32LE(length, at + FACT.length)
     facts.writeUInt32LE(weight, at + FACT.weight)
-    facts.writeUInt32LE(countText(draft, estimateTokens), at + FACT.textTokens)
+    facts.writeUInt32LE(countText(draft, estimateTokens, estimateTools), at + FACT.textTokens)
     facts.writeUInt32LE(this.fragment.addPreview(previewOf(draft.messages)), at + FACT.preview)
     facts.writeUInt32LE(this.profiles.numberOf(profile, keyOfProfile(profile)), at + FACT.profile)
     return this.count++

@@ -1,9 +1,9 @@
 import type { Draft } from "@trajmill/dialects/dialect"
 import { PREVIEW_CHARACTERS } from "@trajmill/dialects/question"
 import type { Cache } from "@trajmill/engine/cache"
-import { sumOf } from "@trajmill/engine/collections"
 import { Address, type FileDigest } from "@trajmill/engine/files"
 import type { Storages } from "@trajmill/io/open/storages"
+import { rememberingLast } from "@trajmill/io/remembering"
 import { ReadAhead, Scratch, worthwhileRead } from "@trajmill/io/storage/reading"
 import type { ByteSource } from "@trajmill/io/storage/storage"
 import type { MeasuredSink } from "@trajmill/io/storage/writing"
@@ -30,7 +30,12 @@ type Span = readonly [offset: number, length: number]
 /** The most that a preview and its line break take. */
 export const PREVIEW_BYTES = 3 * PREVIEW_CHARACTERS + 1
 
-const NULL_DIGEST = digest("null")
+// Row after row can have the same of these.
+const [digestOfTools, digestOfTargets, digestOfOther] = [
+  rememberingLast(digest),
+  rememberingLast(digest),
+  rememberingLast(digest),
+]
 
 export class FragmentWriter {
   private readonly scratch = new Scratch()
@@ -60,28 +65,20 @@ export class FragmentWriter {
   async add(draft: Draft) {
     const { kind, domain, licence, tools } = draft
     const shared = tools && tools.length > SHARED_TOOLS_CHARACTERS ? await this.share(tools) : undefined
-    // A record is built of the texts that the digests hash, so that each is encoded only once.
+    // A record is built of the texts that the digests hash, so that the messages are encoded only once.
     const texts = digestedTexts(draft)
-    const sections = [
-      `[${JSON.stringify([kind, domain, licence, shared?.span ?? tools?.length ?? null])},`,
-      texts.targets,
-      texts.other,
-      texts.messages,
-      shared || tools === null ? "" : texts.tools,
-    ]
+    const labels = JSON.stringify([kind, domain, licence, shared?.span ?? tools?.length ?? null])
+    const [head, ownTools] = [`[${labels},${texts.targets}${texts.other}`, shared ? "" : (tools ?? "")]
     // No UTF-16 unit takes more than three bytes.
-    const record = this.scratch.of(3 * sumOf(sections, (section) => section.length))
-    let length = 0
-    const [, targets, other, messages, ownTools] = sections.map((section) => {
-      const start = length
-      length += record.write(section, start)
-      return record.subarray(start, length)
-    }) as [Buffer, Buffer, Buffer, Buffer, Buffer]
+    const record = this.scratch.of(3 * (head.length + texts.messages.length + ownTools.length))
+    const start = record.write(head)
+    const end = start + record.write(texts.messages, start)
+    const length = ownTools === "" ? end : end + record.write(ownTools, end)
     const digests =
-      digest(messages) +
-      (shared?.digest ?? (tools === null ? NULL_DIGEST : digest(ownTools))) +
-      (draft.targets === null ? NULL_DIGEST : digest(targets)) +
-      digest(other)
+      digest(record.subarray(start, end)) +
+      (shared?.digest ?? digestOfTools(texts.tools)) +
+      digestOfTargets(texts.targets) +
+      digestOfOther(texts.other)
     const offset = this.sink.bytes
     await this.sink.write(record.subarray(0, length))
     return { offset, length, digests, weight: length + (shared?.span[1] ?? 0) }

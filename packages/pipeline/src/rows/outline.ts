@@ -11,21 +11,26 @@ export type Outline = ReadonlyArray<
   readonly [Message["role"], ReadonlyArray<PartOutline>, Message["calls"], Message["loss"], Message["spelling"]]
 >
 
-export function outlineOf(messages: ReadonlyArray<Message>): { outline: Outline; text: string } {
-  let text = ""
-  const partOutline = (part: Part): PartOutline => {
-    if (part.type === "tool_call") {
-      text += part.arguments
-      return [part.type, part.arguments.length, part.name, part.call_id, part.media]
+function partOutline(part: Part): string {
+  if (part.type !== "tool_call") return `["${part.type}",${"text" in part ? part.text.length : part.media}]`
+  const callId = part.call_id === null ? null : JSON.stringify(part.call_id)
+  return `["tool_call",${part.arguments.length},${JSON.stringify(part.name)},${callId},${part.media}]`
+}
+
+/** The `Outline` as JSON, put together by hand in a third of the time, and the texts that it leaves out. */
+export function outlineOf(messages: ReadonlyArray<Message>): { outline: string; text: string } {
+  let [outline, text] = ["", ""]
+  for (const { role, parts, calls, loss, spelling } of messages) {
+    let listed = ""
+    for (const part of parts) {
+      listed += listed === "" ? partOutline(part) : `,${partOutline(part)}`
+      if (part.type === "tool_call") text += part.arguments
+      else if ("text" in part) text += part.text
     }
-    if (!("text" in part)) return [part.type, part.media]
-    text += part.text
-    return [part.type, part.text.length]
+    const rest = `${calls && `[${calls}]`},${loss},${spelling && JSON.stringify(spelling)}`
+    outline += `${outline === "" ? "" : ","}["${role}",[${listed}],${rest}]`
   }
-  const outline = messages.map(
-    ({ role, parts, calls, loss, spelling }) => [role, parts.map(partOutline), calls, loss, spelling] as const,
-  )
-  return { outline, text }
+  return { outline: `[${outline}]`, text }
 }
 
 export function messagesOf(outline: Outline, text: string): Message[] {

@@ -37,11 +37,12 @@ function decodeRecord(dialect: Dialect, record: PlacedRecord): Decoded {
 export function validateDraft<V extends Verdict>(verdict: V): V {
   let { problems } = verdict
   try {
-    if (verdict.draft) problems = [...problems, ...checkDraft(verdict.draft)]
+    const found = verdict.draft ? checkDraft(verdict.draft) : []
+    if (found.length > 0) problems = [...problems, ...found]
   } catch (cause) {
     problems = [...problems, problemOf(cause)]
   }
-  if (!problems.some(isError)) return { ...verdict, problems }
+  if (!problems.some(isError)) return problems === verdict.problems ? verdict : { ...verdict, problems }
   const id = verdict.id?.slice(0, LIMITS.labelCharacters).toWellFormed() ?? null
   return { ...verdict, id, draft: undefined, problems: problems.filter(isError) }
 }

@@ -1,6 +1,7 @@
-import { remembering, Tally } from "@trajmill/engine/collections"
+import { Tally } from "@trajmill/engine/collections"
 import type { Storages } from "@trajmill/io/open/storages"
 import { displayUri } from "@trajmill/io/open/storages"
+import { remembering } from "@trajmill/io/remembering"
 import type { MeasuredSink } from "@trajmill/io/storage/writing"
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
 import type { Manifest, ManifestSource } from "@trajmill/store/manifest"
