@@ -15,9 +15,17 @@ import { printable } from "./terminal/text.ts"
 
 const COMMANDS = [addConvert, addValidate, addRun, addVerify, addDiff, addStats, addView, addWorker, addDemo]
 
-export async function runProgram(argv: ReadonlyArray<string>): Promise<void> {
+const V8_FLAGS = [
   // On a large machine V8 lets each thread's heap grow to four times what it holds before it collects.
-  setFlagsFromString("--heap-growing-percent=30")
+  "--heap-growing-percent=30",
+  // A batch of rows that outlives one collection would make V8 take all later rows for long-lived.
+  "--no-allocation-site-pretenuring",
+  // Our threads fill every core, so helpers only wait for one another.
+  "--no-parallel-scavenge",
+]
+
+export async function runProgram(argv: ReadonlyArray<string>): Promise<void> {
+  setFlagsFromString(V8_FLAGS.join(" "))
   // A reader such as `head` may leave early, and the run's outcome stands.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error: NodeJS.ErrnoException) => {

@@ -20,16 +20,22 @@ const LEAD_IN = /^\s*(?:(?:image|video)_id:\s*\d+\s*)*question:/i
 
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+/gu
 
-/** The words of the first user turn that has any, without case, spacing or punctuation. */
-export function questionWords(messages: ReadonlyArray<Message>): string[] {
+const ASCII = /^[\t-~]*$/
+
+/** Both ways give ASCII the same words, and the first takes a third of the time. */
+const wordsIn = (text: string) =>
+  ASCII.test(text)
+    ? text
+        .toLowerCase()
+        .replace(/[^a-z\d]{2,}|[^a-z\d ]/g, " ")
+        .trim()
+    : (text.normalize("NFKC").toLowerCase().match(WORD)?.join(" ") ?? "")
+
+/** The words of the first user turn that has any, without case or punctuation, and with one space between two. */
+export function questionWords(messages: ReadonlyArray<Message>): string {
   for (const { role, parts } of messages) {
-    if (role !== "user") continue
-    const text = textOf(parts).replace(LEAD_IN, "").slice(0, LONGEST_QUESTION)
-    // Both ways give ASCII the same words, and the first takes a third of the time.
-    const words = /^[\t-~]*$/.test(text)
-      ? text.toLowerCase().match(/[a-z\d]+/g)
-      : text.normalize("NFKC").toLowerCase().match(WORD)
+    const words = role === "user" && wordsIn(textOf(parts).replace(LEAD_IN, "").slice(0, LONGEST_QUESTION))
     if (words) return words
   }
-  return []
+  return ""
 }

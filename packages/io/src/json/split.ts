@@ -4,7 +4,7 @@ import { closes, opens } from "./text.ts"
 
 const NEWLINE = 0x0a
 // The records of a larger batch would survive V8's young-generation collections, which copy each survivor.
-export const BATCH_BYTES = 1 << 17
+export const BATCH_BYTES = 1 << 16
 
 /**
  * The lines that begin within the first `limit` bytes. With `midFile`, the first byte is the one before the slice,

@@ -57,10 +57,10 @@ export type KeptRows = typeof KeptRows.Type
 
 const estimateTools = rememberingLast(estimateTokens)
 
-const FEWEST_WORDS = 4
+const FOUR_WORDS = /^(?:[^ ]+ ){3}/
 
-const hashQuestion = (words: ReadonlyArray<string>): number =>
-  words.length < FEWEST_WORDS ? 0 : Number.parseInt(hash("sha256", words.join(" ")).slice(0, 12), 16)
+const hashQuestion = (words: string): number =>
+  FOUR_WORDS.test(words) ? Number.parseInt(hash("sha256", words).slice(0, 12), 16) : 0
 
 function profileOf(draft: Draft): Profile {
   const { kind, domain, dialect, licence, messages, media } = draft
