@@ -13,6 +13,12 @@ export function remembering<A>(compute: (text: string) => A) {
   }
 }
 
+const quotedBefore = remembering((text) => JSON.stringify(text))
+
+/** JSON for a label or a name, of which there are few. */
+export const quoted = (text: string | null): string =>
+  text === null ? "null" : text.length > 200 ? JSON.stringify(text) : quotedBefore(text)
+
 /** For a text that row after row has. Comparing a long text is many times faster than hashing it. */
 export function rememberingLast<A>(compute: (text: string) => A) {
   let last: { readonly text: string; readonly value: A } | undefined

@@ -18,15 +18,19 @@ export async function stage(
   return { path: pathOf(file.sha256), ...file, staged }
 }
 
+/** This thread also hands out units, and must not keep them waiting while it writes a long file. */
+export async function writeInTurn(sink: MeasuredSink, content: Uint8Array | string): Promise<void> {
+  await sink.write(content)
+  await letOthersRun()
+}
+
 export async function writeTexts(sink: MeasuredSink, texts: Iterable<string>): Promise<void> {
   let batch = ""
   for (const text of texts) {
     batch += text
     if (batch.length < BATCH_CHARACTERS) continue
-    await sink.write(batch)
+    await writeInTurn(sink, batch)
     batch = ""
-    // This thread also hands out units.
-    await letOthersRun()
   }
   await sink.write(batch)
 }

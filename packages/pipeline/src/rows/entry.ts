@@ -1,6 +1,8 @@
 import type { RowLabels } from "@trajmill/dialects/exporter"
+import type { ByteBuilder } from "@trajmill/io/byte-builder"
 import type { Finding } from "@trajmill/model/finding"
 import type { NamedSource } from "../sources/source-plan.ts"
+import { DIGEST_FIELDS } from "./digests.ts"
 import type { Profile } from "./facts.ts"
 import { FACT } from "./facts.ts"
 import type { RowPointer } from "./fragment.ts"
@@ -139,6 +141,9 @@ export class CatalogEntry implements Place, RowLabels, ShowsMedia {
   /** Short hashes of the messages, the tools, the targets and all else, joined. */
   get digests(): string {
     return this.table.digestsOf(this.number)
+  }
+  writeDigests(out: ByteBuilder, first = 0, end: number = DIGEST_FIELDS.length): void {
+    this.table.writeDigests(out, this.number, first, end)
   }
   /** The tokens of the tool list and the messages. Without a tokenizer, it is an estimate. */
   get textTokens(): number {

@@ -30,11 +30,13 @@ const units = new Uint16Array(1 << 15)
 const bytes = Buffer.from(units.buffer)
 
 function weigh(start: number, end: number) {
+  // The bundler makes variables of a module's constants, and V8 would look at each of them again for every character.
+  const [text, classOf, added, classes] = [units, CLASS_OF, ADDED, CLASSES]
   let tokens = 0
-  let previous = start > 0 ? (CLASS_OF[units[start - 1] as number] as number) : CLASSES
+  let previous = start > 0 ? (classOf[text[start - 1] as number] as number) : classes
   for (let at = start; at < end; at++) {
-    const kind = CLASS_OF[units[at] as number] as number
-    tokens += ADDED[previous * CLASSES + kind] as number
+    const kind = classOf[text[at] as number] as number
+    tokens += added[previous * classes + kind] as number
     previous = kind
   }
   return tokens

@@ -2,16 +2,17 @@ import type { Draft } from "@trajmill/dialects/dialect"
 import { PREVIEW_CHARACTERS } from "@trajmill/dialects/question"
 import type { Cache } from "@trajmill/engine/cache"
 import { Address, type FileDigest } from "@trajmill/engine/files"
+import { ByteBuilder } from "@trajmill/io/byte-builder"
 import type { Storages } from "@trajmill/io/open/storages"
-import { rememberingLast } from "@trajmill/io/remembering"
-import { ReadAhead, Scratch, worthwhileRead } from "@trajmill/io/storage/reading"
+import { quoted, rememberingLast } from "@trajmill/io/remembering"
+import { ReadAhead, worthwhileRead } from "@trajmill/io/storage/reading"
 import type { ByteSource } from "@trajmill/io/storage/storage"
 import type { MeasuredSink } from "@trajmill/io/storage/writing"
 import type { MediaReference, Trajectory } from "@trajmill/model/trajectory"
 import { hashOfFile } from "@trajmill/store/indexes"
 import * as Schema from "effect/Schema"
 import { digest, digestedTexts } from "./digests.ts"
-import { messagesOf } from "./outline.ts"
+import { messagesOf, writeMessages } from "./outline.ts"
 
 // A fragment is the file in which one unit keeps its rows until they are written. It is part of the cache.
 // A row is a line of JSON, then the text of its messages, then its tool list unless that is shared. After the last row
@@ -38,26 +39,23 @@ const [digestOfTools, digestOfTargets, digestOfOther] = [
 ]
 
 export class FragmentWriter {
-  private readonly scratch = new Scratch()
+  private readonly record = new ByteBuilder()
+  private readonly previews = new ByteBuilder()
   private readonly tools = new Map<string, { readonly span: Span; readonly digest: string }>()
-
-  private previews = Buffer.allocUnsafeSlow(1 << 14)
-  private previewBytes = 0
 
   constructor(private readonly sink: MeasuredSink) {}
 
   /** Gives its offset among the previews. */
   addPreview(preview: string): number {
-    const at = this.previewBytes
-    if (at + PREVIEW_BYTES > this.previews.length) this.previews = Buffer.concat([this.previews], 2 * at)
-    this.previewBytes += this.previews.write(`${preview}\n`, at)
+    const at = this.previews.length
+    this.previews.text(preview).text("\n")
     return at
   }
 
   /** Gives the offset of the previews. */
   async finish(): Promise<number> {
     const start = this.sink.bytes
-    await this.sink.write(this.previews.subarray(0, this.previewBytes))
+    await this.sink.write(this.previews.take())
     await this.sink.finish()
     return start
   }
@@ -67,20 +65,19 @@ export class FragmentWriter {
     const shared = tools && tools.length > SHARED_TOOLS_CHARACTERS ? await this.share(tools) : undefined
     // A record is built of the texts that the digests hash, so that the messages are encoded only once.
     const texts = digestedTexts(draft)
-    const labels = JSON.stringify([kind, domain, licence, shared?.span ?? tools?.length ?? null])
-    const [head, ownTools] = [`[${labels},${texts.targets}${texts.other}`, shared ? "" : (tools ?? "")]
-    // No UTF-16 unit takes more than three bytes.
-    const record = this.scratch.of(3 * (head.length + texts.messages.length + ownTools.length))
-    const start = record.write(head)
-    const end = start + record.write(texts.messages, start)
-    const length = ownTools === "" ? end : end + record.write(ownTools, end)
+    const { record } = this
+    record.text('[["').text(kind).text('",').text(quoted(domain)).text(",").text(quoted(licence)).text(",")
+    if (shared) record.text(`[${shared.span}]`)
+    else record.count(tools?.length ?? null)
+    const start = record.text("],").text(texts.targets).text(texts.other).length
+    writeMessages(record, draft.messages)
     const digests =
-      digest(record.subarray(start, end)) +
+      digest(record.since(start)) +
       (shared?.digest ?? digestOfTools(texts.tools)) +
       digestOfTargets(texts.targets) +
       digestOfOther(texts.other)
-    const offset = this.sink.bytes
-    await this.sink.write(record.subarray(0, length))
+    const [offset, { length }] = [this.sink.bytes, record.text(shared ? "" : (tools ?? ""))]
+    await this.sink.write(record.take())
     return { offset, length, digests, weight: length + (shared?.span[1] ?? 0) }
   }
 

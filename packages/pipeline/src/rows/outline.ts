@@ -1,4 +1,6 @@
-import type { Message, Part } from "@trajmill/model/trajectory"
+import type { ByteBuilder } from "@trajmill/io/byte-builder"
+import { quoted } from "@trajmill/io/remembering"
+import type { Message, Part, SpelledTurn } from "@trajmill/model/trajectory"
 
 // Escaping text as JSON, and parsing it again, is slow. An outline has each text's length in its place.
 
@@ -11,26 +13,49 @@ export type Outline = ReadonlyArray<
   readonly [Message["role"], ReadonlyArray<PartOutline>, Message["calls"], Message["loss"], Message["spelling"]]
 >
 
-function partOutline(part: Part): string {
-  if (part.type !== "tool_call") return `["${part.type}",${"text" in part ? part.text.length : part.media}]`
-  const callId = part.call_id === null ? null : JSON.stringify(part.call_id)
-  return `["tool_call",${part.arguments.length},${JSON.stringify(part.name)},${callId},${part.media}]`
+function writePart(out: ByteBuilder, part: Part) {
+  out.text('["').text(part.type).text('",')
+  if (part.type !== "tool_call") out.count("text" in part ? part.text.length : part.media)
+  else {
+    out.count(part.arguments.length).text(",").text(quoted(part.name)).text(",")
+    out
+      .text(part.call_id === null ? "null" : JSON.stringify(part.call_id))
+      .text(",")
+      .count(part.media)
+  }
+  out.text("]")
 }
 
-/** The `Outline` as JSON, put together by hand in a third of the time, and the texts that it leaves out. */
-export function outlineOf(messages: ReadonlyArray<Message>): { outline: string; text: string } {
-  let [outline, text] = ["", ""]
-  for (const { role, parts, calls, loss, spelling } of messages) {
-    let listed = ""
+function writeTurn(out: ByteBuilder, { role, gaps, extra }: SpelledTurn) {
+  out.text('{"role":').text(quoted(role)).text(',"gaps":')
+  writeList(out, gaps, writeQuoted)
+  out.text(',"extra":').text(quoted(extra)).text("}")
+}
+
+const writeQuoted = (out: ByteBuilder, text: string) => out.text(quoted(text))
+const writeCount = (out: ByteBuilder, count: number) => out.count(count)
+
+function writeList<A>(out: ByteBuilder, items: ReadonlyArray<A> | null, write: (out: ByteBuilder, item: A) => unknown) {
+  if (items === null) return out.text("null")
+  for (let at = 0; at < items.length; at++) write(out.text(at === 0 ? "[" : ","), items[at] as A)
+  return out.text(items.length === 0 ? "[]" : "]")
+}
+
+function writeMessage(out: ByteBuilder, { role, parts, calls, loss, spelling }: Message) {
+  writeList(out.text('["').text(role).text('",'), parts, writePart)
+  writeList(out.text(","), calls, writeCount)
+  writeList(out.text(loss === null ? ",null," : `,${loss},`), spelling, writeTurn).text("]")
+}
+
+/** Writes the `Outline` as JSON, then "]" and a line break, then the texts that it leaves out. Digests hash just this. */
+export function writeMessages(out: ByteBuilder, messages: ReadonlyArray<Message>): void {
+  writeList(out, messages, writeMessage).text("]\n")
+  for (const { parts } of messages) {
     for (const part of parts) {
-      listed += listed === "" ? partOutline(part) : `,${partOutline(part)}`
-      if (part.type === "tool_call") text += part.arguments
-      else if ("text" in part) text += part.text
+      if (part.type === "tool_call") out.text(part.arguments)
+      else if ("text" in part) out.text(part.text)
     }
-    const rest = `${calls && `[${calls}]`},${loss},${spelling && JSON.stringify(spelling)}`
-    outline += `${outline === "" ? "" : ","}["${role}",[${listed}],${rest}]`
   }
-  return { outline: `[${outline}]`, text }
 }
 
 export function messagesOf(outline: Outline, text: string): Message[] {

@@ -3,7 +3,9 @@ import { Dictionary, getOrAdd } from "@trajmill/engine/collections"
 import { keyOf } from "@trajmill/engine/digest"
 import type { Address } from "@trajmill/engine/files"
 import { NumberTable } from "@trajmill/engine/number-table"
+import type { ByteBuilder } from "@trajmill/io/byte-builder"
 import type { NamedSource } from "../sources/source-plan.ts"
+import { DIGEST_LENGTH } from "./digests.ts"
 import type { KeptRows, Profile } from "./facts.ts"
 import { FACT, FACT_BYTES } from "./facts.ts"
 import type { ShowsMedia } from "./media-roles.ts"
@@ -65,11 +67,11 @@ export class RowTable {
   private readonly callLists = new Dictionary<Profile["calls"]>()
   private readonly roleLists = new Map<string, ShowsMedia["mediaRoles"]>()
   private readonly files = new Dictionary<string>()
-  /** For a row: how many media ids, those, how many numbers for its positions or -1, those. Most share the first. */
+  /** For a row: how many media ids, those, how many numbers for its positions or -1, those. A row with neither has 0. */
   private readonly lists = new NumberTable([Int32Array])
 
   constructor() {
-    this.addLists([0, -1])
+    this.lists.add([0])
   }
 
   receive({ facts, profiles, previews }: KeptRows, { uri, file }: Address): Delivery {
@@ -135,6 +137,12 @@ export class RowTable {
     return this.blockOf(row).view.getFloat64(startOf(row) + field, true)
   }
 
+  /** Writes digests of a row in hex, from the `first` up to the `end`. */
+  writeDigests(out: ByteBuilder, row: number, first: number, end: number): void {
+    const start = startOf(row) + FACT.digests
+    out.hex(this.blockOf(row).bytes, start + (first * DIGEST_LENGTH) / 2, start + (end * DIGEST_LENGTH) / 2)
+  }
+
   digestsOf(row: number): string {
     return this.blockOf(row).bytes.toString("hex", startOf(row) + FACT.digests, startOf(row) + FACT.question)
   }
@@ -164,6 +172,7 @@ export class RowTable {
   positionsOf(row: number): Position[] | undefined {
     const { lists } = this
     const mediaAt = this.whole(row, PLACE.lists)
+    if (mediaAt === 0) return undefined
     const start = mediaAt + 1 + lists.get(mediaAt, 0)
     if (lists.get(start, 0) === -1) return undefined
     const positions: Position[] = []

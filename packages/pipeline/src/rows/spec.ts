@@ -1,5 +1,6 @@
+import { createHash } from "node:crypto"
 import { getOrAdd } from "@trajmill/engine/collections"
-import { fingerprint } from "@trajmill/engine/digest"
+import { ByteBuilder } from "@trajmill/io/byte-builder"
 import { factsOf, Probed } from "@trajmill/media/inspect"
 import { after, Origin, type OriginReader } from "@trajmill/media/origins"
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
@@ -56,21 +57,30 @@ export function specify(
 }
 
 /** Covers what the rows hold, and not where they were read, so a file that was only touched changes no key. */
-export const fingerprintRows = (rows: Entries, media: MediaTable, options: Omit<SpecOptions, "originsOf">): string =>
-  fingerprint(rows, (row) => {
-    const spec = specify(row, media, options)
-    return [
-      row.kind,
-      row.domain,
-      row.digests,
-      spec.id,
-      spec.source,
-      spec.licence,
-      spec.split,
-      spec.media,
-      spec.locations,
-    ]
-  })
+export function fingerprintRows(rows: Entries, media: MediaTable, options: Omit<SpecOptions, "originsOf">): string {
+  const [hash, out] = [createHash("sha256"), new ByteBuilder()]
+  let labelled: CatalogEntry | undefined
+  for (const row of rows) {
+    if (!(labelled && haveSameLabels(row, labelled))) {
+      const { source, licence, split } = specify(row, media, options)
+      out.text(JSON.stringify([row.kind, row.domain, source, licence, split]))
+      labelled = row
+    }
+    const { id } = row
+    row.writeDigests(out.text(" ").count(id.length).text(" ").text(id))
+    if (row.mediaIds.length > 0) {
+      const spec = specify(row, media, options)
+      out.text(JSON.stringify({ media: spec.media, locations: spec.locations }))
+    }
+    if (out.length > HASHED_AT_ONCE) hash.update(out.take())
+  }
+  return hash.update(out.take()).digest("hex")
+}
+
+const HASHED_AT_ONCE = 1 << 16
+
+export const haveSameLabels = (a: CatalogEntry, b: CatalogEntry): boolean =>
+  a.kind === b.kind && a.domain === b.domain && a.source === b.source && a.licence === b.licence && a.split === b.split
 
 /** Reads a row's media by hash. Each content is read once, however often it is asked for. */
 export function mediaReaderFor({ media, origins = [] }: RowSpec, reader: OriginReader) {

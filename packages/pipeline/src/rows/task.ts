@@ -129,7 +129,8 @@ export const rowsTask = defineTask({
       const passed = { lines: 0 }
       const records = new RecordGatherer()
       const keep = async (batch: ReadonlyArray<Decoded>) => {
-        for (const decoded of batch) {
+        // The stream holds on to used batches long enough for V8 to move their rows to its old generation.
+        for (const decoded of (batch as Decoded[]).splice(0)) {
           const { draft } = decoded
           records.add(decoded, draft ? (draft.media.length > 0 ? await mediaKeysOf(draft, given, contents) : []) : null)
           if (draft) await keeper.keep(draft)

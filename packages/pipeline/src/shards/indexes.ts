@@ -1,18 +1,20 @@
 import { Tally } from "@trajmill/engine/collections"
+import { ByteBuilder } from "@trajmill/io/byte-builder"
 import type { Storages } from "@trajmill/io/open/storages"
 import { displayUri } from "@trajmill/io/open/storages"
-import { remembering } from "@trajmill/io/remembering"
+import { quoted } from "@trajmill/io/remembering"
 import type { MeasuredSink } from "@trajmill/io/storage/writing"
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
 import type { Manifest, ManifestSource } from "@trajmill/store/manifest"
 import type { Output } from "@trajmill/store/output"
-import { stageIndex, writeTexts } from "@trajmill/store/staging"
+import { stageIndex, writeInTurn, writeTexts } from "@trajmill/store/staging"
 import { SUMMARY_BLOCK_ROWS, summaryLines } from "@trajmill/store/summary"
-import { DIGEST_FIELDS, DIGEST_LENGTH, digest } from "../rows/digests.ts"
+import { DIGEST_FIELDS, digest } from "../rows/digests.ts"
 import type { CatalogEntry, Entries } from "../rows/entry.ts"
 import { RowSet } from "../rows/entry.ts"
 import type { Ledger } from "../rows/ledger.ts"
 import { readPreviews } from "../rows/previews.ts"
+import { haveSameLabels } from "../rows/spec.ts"
 import type { NamedSource } from "../sources/source-plan.ts"
 import type { PlannedShard } from "./split.ts"
 import { Summariser } from "./summariser.ts"
@@ -65,20 +67,35 @@ export function describeSources(
 
 const NO_MEDIA = digest("")
 
-/** Each line is an `IndexedRow`. It is put together by hand, since `JSON.stringify` takes three times as long. */
-function* rowIndexLines(media: MediaTable, rows: Entries): Generator<string> {
-  const quoted = remembering((text) => JSON.stringify(text))
-  const orNull = (text: string | null) => (text === null ? null : quoted(text))
+const WRITTEN_AT_ONCE = 1 << 18
+const FIELD_STARTS = DIGEST_FIELDS.map((field, at) => Buffer.from(`${at === 0 ? "" : '"'},"${field}":"`))
+
+const labelsOf = ({ kind, domain, modality, licence, split }: CatalogEntry) =>
+  Buffer.from(`],"fields":${JSON.stringify({ kind, domain, modality, licence, split }).slice(0, -1)}`)
+
+/** Each line is an `IndexedRow`. It is put together by hand, since `JSON.stringify` takes four times as long. */
+async function writeRowIndex(sink: MeasuredSink, media: MediaTable, rows: Entries) {
+  const out = new ByteBuilder()
   const hashOf = (mediaId: number) => (mediaId === LEFT_OUT ? "" : media.contents.hashOf(media.contentOf(mediaId)))
-  for (const { id, positions, kind, domain, modality, licence, split, digests, mediaIds } of rows) {
-    const places = positions.map(({ file, row }) => `{"file":${quoted(file)},"row":${row}}`)
-    let fields = `"kind":"${kind}","domain":${quoted(domain)},"modality":"${modality}"`
-    fields += `,"licence":${orNull(licence)},"split":${orNull(split)}`
-    for (let at = 0; at < DIGEST_FIELDS.length; at++)
-      fields += `,"${DIGEST_FIELDS[at]}":"${digests.slice(at * DIGEST_LENGTH, (at + 1) * DIGEST_LENGTH)}"`
-    fields += `,"media":"${mediaIds.length > 0 ? digest(mediaIds.map(hashOf).join("")) : NO_MEDIA}"`
-    yield `{"id":${JSON.stringify(id)},"positions":[${places.join(",")}],"fields":{${fields}}}\n`
+  let labelled: { row: CatalogEntry; labels: Buffer } | undefined
+  for (const row of rows) {
+    const { positions, mediaIds } = row
+    out.text('{"id":').text(JSON.stringify(row.id)).text(',"positions":[')
+    for (const position of positions) {
+      out.text(position === positions[0] ? '{"file":' : ',{"file":').text(quoted(position.file))
+      out.text(',"row":').count(position.row).text("}")
+    }
+    if (!(labelled && haveSameLabels(row, labelled.row) && row.modality === labelled.row.modality))
+      labelled = { row, labels: labelsOf(row) }
+    out.bytes(labelled.labels)
+    for (let at = 0; at < FIELD_STARTS.length; at++) row.writeDigests(out.bytes(FIELD_STARTS[at] as Buffer), at, at + 1)
+    out
+      .text('","media":"')
+      .text(mediaIds.length > 0 ? digest(mediaIds.map(hashOf).join("")) : NO_MEDIA)
+      .text('"}}\n')
+    if (out.length > WRITTEN_AT_ONCE) await writeInTurn(sink, out.take())
   }
+  await sink.write(out.take())
 }
 
 // Enough that a shuffle has several rows to read in each fragment that it opens.
@@ -115,7 +132,7 @@ export async function stageRowIndexes(
     }
   }
   return {
-    rows: await stageIndex(output, "rows", (sink) => writeTexts(sink, rowIndexLines(media, rows))),
+    rows: await stageIndex(output, "rows", (sink) => writeRowIndex(sink, media, rows)),
     summary: await stageIndex(output, "summary", writeSummary),
   }
 }
