@@ -1,6 +1,7 @@
 import type { ByteSource } from "./storage.ts"
 
-const CHUNK_BYTES = 1 << 20
+// A larger chunk would outlive V8's young-generation collections, and then only a full one frees it.
+const CHUNK_BYTES = 1 << 18
 const OVERRUN_BYTES = 1 << 17
 
 /** The size of read that keeps the cost of a request small beside its bytes. */
