@@ -1,7 +1,7 @@
 import type { SourceRecord } from "@trajmill/io/records/container"
 import type { Storage } from "@trajmill/io/storage/storage"
 import type { Problem } from "@trajmill/model/finding"
-import type { MediaLocation, MediaReference, Trajectory } from "@trajmill/model/trajectory"
+import type { MediaFacts, MediaLocation, MediaReference, Trajectory } from "@trajmill/model/trajectory"
 import type { Position } from "./exporter.ts"
 
 export interface DraftMedia extends MediaReference {
@@ -9,8 +9,8 @@ export interface DraftMedia extends MediaReference {
   readonly bytes?: Uint8Array
   /** Where the content is, if not at `path`. */
   readonly storedAt?: string | MediaLocation
-  /** The hash that the row promises. */
-  readonly sha256?: string
+  /** What the row says of the bytes. Their hash must be the one that it promises. */
+  readonly recorded?: MediaFacts
   /** What the bytes say, once they have been read. A dialect leaves these out. */
   readonly width?: number | null
   readonly height?: number | null

@@ -14,5 +14,13 @@ export const FileVersion = Schema.Struct({
   changed: Schema.optional(Schema.Number),
 }) satisfies Schema.Schema<FileInfo>
 
+/** A storage that is given files under their hashes, with its `ContentOptions`. */
+export const ContentStore = Schema.Struct({
+  uri: Schema.String,
+  link: Schema.optional(Schema.Literal("copy", "clone", "hard")),
+  since: Schema.optional(Schema.Number),
+})
+export type ContentStore = typeof ContentStore.Type
+
 export const FileDigest = Schema.Struct({ bytes: Schema.Number, sha256: Schema.String })
 export type FileDigest = typeof FileDigest.Type

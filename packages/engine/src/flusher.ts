@@ -12,12 +12,15 @@ import { StorageAccess } from "./services.ts"
 
 /** Units wait when this much has been written and not flushed, so the work that a crash can lose is bounded. */
 export class UnflushedBytes extends Context.Reference<UnflushedBytes>()("trajmill/UnflushedBytes", {
-  defaultValue: () => 1 << 30,
+  defaultValue: () => 32 * 2 ** 30,
 }) {}
 
 // A flush has a fixed cost, so a trickle of small units waits for company.
 const WORTH_FLUSHING_BYTES = 64 << 20
 const PATIENCE = "500 millis"
+// A file system stalls its writers while it is flushed: with one flush after another, it wrote half as fast.
+const PAUSE_PER_FLUSH_TIME = 8
+const LONGEST_PAUSE_MILLIS = 20_000
 
 export interface Finished {
   readonly key: string
@@ -30,6 +33,8 @@ export interface Finished {
 export interface Flusher {
   reserve(bytes: number): Effect.Effect<void>
   submit(finished: Finished): Effect.Effect<void>
+  /** Ends any pause, and does not wait for the flush. */
+  readonly hurry: Effect.Effect<void>
   /** Flushes all that has been submitted, and writes its receipts. */
   readonly flushAll: Effect.Effect<void, RunError>
   /** Fails as soon as a flush does, and never ends otherwise. */
@@ -47,10 +52,11 @@ export const makeFlusher = (cache: Cache, durable: boolean, lanes: number) =>
     const limit = yield* UnflushedBytes
     const budget = yield* Effect.makeSemaphore(limit)
     const oneAtATime = yield* Effect.makeSemaphore(1)
-    const wanted = yield* Queue.sliding<void>(1)
+    const [wanted, urgent] = [yield* Queue.sliding<void>(1), yield* Queue.sliding<void>(1)]
     // A unit larger than the budget must still get its turn, and beside others.
     const share = (bytes: number) => Math.min(bytes, Math.floor(limit / Math.max(64, 2 * lanes)))
     const pending: Finished[] = []
+    let pauseMillis = 0
 
     const flush = async (batch: ReadonlyArray<Finished>) => {
       const files = new Map<string, Iterable<string>[]>()
@@ -60,12 +66,14 @@ export const makeFlusher = (cache: Cache, durable: boolean, lanes: number) =>
         if (!first.done)
           files.set(first.value.uri, [...(files.get(first.value.uri) ?? []), filesFrom(first, addresses)])
       }
+      const start = performance.now()
       await Promise.all(
         Array.from(files, async ([uri, paths]) => {
           const storage = await storages.open(uri)
           await storage.flush(async () => [...(await journalFiles(storage)), ...paths.flatMap((some) => [...some])])
         }),
       )
+      pauseMillis = Math.min(LONGEST_PAUSE_MILLIS, PAUSE_PER_FLUSH_TIME * (performance.now() - start))
       await mapAtOnce(cache.storage, batch, async ({ key, receipt }) => receipt && cache.remember(key, receipt))
       await cache.saveMemos()
     }
@@ -83,21 +91,26 @@ export const makeFlusher = (cache: Cache, durable: boolean, lanes: number) =>
     const background = yield* Queue.take(wanted).pipe(
       Effect.timeoutOption(PATIENCE),
       Effect.zipRight(flushPending),
+      Effect.zipRight(Effect.suspend(() => Effect.timeoutOption(Queue.take(urgent), pauseMillis))),
       Effect.forever,
       Effect.forkScoped,
     )
 
     const failure = Fiber.join(background)
 
+    const hurry = Effect.asVoid(Effect.zipRight(Queue.offer(urgent, undefined), Queue.offer(wanted, undefined)))
+
     return {
       reserve: (bytes) => Effect.asVoid(budget.take(share(bytes))),
       submit: (finished) =>
         Effect.suspend(() => {
           pending.push(finished)
+          if (sumOf(pending, ({ bytes }) => share(bytes)) >= limit / 2) return hurry
           return sumOf(pending, ({ bytes }) => bytes) < WORTH_FLUSHING_BYTES
             ? Effect.void
             : Queue.offer(wanted, undefined)
         }),
+      hurry,
       flushAll: flushPending,
       failure,
     } satisfies Flusher

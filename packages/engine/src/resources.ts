@@ -4,7 +4,7 @@ import { MeasuredSink } from "@trajmill/io/storage/writing"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { attempt, failWith, type RunError } from "./errors.ts"
-import type { Address } from "./files.ts"
+import type { Address, ContentStore } from "./files.ts"
 
 /** Something that is closed with the scope. */
 export const closing = <A extends { close(): Promise<void> }>(open: () => A | Promise<A>) =>
@@ -21,8 +21,8 @@ export const openSink = (storages: Storages, { uri, file }: Address) =>
   )
 
 /** Nothing is still being written when the scope has closed. */
-export const openContents = (storages: Storages, uri: string) =>
-  closing(async () => new ContentWriter(await storages.open(uri)))
+export const openContents = (storages: Storages, { uri, ...options }: ContentStore) =>
+  closing(async () => new ContentWriter(await storages.open(uri), options))
 
 /** Pulls one element at a time, so whatever is downstream sets the pace of the reads. */
 export const pulled = <A>(iterable: AsyncIterable<A>): Stream.Stream<A, RunError> =>

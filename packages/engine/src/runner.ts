@@ -154,6 +154,8 @@ export const makeRunner = (cache: Cache, scratch?: Cache) =>
           return Stream.fromIterable(works).pipe(
             Stream.mapEffect(inTurn, { concurrency: executor.lanes * LOOKAHEAD_PER_LANE }),
             Stream.filter((done) => done !== undefined),
+            // The disk then works while the next pass begins.
+            Stream.onEnd(flusher.hurry),
           )
         }).pipe(Stream.unwrapScoped)
 

@@ -1,9 +1,9 @@
 import { sha256 } from "@trajmill/engine/digest"
-import type { Address } from "@trajmill/engine/files"
+import type { Address, ContentStore } from "@trajmill/engine/files"
 import { Damage } from "@trajmill/io/errors"
 import { type MediaCheck, probeMedia } from "@trajmill/io/media/probe"
+import type { Mime } from "@trajmill/io/media/types"
 import { contentPath, MIMES } from "@trajmill/io/media/types"
-import type { ContentWriter } from "@trajmill/io/storage/content-writer"
 import { Problem } from "@trajmill/model/finding"
 import type { MediaFacts } from "@trajmill/model/trajectory"
 import * as Schema from "effect/Schema"
@@ -45,17 +45,29 @@ export const factsOf = ([hash, mime, bytes, width, height, frames, fps]: Probed)
   fps,
 })
 
-/** Reads, checks and hashes one media item, and stores it if there is a destination. */
+/** Facts do not say whether an image is rotated. */
+export const probedOf = ({ sha256, mime, bytes, width, height, frame_count, fps }: MediaFacts): Probed => [
+  sha256,
+  MIMES.indexOf(mime as Mime),
+  bytes,
+  width,
+  height,
+  frame_count,
+  fps,
+  0,
+]
+
+/** Reads, checks and hashes one media item, and stores it if it is sound. */
 export async function inspect(
   read: () => Buffer | Promise<Buffer>,
   check: MediaCheck,
-  destination?: ContentWriter,
+  store?: (path: string, bytes: Buffer) => Promise<void>,
 ): Promise<Inspected> {
   try {
     const bytes = await read()
     const { mime, width = null, height = null, frames = null, fps = null, rotated } = await probeMedia(bytes, check)
     const hash = sha256(bytes)
-    await destination?.put(contentPath({ sha256: hash, mime }), bytes)
+    await store?.(contentPath({ sha256: hash, mime }), bytes)
     return [hash, MIMES.indexOf(mime), bytes.length, width, height, frames, fps, rotated ? 1 : 0]
   } catch (cause) {
     if (cause instanceof Damage) return { code: cause.code, message: cause.message }
@@ -64,7 +76,7 @@ export async function inspect(
 }
 
 /** The files that `inspect` stored at a destination. */
-export function* storedFiles(destination: string | null, items: Iterable<Inspected>): Generator<Address> {
+export function* storedFiles(destination: ContentStore | null, items: Iterable<Inspected>): Generator<Address> {
   if (destination === null) return
-  for (const item of items) if (isProbed(item)) yield { uri: destination, file: contentPath(factsOf(item)) }
+  for (const item of items) if (isProbed(item)) yield { uri: destination.uri, file: contentPath(factsOf(item)) }
 }

@@ -13,7 +13,7 @@ import { RecordCursor } from "@trajmill/io/open/cursor"
 import { childUri, displayUri, type Storages } from "@trajmill/io/open/storages"
 import { EarlyReader } from "@trajmill/io/storage/overlap"
 import { Scratch } from "@trajmill/io/storage/reading"
-import type { ByteSource } from "@trajmill/io/storage/storage"
+import type { ByteSource, Original } from "@trajmill/io/storage/storage"
 import { EntryReader } from "@trajmill/io/zip/entries"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -25,6 +25,8 @@ export const Origin = Schema.Struct({
   ...Address.fields,
   /** Of a whole file of a source, as the run found it. */
   version: Schema.optional(Text),
+  /** Of a whole file of a dataset: the version of its manifest. A file that is newer has been edited. */
+  notAfter: Schema.optional(Text),
   entry: Schema.optional(
     Schema.Struct({ name: Text, offset: Count, storedSize: Count, size: Count, crc: Count, method: Count }),
   ),
@@ -37,11 +39,13 @@ export type Origin = typeof Origin.Type
 export const WantedMedia = Schema.Struct({ sha256: Text, origins: Schema.Array(Origin) })
 export type WantedMedia = typeof WantedMedia.Type
 
-const isLoose = ({ entry, cell, range }: Origin) => !entry && !cell && !range
+export const isLoose = ({ entry, cell, range }: Origin) => !entry && !cell && !range
 const sameFile = (a: Address, b: Address) => a.file === b.file && a.uri === b.uri
 
 /** Reads media from wherever it lies. What it returns is valid until the next call. */
 export class OriginReader {
+  /** The file that was read last, if the item was all of it. */
+  original: Original | undefined
   private readonly scratch = new Scratch()
   private readonly looseScratch = new Scratch()
   private readonly inTurn = oneAtATime()
@@ -53,6 +57,7 @@ export class OriginReader {
   /** Throws `Damage` for a bad item. `following` are those that will be wanted next, so that reads can be joined. */
   async read(origin: Origin, following: () => Iterable<Origin> = () => []): Promise<Buffer> {
     const { range } = origin
+    this.original = undefined
     if (isLoose(origin)) return this.readFile(origin, following)
     const { source, entries, records } = await this.hold(origin)
     if (range) return source.read(range.offset, range.length, this.looseScratch.of(range.length))
@@ -113,6 +118,7 @@ export class OriginReader {
     })
     if (version !== undefined && !version.startsWith("content:") && (whole.version ?? version) !== version)
       throw changedDuringRun(uri, file)
+    this.original = { uri, file, size: whole.bytes.length, version: whole.version }
     return whole.bytes
   }
 
@@ -145,7 +151,7 @@ export const after = <A>(items: ReadonlyArray<A>, index: number, originOf: (item
 export const mapFetched = <Item extends WantedMedia, A>(
   storages: Storages,
   items: ReadonlyArray<Item>,
-  use: (bytes: Buffer, item: Item) => Promise<A>,
+  use: (bytes: Buffer, item: Item, original: Original | undefined) => Promise<A>,
 ) =>
   Effect.flatMap(
     closing(() => new OriginReader(storages)),
@@ -154,7 +160,7 @@ export const mapFetched = <Item extends WantedMedia, A>(
         const results: A[] = []
         for (const [index, item] of items.entries()) {
           const following = after(items, index, (next) => next.origins[0])
-          results.push(await use(await reader.fetch(item, following), item))
+          results.push(await use(await reader.fetch(item, following), item, reader.original))
         }
         return results
       }),

@@ -129,6 +129,11 @@ export class MediaTable {
     return this.textOf(mediaId, NAME)
   }
 
+  /** Of a loose file. Empty for any other item. */
+  versionOf(mediaId: number): string {
+    return this.textOf(mediaId, VERSION)
+  }
+
   private textOf(mediaId: number, field: number) {
     const text = this.numbers.get(mediaId, field)
     return text === NONE ? "" : this.texts.get(text)

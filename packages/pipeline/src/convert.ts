@@ -10,7 +10,6 @@ import { commit, planCommit, straysInData } from "@trajmill/store/commit"
 import { REJECTS, WORK } from "@trajmill/store/layout"
 import { claimOutput, type Output } from "@trajmill/store/output"
 import { discardNewMedia } from "@trajmill/store/ownership"
-import { requireRoom } from "@trajmill/store/room"
 import { rememberSourceFiles } from "@trajmill/store/source-files"
 import { writeTexts } from "@trajmill/store/staging"
 import * as Effect from "effect/Effect"
@@ -25,7 +24,8 @@ import { inTurn, planRun, readCatalog } from "./run-plan.ts"
 import { outcomeOf } from "./select/outcome.ts"
 import { type Admitted, admit } from "./select/select.ts"
 import { stageRowIndexes } from "./shards/indexes.ts"
-import { leastBytesOf, sinkOf } from "./sinks/sinks.ts"
+import { requireRoomFor } from "./sinks/room.ts"
+import { sinkOf } from "./sinks/sinks.ts"
 import { inputFilesOf, sourceFilesOf } from "./sources/source-plan.ts"
 
 type Planned = Effect.Effect.Success<ReturnType<typeof planRun>>
@@ -67,10 +67,12 @@ const stageExports = (options: IngestOptions, { sources, cache, outputs }: Plann
     const shared = { check: options.checkMedia, outputs, stores: [...outputs, ...others] }
     const exports = inTurn(claimed).map((one) => {
       const { storesByHash, withLocations } = sinkOf(one.plan)
-      const mediaDestination = storesByHash ? one.storage.uri : undefined
+      const mediaDestination = storesByHash
+        ? { uri: one.storage.uri, link: one.plan.link, since: one.since }
+        : undefined
       return {
         ...one,
-        reading: { ...shared, mediaDestination, quotaSpill: withLocations ? undefined : cache.storage.uri },
+        reading: { ...shared, mediaDestination, quotaSpill: withLocations ? undefined : { uri: cache.storage.uri } },
       }
     })
     // Embedded media is in hand while its row is decoded, so it is kept then if any export will want it.
@@ -79,13 +81,13 @@ const stageExports = (options: IngestOptions, { sources, cache, outputs }: Plann
     const catalog = yield* readCatalog(options, { sources, exports }, { ...shared, mediaDestination })
 
     // Each export makes its cheap checks before any of them reads media.
-    const admitted = yield* Effect.forEach(exports, (one) =>
+    const admitted = yield* Effect.forEach(exports, (one, at) =>
       Effect.gen(function* () {
         const run = yield* admit({ ...one, catalog })
         yield* passGate(options, one.output, run.ledger)
         // Steps may leave out any row, or shrink its images.
         if (run.steps.length === 0)
-          yield* attempt(() => requireRoom(one.output, leastBytesOf(run, run.quota.firstBatch)))
+          yield* attempt(() => requireRoomFor(run, run.quota.firstBatch, one.output, at > 0 || others.length > 0))
         return { ...one, run }
       }),
     )

@@ -69,15 +69,17 @@ const planned =
 /** What a run would do. It reads rows that are not cached, no media outside them, and changes no output or cache. */
 export const dryRun = (options: IngestOptions, requests: ReadonlyArray<ExportRequest>) =>
   Effect.gen(function* () {
-    const { sources, exports, outputs, cache } = yield* planRun(options, requests)
+    const { sources, outputs, cache, ...located } = yield* planRun(options, requests)
+    const exports = yield* Effect.forEach(located.exports, (one) =>
+      attempt(async () => ({ ...one, output: await Output.inspect(one.storage) })),
+    )
     const runner = counting(yield* makeRunner(cache, yield* temporaryCache))
     const reading = { check: options.checkMedia, outputs }
     const catalog = yield* Effect.provideService(readCatalog(options, { sources, exports }, reading), Runner, runner)
     const steps = runner.counts.map(planned(null, false))
     const failures = new Set<string>()
     for (const one of inTurn(exports)) {
-      const before = runner.counts.length
-      const output = yield* attempt(() => Output.inspect(one.storage))
+      const [before, { output }] = [runner.counts.length, one]
       const run = yield* Effect.provideService(admit({ ...one, catalog, reading }), Runner, runner)
       for (const failure of run.ledger.failures(options)) failures.add(failure)
       const guessed = yield* exportRows(run, { output, index: async () => {} }).pipe(

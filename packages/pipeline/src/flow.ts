@@ -19,7 +19,7 @@ import { transform } from "./transform/transform.ts"
 export const readSources = (sources: ReadonlyArray<SourcePlan>, reading: Reading) =>
   Stream.fromIterable(sources).pipe(
     decode(reading), // rows/: each record, read in its dialect as a canonical row
-    validate, // rows/: its id is new, and its media is there
+    validate(reading), // rows/: its id is new, and its media is there
     unify(reading), // rows/: one catalog of all sources
   )
 

@@ -4,6 +4,7 @@ import { makeRunner } from "@trajmill/engine/runner"
 import { Notice, StorageAccess } from "@trajmill/engine/services"
 import { displayUri } from "@trajmill/io/open/storages"
 import type { Storage } from "@trajmill/io/storage/storage"
+import type { Output } from "@trajmill/store/output"
 import { locateOutput, requireOwnFolder, requireUnedited } from "@trajmill/store/output"
 import * as Effect from "effect/Effect"
 import { readSources } from "./flow.ts"
@@ -17,6 +18,7 @@ import { planSources } from "./sources/plan.ts"
 import { requireSourcesOutside } from "./sources/separation.ts"
 import { requireSourceNames, type SourcePlan } from "./sources/source-plan.ts"
 import { loadSteps } from "./steps/load.ts"
+import type { Step } from "./steps/step.ts"
 
 /** An export's options, with the files that they name found and read. */
 export const prepareExport = (options: ExportOptions) =>
@@ -40,13 +42,31 @@ const FEW_ROWS = 1000
 const wantsFewRows = ({ plan: { selection } }: { readonly plan: ExportPlan }) =>
   [selection.limit, selection.sample?.rows].some((rows) => rows !== undefined && rows <= FEW_ROWS)
 
+/** An export as it is known before any row is read. `output` is absent if it will not be written. */
+interface Intended {
+  readonly plan: ExportPlan
+  readonly steps: ReadonlyArray<Step>
+  readonly output?: Output
+}
+
+/** The work on media that these exports have no use for. */
+const sparing = ({ checkMedia }: IngestOptions, exports: ReadonlyArray<Intended>): Reading => ({
+  defersEmbedded: exports.every(wantsFewRows),
+  // A step may give a row other labels.
+  filters: exports.map(({ plan, steps }) => (steps.length > 0 ? [] : plan.selection.filters)),
+  // Damage to a link is damage to its original, so a repair reads everything.
+  trustsRecords:
+    checkMedia !== "decode" &&
+    exports.every(({ plan, output }) => plan.link === "hard" && output?.untrustedFiles.size === 0),
+})
+
 /** Reads the sources for these exports, and checks the options that name them. */
 export const readCatalog = (
   options: IngestOptions,
-  { sources, exports }: { sources: ReadonlyArray<SourcePlan>; exports: ReadonlyArray<{ readonly plan: ExportPlan }> },
+  { sources, exports }: { sources: ReadonlyArray<SourcePlan>; exports: ReadonlyArray<Intended> },
   reading: Reading,
 ) =>
-  Effect.tap(readSources(sources, { ...reading, defersEmbedded: exports.every(wantsFewRows) }), (catalog) =>
+  Effect.tap(readSources(sources, { ...reading, ...sparing(options, exports) }), (catalog) =>
     attempt(() =>
       requireSourceNames(
         "--expect-rows",

@@ -144,5 +144,7 @@ export const claimOutput = (storage: Storage) =>
     const output = yield* attempt(() => Output.inspect(storage))
     // From here on the folder is ours, whatever becomes of this run.
     if (!output.previous) yield* attempt(() => addToJournal(storage, []))
-    return { output, requireLock }
+    // By the storage's own clock, which need not be this machine's.
+    const since = (yield* attempt(() => storage.stat(lock)))?.changed
+    return { output, requireLock, since }
   })

@@ -11,5 +11,5 @@ export async function requireRoom({ storage, name }: Output, planned: number): P
   for await (const { size } of storage.walk("")) needed -= size
   if (needed <= free) return
   const problem = `not enough free space: the run will write at least ${inBytes(needed)}, and the disk has ${inBytes(free)}.`
-  throw fileError(name, `${problem} Free some space, or write less with --frames or --media reference.`)
+  throw fileError(name, `${problem} Free some space, or write less with --link hard, --frames or --media reference.`)
 }

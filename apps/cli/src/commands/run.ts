@@ -4,7 +4,7 @@ import { attempt, usageError } from "@trajmill/engine/errors"
 import { StorageAccess } from "@trajmill/engine/services"
 import { fileError, reasonOf } from "@trajmill/io/errors"
 import type { Storages } from "@trajmill/io/open/storages"
-import { INGEST_OPTIONS } from "@trajmill/pipeline/options/options"
+import { INGEST_OPTIONS, LINK_OPTIONS } from "@trajmill/pipeline/options/options"
 import { parseRecipe, recipeSchema } from "@trajmill/pipeline/options/recipe"
 import { fieldsOf } from "@trajmill/pipeline/values/values"
 import type { Command } from "commander"
@@ -16,7 +16,8 @@ import { addFlags, addJsonFlag, decodeFlags, type Flags } from "./flags.ts"
 import { perform } from "./perform.ts"
 
 const NAMES = ["trajmill.yaml", "trajmill.yml"]
-const Overrides = Schema.Struct(fieldsOf(INGEST_OPTIONS))
+const OVERRIDES = { ...INGEST_OPTIONS, ...LINK_OPTIONS }
+const Overrides = Schema.Struct(fieldsOf(OVERRIDES))
 
 function readRecipe(given: string) {
   const isFolder = existsSync(given) && statSync(given).isDirectory()
@@ -47,11 +48,12 @@ async function anchored(storages: Storages, { cacheDir, mediaRoot, ...others }: 
 const run = (recipe: string, { dryRun, ...flags }: Flags) =>
   Effect.gen(function* () {
     const storages = yield* StorageAccess
-    const overrides = yield* Effect.flatMap(decodeFlags(Overrides, INGEST_OPTIONS, flags), (given) =>
+    const { link, ...overrides } = yield* Effect.flatMap(decodeFlags(Overrides, OVERRIDES, flags), (given) =>
       attempt(() => anchored(storages, given)),
     )
     const { file, text } = yield* attempt(() => readRecipe(recipe))
-    const { options: stated, exports } = yield* parseRecipe(file, text)
+    const { options: stated, exports: listed } = yield* parseRecipe(file, text)
+    const exports = listed.map((one) => ({ ...one, link: link ?? one.link }))
     process.chdir(dirname(file))
     const options = { ...stated, ...overrides }
     if (dryRun) return yield* planned(options, exports)
@@ -66,7 +68,7 @@ export function addRun(program: Command): void {
     .argument("[RECIPE]", `a YAML file, or a folder that has a ${NAMES[0]}`, ".")
     .option("--dry-run", DRY_RUN_HELP)
     .option("--schema", "print the JSON Schema of recipes")
-  addFlags(addJsonFlag(command), "In place of the recipe's own:", INGEST_OPTIONS)
+  addFlags(addJsonFlag(command), "In place of the recipe's own:", OVERRIDES)
   command.action((recipe: string, { schema, ...flags }: Flags) =>
     perform(
       flags,

@@ -69,7 +69,8 @@ export const canonical: Dialect = {
       video: item.video,
       frame_index: item.frame_index,
       fps: item.fps,
-      sha256: item.sha256,
+      // A frame's rate is that of its video, and no fact of its bytes.
+      recorded: item.kind === "video" ? item : { ...item, fps: null },
       bytes: embedded[index],
       storedAt: item.location ?? contentPath(item),
     }))

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer"
 import { Damage, Refusal } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
 import type { SourceRecord } from "../records/container.ts"
+import { RepeatedMember } from "./repeated-member.ts"
 import { valueEnd } from "./text.ts"
 import { notUnicode, parseJson, tooLong } from "./values.ts"
 
@@ -35,14 +36,21 @@ export class Pieces {
   }
 }
 
+const repeated = new RepeatedMember()
+
 /** Undefined for white space. */
 export function recordOf(bytes: Buffer | undefined): SourceRecord | undefined {
   if (!bytes) return { value: undefined, damage: tooLong() }
   try {
     if (!isUtf8(bytes)) throw notUnicode()
+    const known = repeated.parse(bytes)
+    if (known) return known
     // `trim` takes a byte order mark too, which joined files have in the middle.
     const text = bytes.toString().trim()
-    return text === "" ? undefined : { value: parseJson(text), text }
+    if (text === "") return undefined
+    const value = parseJson(text)
+    repeated.learn(value, text)
+    return { value, text }
   } catch (cause) {
     if (!(cause instanceof Damage)) throw cause
     refuseZeros(bytes)

@@ -1,4 +1,4 @@
-import { crc32 } from "node:zlib"
+import { crc32 } from "@node-rs/crc32"
 import { corrupt, riffChunks, type Shape, tagAt, truncated } from "./shape.ts"
 
 // A header alone says nothing of a file that was cut in half, so each of these goes on to the file's end.

@@ -1,25 +1,50 @@
 import { addToJournal } from "./journal.ts"
 import { mapAtOnce } from "./overlap.ts"
+import type { Linking, Original } from "./storage.ts"
 import { type Storage, writeAll } from "./storage.ts"
 
 // On a network, files go up by batch, so that many share one write to the journal. The next batch fills meanwhile.
 const BATCH_BYTES = 16 << 20
 const BATCH_FILES = 128
 
-type Content = readonly [path: string, bytes: Uint8Array]
+type Content = readonly [path: string, bytes: Uint8Array, original?: Original]
+
+export interface ContentOptions {
+  /** How to store what is a whole file already. */
+  readonly link?: Linking | "copy"
+  /** When the run began, by the storage's clock. A file that is younger has been through no power cut. */
+  readonly since?: number
+}
 
 /** Stores content whose name is its hash, and enters each new file in the journal first. */
 export class ContentWriter {
+  /** How many files were to be hard links, and had to be copied. */
+  unlinked = 0
   private readonly batch = new Map<string, Uint8Array>()
   private batchBytes = 0
   private underWay: Promise<void> = Promise.resolve()
 
-  constructor(private readonly storage: Storage) {}
+  constructor(
+    private readonly storage: Storage,
+    private readonly options: ContentOptions = {},
+  ) {}
 
-  /** The caller may reuse `bytes` once this resolves. Nothing is known to be stored until `finish` returns. */
-  async put(path: string, bytes: Uint8Array): Promise<void> {
-    if (this.storage.requestsAtOnce === 1 || bytes.length > BATCH_BYTES) return this.store([[path, bytes]])
+  /** Stores a file as a hard link without reading it, if that is asked for. Says whether it did. */
+  async linkUnread(path: string, original: Original): Promise<boolean> {
+    const { storage } = this
+    if (this.options.link !== "hard" || !storage.link || (await storage.stat(path))) return false
+    await addToJournal(storage, [{ path }])
+    return storage.link(original, path, "hard")
+  }
+
+  /**
+   * `original` is the file that the bytes were read from. The caller may reuse `bytes` once this resolves. Nothing is
+   * known to be stored until `finish` returns.
+   */
+  async put(path: string, bytes: Uint8Array, original?: Original): Promise<void> {
+    if (this.storage.requestsAtOnce === 1 || bytes.length > BATCH_BYTES) return this.store([[path, bytes, original]])
     if (this.batch.has(path)) return
+    if (original && this.options.link === "hard") this.unlinked++
     this.batch.set(path, Buffer.from(bytes))
     this.batchBytes += bytes.length
     if (this.batchBytes >= BATCH_BYTES || this.batch.size >= BATCH_FILES) await this.sendBatch()
@@ -40,9 +65,20 @@ export class ContentWriter {
     // A file that was already there belongs to someone else, even if its content equals ours.
     const entries = contents.filter((_, at) => !present[at]).map(([path]) => ({ path }))
     if (entries.length > 0) await addToJournal(storage, entries)
-    await mapAtOnce(storage, contents.entries(), async ([at, [path, bytes]]) =>
-      present[at] ? storage.putOnce(path, bytes) : writeAll(storage, path, bytes),
-    )
+    const { since = Number.POSITIVE_INFINITY } = this.options
+    await mapAtOnce(storage, contents.keys(), async (at) => {
+      const [[path, bytes, original], file] = [contents[at] as Content, present[at]]
+      if (!file) return (original && (await this.link(original, path))) || writeAll(storage, path, bytes)
+      const isOfThisRun = file.size === bytes.length && Math.min(file.changed ?? 0, Number(file.version)) > since
+      return isOfThisRun || storage.putOnce(path, bytes)
+    })
+  }
+
+  private async link(original: Original, path: string) {
+    const { link = "copy" } = this.options
+    const isLinked = link !== "copy" && (await this.storage.link?.(original, path, link))
+    if (!isLinked && link === "hard") this.unlinked++
+    return isLinked
   }
 
   async finish(): Promise<void> {

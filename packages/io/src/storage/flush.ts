@@ -5,6 +5,7 @@ import { dirname } from "node:path"
 import { createInterface } from "node:readline"
 
 const FLUSHES_AT_ONCE = 16
+const FEW_FILES = 256
 
 // Folders arrive as lines, so they stay text. The shell ends with its input, and not on the user's Ctrl-C.
 const SYNC_EACH_LINE = `trap '' INT TERM; while IFS= read -r folder; do sync -f "$folder"; echo $?; done`
@@ -39,26 +40,27 @@ function startSyncShell() {
 let syncShell: ReturnType<typeof startSyncShell> | undefined
 
 /**
- * On Linux this flushes the folder's whole file system, which is much faster than a flush for each file.
- * Elsewhere, and where `sync` is missing or fails, each file is flushed, which also names what is wrong.
+ * Flushes files below `root`. For many files on Linux it flushes their whole file system, which is much faster, but
+ * also waits for what other programs have written. Where `sync` is missing or fails, each file is flushed, which also
+ * names what is wrong.
  */
-export async function flushFileSystem(folder: string, files: () => Promise<ReadonlyArray<string>>): Promise<void> {
-  if (process.platform === "linux" && !folder.includes("\n")) {
+export async function flushFiles(root: string, files: ReadonlyArray<string>): Promise<void> {
+  if (files.length > FEW_FILES && process.platform === "linux" && !root.includes("\n")) {
     syncShell ??= startSyncShell()
-    if (await syncShell(folder)) return
+    if (await syncShell(root)) return
   }
-  await flushEach(await files())
-}
-
-async function flushEach(files: ReadonlyArray<string>) {
-  // Windows cannot open a folder, and needs no flush of one.
-  const folders = process.platform === "win32" ? [] : new Set(files.map((file) => dirname(file)))
-  const waiting = [...folders, ...files]
+  // A new folder is safe only with the one above it. Windows cannot open a folder, and needs no flush of one.
+  const folders = new Set<string>()
+  for (const file of process.platform === "win32" ? [] : files)
+    for (let name = file; name.length >= root.length && !folders.has(dirname(name)); name = dirname(name))
+      folders.add(dirname(name))
+  const waiting = [...folders, ...new Set(files)]
   const flushWaiting = async () => {
     for (let name = waiting.pop(); name !== undefined; name = waiting.pop()) {
       // A removal is flushed with its folder.
       const handle = await open(name, process.platform === "win32" ? "r+" : "r").catch((cause) => {
-        if (cause.code !== "ENOENT") throw cause
+        // The folder above the root need not be ours to read.
+        if (cause.code !== "ENOENT" && name.length >= root.length) throw cause
       })
       await handle?.sync().finally(() => handle.close())
     }

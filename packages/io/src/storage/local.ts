@@ -4,9 +4,12 @@ import { homedir } from "node:os"
 import * as path from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
 import { FileError, fileError, reasonOf } from "../errors.ts"
-import { flushFileSystem } from "./flush.ts"
+import { remembering } from "../remembering.ts"
+import { flushFiles } from "./flush.ts"
+import { LINKERS } from "./local-links.ts"
 import { containment, isLink } from "./local-places.ts"
-import type { ByteSink, ByteSource, FileInfo, Storage, StorageProvider } from "./storage.ts"
+import type { ByteSink, ByteSource, FileInfo, Linking, Original, Storage, StorageProvider } from "./storage.ts"
+import { isNewer } from "./storage.ts"
 
 // Calls are synchronous. Units run on their own threads, where a hop to libuv's pool would only cost time.
 
@@ -36,6 +39,9 @@ const REMEDIES: Readonly<Record<string, string>> = {
 }
 const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]
 
+const NO_LINKS = ["EXDEV", "ENOTSUP", "EOPNOTSUPP", "ENOSYS", "ENOTTY", "EINVAL"]
+
+const pathOfUri = remembering((uri) => fileURLToPath(uri))
 const codeOf = (cause: unknown) => (cause as NodeJS.ErrnoException).code ?? ""
 
 function naming<A>(file: string, act: () => A): A {
@@ -89,6 +95,8 @@ class LocalStorage implements Storage {
   private readonly prefix: string
   private readonly escapingFolders = new Map<string, string | undefined>()
   private readonly contains: (file: string) => boolean
+  /** A kind of link, and the URI of a tree to which this one can have none. */
+  private readonly unlinkable = new Set<string>()
   private ownFolders: string[] | undefined
   /** What `stat` last saw to be no link, since `escapes` is asked next. */
   private lastSeenFile: string | undefined
@@ -115,7 +123,8 @@ class LocalStorage implements Storage {
     const stats = own?.isSymbolicLink() ? statOf(file) : own
     this.lastSeenFile = own?.isFile() ? relative : undefined
     if (!stats?.isFile()) return undefined
-    return { path: relative, size: stats.size, version: String(stats.mtimeMs), changed: stats.ctimeMs }
+    const info = { path: relative, size: stats.size, version: String(stats.mtimeMs), changed: stats.ctimeMs }
+    return stats.nlink > 1 ? Object.assign(info, { isLinked: true }) : info
   }
 
   async escapes(relative: string) {
@@ -198,10 +207,13 @@ class LocalStorage implements Storage {
     }
   }
 
+  /** In a folder for each writer: files made in one folder by several threads wait for its lock. */
+  private nextTemporary() {
+    return `${this.prefix}${TEMPORARY}/${this.writer}/${this.temporaries++}`
+  }
+
   private begin(relative: string) {
-    const name = this.at(relative)
-    // A folder for each writer: files made in one folder by several threads wait for its lock.
-    const temporary = this.at(`${TEMPORARY}/${this.writer}/${this.temporaries++}`)
+    const [name, temporary] = [this.at(relative), this.nextTemporary()]
     const descriptor = naming(name, () => inFolderOf(temporary, () => fs.openSync(temporary, "w")))
     let state: "open" | "closed" | "published" = "open"
     const close = () => {
@@ -254,6 +266,27 @@ class LocalStorage implements Storage {
     return true
   }
 
+  async link({ uri, file, size, version, notAfter }: Original, relative: string, how: Linking) {
+    if (!uri.startsWith("file:") || this.unlinkable.has(how + uri)) return false
+    const [from, name, temporary] = [path.join(pathOfUri(uri), file), this.at(relative), this.nextTemporary()]
+    try {
+      inFolderOf(temporary, () => LINKERS[how](from, temporary))
+      const stats = fs.statSync(how === "hard" ? temporary : from)
+      const now = String(stats.mtimeMs)
+      const hasChanged = version === undefined ? notAfter !== undefined && isNewer(now, notAfter) : now !== version
+      if (stats.size !== size || hasChanged) return false
+      inFolderOf(name, () => fs.renameSync(temporary, name))
+      return true
+    } catch (cause) {
+      // Any other fault is met again, and named, by the copy that follows.
+      if (NO_LINKS.includes(codeOf(cause))) this.unlinkable.add(how + uri)
+      return false
+    } finally {
+      // It is still there after a rename, too, if both names were of one file.
+      if (fs.existsSync(temporary)) fs.unlinkSync(temporary)
+    }
+  }
+
   async append(folder: string, text: string) {
     const name = this.at(`${folder}/${this.writer}`)
     naming(name, () => inFolderOf(name, () => fs.appendFileSync(name, text)))
@@ -297,7 +330,10 @@ class LocalStorage implements Storage {
 
   async flush(written: Parameters<Storage["flush"]>[0]) {
     try {
-      await flushFileSystem(this.root, async () => Array.from(await written(), (relative) => this.at(relative)))
+      await flushFiles(
+        this.root,
+        Array.from(await written(), (relative) => this.at(relative)),
+      )
     } catch (cause) {
       throw fileError(this.root, `writes did not reach the disk: ${REMEDIES[codeOf(cause)] ?? reasonOf(cause)}.`)
     }

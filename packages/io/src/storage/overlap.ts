@@ -12,6 +12,11 @@ export async function mapAtOnce<A, B>(
   items: Iterable<A>,
   act: (item: A) => Promise<B>,
 ): Promise<B[]> {
+  if (requestsAtOnce === 1) {
+    const results: B[] = []
+    for (const item of items) results.push(await act(item))
+    return results
+  }
   const running = new Set<Promise<B>>()
   const tracked = (item: A) => {
     const call: Promise<B> = act(item).finally(() => running.delete(call))

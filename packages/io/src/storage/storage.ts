@@ -9,7 +9,12 @@ export interface FileInfo {
   readonly version: string
   /** On a disk, the time of the file's last change of any kind, which no program can set back as it can `version`. */
   readonly changed?: number
+  /** It has hard links, and changes when any of them is edited. */
+  readonly isLinked?: boolean
 }
+
+/** On a disk, whether a file was written after a time that is the `version` of another. */
+export const isNewer = (version: string, than: string | undefined): boolean => !(Number(version) <= Number(than))
 
 export interface ByteSource {
   /** For messages. */
@@ -31,6 +36,19 @@ export interface ByteSink {
   finish(): Promise<void>
   /** Does nothing after `finish`. */
   abort(): Promise<void>
+}
+
+/** Ways for a new file to share the blocks of an old one: until either changes, or as the very same file. */
+export type Linking = "clone" | "hard"
+
+/** A whole file in any storage, as it was when its content was known. */
+export interface Original {
+  readonly uri: string
+  readonly file: string
+  readonly size: number
+  readonly version?: string
+  /** Without a `version`: that of a file which was written after this one. */
+  readonly notAfter?: string
 }
 
 /**
@@ -60,6 +78,8 @@ export interface Storage {
   create(path: string): Promise<ByteSink>
   /** Writes content whose name is its hash, unless it is there already. Says whether it wrote. */
   putOnce(path: string, bytes: Uint8Array): Promise<boolean>
+  /** Gives `path` an original's content without copying it. Says whether it could, and the original was unchanged. */
+  link?(original: Original, path: string, how: Linking): Promise<boolean>
   /** Adds text to a log, which is all the files in `folder`, in no order. Several writers can share one. */
   append(folder: string, text: string): Promise<void>
   /** Replaces a file only if it still has `version` (undefined: only if it is absent). Says whether it did. */

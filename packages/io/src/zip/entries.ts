@@ -1,4 +1,5 @@
-import { crc32, inflateRawSync } from "node:zlib"
+import { inflateRawSync } from "node:zlib"
+import { crc32 } from "@node-rs/crc32"
 import { Damage } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
 import { type Scratch, worthwhileRead } from "../storage/reading.ts"

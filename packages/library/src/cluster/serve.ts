@@ -1,12 +1,14 @@
 import { hostname } from "node:os"
 import { Cache } from "@trajmill/engine/cache"
 import { attempt, usageError } from "@trajmill/engine/errors"
+import type { Address } from "@trajmill/engine/files"
 import { fromParcel, toParcel } from "@trajmill/engine/parcel"
 import { type Reply, toReply } from "@trajmill/engine/replies"
 import { Executor, Notice, StorageAccess } from "@trajmill/engine/services"
 import { checkGiven, Unit } from "@trajmill/engine/task"
 import { fileError } from "@trajmill/io/errors"
 import { displayUri } from "@trajmill/io/open/storages"
+import { journalFiles } from "@trajmill/io/storage/journal"
 import { readAll, type Storage } from "@trajmill/io/storage/storage"
 import { counted } from "@trajmill/model/finding"
 import { taskNamed } from "@trajmill/pipeline/tasks"
@@ -40,8 +42,12 @@ const redeem = (ticket: Ticket, name: string, allowScripts: boolean) =>
     if (task.runsScript?.(given) && !allowScripts) return yield* usageError(NO_SCRIPTS)
     notice(`Began ${task.name} unit ${ticket.id}.`)
     const { output, receipt = toParcel({ output }) } = yield* executor.run(task, unit, workspace)
-    const [written] = task.files?.(given, output) ?? []
-    if (written) yield* attempt(async () => (await storages.open(written.uri)).flush(() => []))
+    const written = [...(task.files?.(given, output) ?? [])]
+    const flush = async ({ uri }: Address) => {
+      const storage = await storages.open(uri)
+      await storage.flush(async () => [...(await journalFiles(storage)), ...written.map(({ file }) => file)])
+    }
+    yield* attempt(() => written[0] && flush(written[0]))
     yield* attempt(() => workspace.remember(unit.key, receipt))
     notice(`Finished ${task.name} unit ${ticket.id}.`)
     return digestOf(output)

@@ -13,6 +13,7 @@ import type { ExportRun } from "../rows/export-run.ts"
 import type { Flow, Reading } from "../rows/reading.ts"
 import { mediaProblems } from "./problems.ts"
 import { mediaTask } from "./task.ts"
+import { noteUnlinked } from "./unlinked.ts"
 
 /** The media ids that rows use, each once, in the order in which they lie. */
 export function mediaIdsOf(media: MediaTable, rows: Iterable<Pick<CatalogEntry, "mediaIds">>): number[] {
@@ -51,9 +52,10 @@ function planReading(media: MediaTable, unread: ReadonlyArray<number>, reading: 
 export const readMedia = (media: MediaTable, rows: Iterable<Pick<CatalogEntry, "mediaIds">>, reading: Reading) =>
   Effect.suspend(() => {
     const unread = mediaIdsOf(media, rows).filter((mediaId) => !media.isRead(mediaId))
-    return Stream.runForEach(runUnits("media", planReading(media, unread, reading)), ({ about, output }) =>
-      Effect.sync(() => {
-        for (const [at, mediaId] of about.entries()) media.record(mediaId, output.items[at] as Inspected)
+    return Stream.runForEach(runUnits("media", planReading(media, unread, reading)), (done) =>
+      Effect.suspend(() => {
+        for (const [at, mediaId] of done.about.entries()) media.record(mediaId, done.output.items[at] as Inspected)
+        return noteUnlinked(reading, done)
       }),
     )
   })

@@ -4,13 +4,14 @@ import type { Origin, WantedMedia } from "@trajmill/media/origins"
 import type { MediaTable } from "@trajmill/media/table"
 import { indexedMedia } from "@trajmill/store/indexes"
 import { UNTRUSTED_FILES } from "@trajmill/store/layout"
-import { readManifest } from "@trajmill/store/manifest"
+import { MANIFEST, readManifest } from "@trajmill/store/manifest"
 import { readPaths } from "@trajmill/store/path-lists"
+import type { Reading } from "../rows/reading.ts"
 import { findMedia } from "./found-media.ts"
 
 /** The places that have a content already, so that a source need not be read twice. Each read checks the hash. */
 export class ExistingCopies {
-  private readonly loose: { readonly uri: string; readonly stored: Uint8Array }[] = []
+  private readonly loose: { readonly uri: string; readonly stored: Uint8Array; readonly notAfter?: string }[] = []
   private readonly packs: Omit<Origin, "range">[] = []
   private readonly packOf: Int32Array
   private readonly offsetOf: Float64Array
@@ -21,19 +22,20 @@ export class ExistingCopies {
   }
 
   /** The stores are listed on first use, which a run with all its work cached never comes to. */
-  static lazily(media: MediaTable, stores: ReadonlyArray<Storage> = []): () => Promise<ExistingCopies> {
+  static lazily(media: MediaTable, { stores = [], outputs = [] }: Reading): () => Promise<ExistingCopies> {
     const find = async () => {
       const copies = new ExistingCopies(media)
-      for (const store of new Set(stores)) await unlessUnreadable(() => copies.add(store))
+      for (const store of new Set(stores)) await unlessUnreadable(() => copies.add(store, outputs.includes(store)))
       return copies
     }
     let found: Promise<ExistingCopies> | undefined
     return () => (found ??= find())
   }
 
-  private async add(store: Storage) {
-    const stored = await findMedia(store, this.media, await readPaths(store, UNTRUSTED_FILES), false)
-    this.loose.push({ uri: store.uri, stored })
+  private async add(store: Storage, isOfThisRun: boolean) {
+    const stored = await findMedia(store, this.media, await readPaths(store, UNTRUSTED_FILES))
+    const notAfter = isOfThisRun ? undefined : ((await store.stat(MANIFEST))?.version ?? "0")
+    this.loose.push({ uri: store.uri, stored, notAfter })
     const manifest = await readManifest(store)
     for await (const { sha256, archive, offset } of manifest?.archives.length ? indexedMedia(store, manifest) : []) {
       const content = this.media.contents.find(sha256)
@@ -52,7 +54,11 @@ export class ExistingCopies {
     const folder = this.loose.find(({ stored }) => stored[content])
     const pack = this.packs[this.packOf[content] as number]
     const range = { offset: this.offsetOf[content] as number, length: contents.bytesOf(content) }
-    const held = folder ? [{ uri: folder.uri, file: contents.pathOf(content) }] : pack ? [{ ...pack, range }] : []
+    const held = folder
+      ? [{ uri: folder.uri, file: contents.pathOf(content), notAfter: folder.notAfter }]
+      : pack
+        ? [{ ...pack, range }]
+        : []
     return [...held, this.media.originOf(mediaId)]
   }
 

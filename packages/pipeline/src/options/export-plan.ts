@@ -14,6 +14,8 @@ export interface ExportPlan {
   readonly settings: ExportSettings
   readonly splitBy: ReadonlyArray<SplitKey>
   readonly shardSize: number
+  /** It changes no byte of the dataset, and so is in no record. */
+  readonly link: NonNullable<ExportOptions["link"]>
   readonly selection: Selection
   /** The options that decide what the dataset holds, for its manifest. */
   readonly record: Readonly<Record<string, unknown>>
@@ -59,5 +61,5 @@ export function planExport(options: ExportOptions): ExportPlan {
     shardSize,
     ...selection.record,
   }
-  return { exporter: target, settings, splitBy, shardSize, selection, record }
+  return { exporter: target, settings, splitBy, shardSize, link: options.link ?? "clone", selection, record }
 }

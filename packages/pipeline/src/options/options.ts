@@ -92,6 +92,16 @@ export const TRANSFORM_OPTIONS = {
   },
 } satisfies OptionTable
 
+/** A recipe can also give this for all its exports. */
+export const LINK_OPTIONS = {
+  link: {
+    schema: choice(["copy", "clone", "hard"]),
+    form: "value",
+    value: "HOW",
+    help: "media that is a file already: copy, clone (default; copies where the disk cannot) or hard",
+  },
+} satisfies OptionTable
+
 /** What is written. */
 export const WRITING_OPTIONS = {
   to: { schema: choice(targets), form: "value", value: "TARGET", help: `${targets.join(", ")} (default: canonical)` },
@@ -119,6 +129,7 @@ export const WRITING_OPTIONS = {
     value: "MODE",
     help: "files, embed, pack or reference (default: what suits the target)",
   },
+  ...LINK_OPTIONS,
   mediaPrefix: {
     schema: Path,
     form: "value",

@@ -8,7 +8,7 @@ import { decodeOptions } from "../values/decode.ts"
 import { parseYaml } from "../values/text-files.ts"
 import { byName, kebab, listOf, type OptionTable, Path } from "../values/values.ts"
 import type { ExportRequest } from "./export-plan.ts"
-import { EXPORT_OPTIONS, INGEST_OPTIONS, type IngestOptions } from "./options.ts"
+import { EXPORT_OPTIONS, INGEST_OPTIONS, type IngestOptions, LINK_OPTIONS } from "./options.ts"
 
 /** A table's options under the names of their flags. */
 const keysOf = (table: OptionTable) =>
@@ -32,6 +32,9 @@ const Recipe = Schema.Struct({
     description: "NAME: PATH for each source, or a list as on the command line",
   }),
   ...keysOf(INGEST_OPTIONS),
+  link: Schema.optional(LINK_OPTIONS.link.schema).annotations({
+    description: "for each export that has no link of its own",
+  }),
   transform: Schema.optional(GivenSteps),
   exports: Schema.Array(Export),
 })
@@ -64,6 +67,7 @@ export const parseRecipe = (
     const {
       sources: given,
       exports,
+      link,
       transform: shared = [],
       ...options
     } = yield* decodeOptions(Recipe, value, (path) => keyPath(path) || "the recipe")
@@ -73,6 +77,6 @@ export const parseRecipe = (
     const sources = Array.isArray(given) ? given : Object.entries(given).map(([name, path]) => `${name}=${path}`)
     if (sources.length === 0 || exports.length === 0)
       return yield* usageError("needs at least one source and one export.")
-    const withSteps = exports.map((one) => ({ ...one, transform: [...shared, ...(one.transform ?? [])] }))
+    const withSteps = exports.map((one) => ({ link, ...one, transform: [...shared, ...(one.transform ?? [])] }))
     return { options: { ...options, sources }, exports: withSteps }
   }).pipe(Effect.mapError(({ message }) => usageError(`${file}: ${message}`)))

@@ -17,7 +17,7 @@ import { inspection } from "@trajmill/media/inspect"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
-import type { DataFile, SourcePlan } from "../sources/source-plan.ts"
+import type { DataFile, NamedSource, SourcePlan } from "../sources/source-plan.ts"
 import { holdsFragment } from "./fragment.ts"
 import type { Flow, Reading } from "./reading.ts"
 import { rowsTask, Slice } from "./task.ts"
@@ -81,6 +81,7 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
       about: { plan, isFirstOfFile },
       places: (key, workspace) => ({
         ...{ uri, files, joined, mediaDestination: reading.mediaDestination ?? null },
+        ...{ source: (plan.sources[0] as NamedSource).name, filters: reading.filters ?? [[]] },
         fragment: workspace.addressOf("fragments", key),
       }),
       bytes: slice?.bytes ?? sumOf(read, (file) => file.size),

@@ -1,12 +1,15 @@
 import { getOrAdd } from "@trajmill/engine/collections"
 import type { Storages } from "@trajmill/io/open/storages"
 import { MediaFinder, type MediaSpace } from "@trajmill/media/finder"
+import type { Probed } from "@trajmill/media/inspect"
 import { isProbed } from "@trajmill/media/inspect"
 import { MediaTable } from "@trajmill/media/table"
 import type { Problem } from "@trajmill/model/finding"
 import type { DataFile, NamedSource, SourcePlan } from "../sources/source-plan.ts"
 import type { Place } from "./entry.ts"
 import type { MediaKey } from "./path-runs.ts"
+import type { Trust } from "./trusted-records.ts"
+import { trustIn } from "./trusted-records.ts"
 
 /** Gives the media that rows name its ids in the run's table. */
 export class MediaLocator {
@@ -14,7 +17,17 @@ export class MediaLocator {
   private readonly finders = new Map<MediaSpace, MediaFinder>()
   private readonly containers = new Map<DataFile, number>()
 
+  private readonly trusted = new Map<SourcePlan, Trust | undefined>()
+
   constructor(private readonly storages: Storages) {}
+
+  /** From now on, this source's loose media counts as read wherever its rows record all that reading would show. */
+  async trustRecords(plan: SourcePlan): Promise<void> {
+    const { manifest, uri } = plan
+    // Other storages have no links, so their media is read in any case.
+    if (manifest?.media.mode === "files" && uri.startsWith("file:"))
+      this.trusted.set(plan, await trustIn(await this.storages.open(uri), manifest))
+  }
 
   finderOf(space: MediaSpace): MediaFinder {
     return getOrAdd(this.finders, space, () => new MediaFinder(this.storages, this.table, space))
@@ -34,6 +47,7 @@ export class MediaLocator {
     // Messages name the source as `--media-root` does, which knows nothing of the names in plain rows.
     const owner = plan.manifest ? source : (plan.sources[0] as NamedSource)
     const finder = this.finderOf(owner.media)
+    const trust = this.trusted.get(plan)
     const mediaIds = new Array<number>(keys.length)
     for (const [index, key] of keys.entries()) {
       if (typeof key !== "string" && "embedded" in key) {
@@ -49,9 +63,20 @@ export class MediaLocator {
       const sought = typeof at === "string" ? finder.find(at, owner) : finder.findAt(at, owner)
       const found = typeof sought === "number" ? sought : await sought
       if (typeof found !== "number") problems.push({ ...found, field: `media[${index}]` })
-      else mediaIds[index] = typeof key === "string" ? found : table.promise(found, key.sha256)
+      else
+        mediaIds[index] =
+          typeof key === "string"
+            ? found
+            : this.expect(found, key.recorded, trust?.(place.id ?? "", table.versionOf(found)))
     }
     return mediaIds
+  }
+
+  private expect(found: number, recorded: Probed, isTrusted = false) {
+    const [{ table }, [sha256, mime, bytes]] = [this, recorded]
+    const mediaId = table.promise(found, sha256)
+    if (isTrusted && mime >= 0 && table.sizeOf(mediaId) === bytes) table.record(mediaId, recorded)
+    return mediaId
   }
 
   private containerOf({ uri, files }: SourcePlan, path: string) {

@@ -1,4 +1,4 @@
-import { Inspected } from "@trajmill/media/inspect"
+import { Inspected, Probed } from "@trajmill/media/inspect"
 import { MediaLocation } from "@trajmill/model/trajectory"
 import * as Schema from "effect/Schema"
 
@@ -11,10 +11,10 @@ const LONGEST_PATH = 4096
 
 const Text = Schema.String
 
-/** How a row names a media item: by a path, by a place with a promised hash, or by bytes that it embeds. */
+/** How a row names a media item: by a path, by a place with its recorded facts, or by bytes that it embeds. */
 const MediaKey = Schema.Union(
   Text,
-  Schema.Struct({ storedAt: Schema.Union(Text, MediaLocation), sha256: Text }),
+  Schema.Struct({ storedAt: Schema.Union(Text, MediaLocation), recorded: Probed }),
   /** A number is the size of bytes that have not been inspected. */
   Schema.Struct({ embedded: Schema.Union(Inspected, Schema.Number), sha256: Schema.optional(Text) }),
 )

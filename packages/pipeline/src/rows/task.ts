@@ -1,18 +1,20 @@
 import type { Draft, PlacedRecord } from "@trajmill/dialects/dialect"
 import { dialectNamed } from "@trajmill/dialects/registry/dialects"
 import { attempt } from "@trajmill/engine/errors"
-import { Address } from "@trajmill/engine/files"
+import { Address, ContentStore } from "@trajmill/engine/files"
 import { openContents, openSink, pulled } from "@trajmill/engine/resources"
 import { defineTask } from "@trajmill/engine/task"
 import { asBuffer } from "@trajmill/io/json/values"
 import { loadContainer, recordsOf } from "@trajmill/io/open/containers"
 import type { ContentWriter } from "@trajmill/io/storage/content-writer"
 import type { Storage } from "@trajmill/io/storage/storage"
-import { Inspection, inspect, storedFiles } from "@trajmill/media/inspect"
+import { Inspection, inspect, probedOf, storedFiles } from "@trajmill/media/inspect"
+import { callsOf, modalityOf } from "@trajmill/model/views"
 import { requireIntact } from "@trajmill/store/indexes"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
+import { Filter, mayPass } from "../options/filters.ts"
 import { DataFile } from "../sources/source-plan.ts"
 import { DecodedRecords, RecordGatherer } from "./decoded.ts"
 import { KeptRows, RowKeeper } from "./facts.ts"
@@ -42,7 +44,11 @@ const Places = Schema.Struct({
   files: Schema.Array(DataFile),
   joined: Schema.Array(DataFile),
   /** The storage in which to keep media that rows embed. */
-  mediaDestination: Schema.NullOr(Text),
+  mediaDestination: Schema.NullOr(ContentStore),
+  /** The source of the rows that name none. */
+  source: Text,
+  /** A row's media is kept if it may pass all of one of these lists. */
+  filters: Schema.Array(Schema.Array(Filter)),
   fragment: Address,
 })
 type Given = typeof Input.Type & typeof Places.Type
@@ -94,15 +100,24 @@ async function* joinedRecords(
   yield batch
 }
 
-async function mediaKeysOf(draft: Draft, { check, defersEmbedded }: Given, destination: ContentWriter | undefined) {
+function mayBeExported({ source, domain, kind, messages }: Draft, given: Given) {
+  if (given.filters.some((filters) => filters.length === 0)) return true
+  const labels = {
+    ...{ source: [source ?? given.source], domain: [domain], kind: [kind] },
+    ...{ modality: [modalityOf(messages)], tool: callsOf(messages).map(({ name }) => name) },
+  }
+  return given.filters.some((filters) => filters.every((filter) => mayPass(filter, labels)))
+}
+
+async function mediaKeysOf(draft: Draft, given: Given, destination: ContentWriter | undefined) {
+  const { check, defersEmbedded } = given
+  const store = destination && mayBeExported(draft, given) ? destination.put.bind(destination) : undefined
   const keys: MediaKey[] = []
-  for (const { path, bytes, storedAt, sha256 } of draft.media) {
-    if (bytes)
-      keys.push({
-        embedded: defersEmbedded ? bytes.length : await inspect(() => asBuffer(bytes), check, destination),
-        sha256,
-      })
-    else keys.push(storedAt && sha256 ? { storedAt, sha256 } : (path ?? ""))
+  for (const { path, bytes, storedAt, recorded } of draft.media) {
+    if (bytes) {
+      const embedded = defersEmbedded ? bytes.length : await inspect(() => asBuffer(bytes), check, store)
+      keys.push({ embedded, sha256: recorded?.sha256 })
+    } else keys.push(storedAt && recorded ? { storedAt, recorded: probedOf(recorded) } : (path ?? ""))
   }
   return joinPaths(keys)
 }

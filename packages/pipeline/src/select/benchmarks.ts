@@ -68,7 +68,7 @@ const itemsOf = (reading: Reading, plan: BenchmarkPlan) =>
     if ("sources" in plan) {
       const { media, rows, counts } = yield* Stream.fromIterable(plan.sources).pipe(
         decode(reading),
-        validate,
+        validate(reading),
         unify(reading),
       )
       return { media, items: rows as ReadonlyArray<Item>, rejected: sumOf(counts.values(), ({ rejected }) => rejected) }

@@ -1,6 +1,7 @@
 import { compareText } from "@trajmill/engine/collections"
 import { usageError } from "@trajmill/engine/errors"
 import { quote } from "@trajmill/model/finding"
+import { loosely } from "../options/filters.ts"
 import type { CatalogEntry, Entries } from "../rows/entry.ts"
 import { didYouMean } from "../values/values.ts"
 
@@ -17,12 +18,6 @@ export interface Names {
 export const unchecked = (rows: Entries): Names => ({ rows, refuse() {}, warn() {} })
 
 const MOST_LISTED = 30
-
-const loosely = (text: string) =>
-  text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s_,-]+/g, "")
 
 /** The label itself, or else those that differ only in case and separators, as folder names do. */
 export const labelsLike = (typed: string, labels: ReadonlyArray<string>): string[] =>

@@ -1,4 +1,6 @@
 import { attempt, type RunError } from "@trajmill/engine/errors"
+import type { FileInfo } from "@trajmill/io/storage/storage"
+import { isNewer } from "@trajmill/io/storage/storage"
 import type { Output } from "@trajmill/store/output"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
@@ -33,11 +35,15 @@ export interface Written<Index> {
 function writingTo(run: ExportRun, output: Output): Writing {
   const { media } = run.catalog
   let found: Promise<Uint8Array> | undefined
+  // An edit to the original of a hard link changes the link too, and may keep its size.
+  const isWhole = ({ size, version, isLinked }: FileInfo, content: number) =>
+    size === media.contents.bytesOf(content) && !(isLinked && isNewer(version, output.version))
   return {
     ...run,
     output,
-    copies: ExistingCopies.lazily(media, run.reading.stores),
-    found: () => (found ??= findMedia(output.storage, media, output.untrustedFiles, output.hadMedia)),
+    copies: ExistingCopies.lazily(media, run.reading),
+    found: () =>
+      (found ??= findMedia(output.storage, media, output.untrustedFiles, output.hadMedia ? isWhole : undefined)),
   }
 }
 

@@ -2,41 +2,58 @@ import { sumOf } from "@trajmill/engine/collections"
 import { cutByContent, rankOfText } from "@trajmill/engine/cut"
 import { fingerprint } from "@trajmill/engine/digest"
 import { attempt } from "@trajmill/engine/errors"
+import { ContentStore } from "@trajmill/engine/files"
 import { openContents } from "@trajmill/engine/resources"
 import { runUnits, type Work } from "@trajmill/engine/runner"
 import { defineTask } from "@trajmill/engine/task"
 import { ITEM_BYTES, MEDIA_UNIT_BYTES } from "@trajmill/media/inspect"
-import { mapFetched } from "@trajmill/media/origins"
+import { isLoose, mapFetched } from "@trajmill/media/origins"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
+import { noteUnlinked } from "../media/unlinked.ts"
 import { distinctMediaIds, indexLines, type MediaSink, NamedMedia, type Writing } from "./sink.ts"
 
 export const copyTask = defineTask({
   name: "copy",
   version: 1,
   input: Schema.Struct({ to: Schema.String, paths: Schema.String }),
-  places: Schema.Struct({ items: Schema.Array(NamedMedia) }),
-  output: Schema.Null,
-  run: ({ to, items }, storages) =>
+  places: Schema.Struct({
+    link: ContentStore.fields.link,
+    /** With `size`, a whole file of that size counts as the item, and a hard link to it needs no reading. */
+    items: Schema.Array(Schema.Struct({ ...NamedMedia.fields, size: Schema.optional(Schema.Number) })),
+  }),
+  output: Schema.Struct({ unlinked: Schema.Number }),
+  run: ({ to, link, items }, storages) =>
     Effect.gen(function* () {
-      const contents = yield* openContents(storages, to)
-      yield* mapFetched(storages, items, (bytes, { path }) => contents.put(path, bytes))
+      const contents = yield* openContents(storages, { uri: to, link })
+      const unlinked = yield* attempt(async () => {
+        const left = []
+        for (const item of items) {
+          const { path, size, origins } = item
+          const whole = size === undefined ? undefined : origins.find(isLoose)
+          if (!(whole && (await contents.linkUnread(path, { ...whole, size: size as number })))) left.push(item)
+        }
+        return left
+      })
+      yield* mapFetched(storages, unlinked, (bytes, { path }, original) => contents.put(path, bytes, original))
       yield* attempt(() => contents.finish())
-      return null
+      return { unlinked: contents.unlinked }
     }),
   files: ({ to, items }) => items.map(({ path }) => ({ uri: to, file: path })),
 })
 
 /** Copies media into the output. `beforeFirst` runs only if there is something to copy. */
 export function copyFiles<Item>(
-  { catalog: { media }, output, copies }: Writing,
+  { catalog: { media }, plan: { link }, reading, output, copies }: Writing,
   all: ReadonlyArray<Item>,
   mediaIdOf: (item: Item) => number,
   pathOf: (item: Item) => string,
   beforeFirst?: () => Promise<void>,
 ) {
   const sizeOf = (item: Item) => media.sizeOf(mediaIdOf(item))
+  // After a repair or a killed run, nothing is linked before it has been checked.
+  const linksUnread = link === "hard" && output.untrustedFiles.size === 0
   let prepared: Promise<void> | undefined
   const cuts = cutByContent(
     all,
@@ -53,14 +70,18 @@ export function copyFiles<Item>(
         prepared ??= beforeFirst?.()
         await prepared
         const found = await copies()
-        return { items: items.map((item) => ({ path: pathOf(item), ...found.wanted(mediaIdOf(item)) })) }
+        const named = (item: Item) => {
+          const { sha256, origins } = found.wanted(mediaIdOf(item))
+          return { path: pathOf(item), sha256, origins, size: linksUnread ? sizeOf(item) : undefined }
+        }
+        return { link, items: items.map(named) }
       },
       bytes: sumOf(items, sizeOf),
       // These files were found absent a moment ago, whatever a receipt says.
       holds: () => false,
     }),
   )
-  return Stream.runDrain(runUnits("copy", works))
+  return Stream.runForEach(runUnits("copy", works), (done) => noteUnlinked(reading, done))
 }
 
 /** Media is stored as it is read. This adds what there was no need to read, what a step made, and what has gone since. */

@@ -43,7 +43,7 @@ interface Answered {
 const threw = ({ problems }: StepOutcome) => problems?.[0]?.code === "step-failed"
 
 function planStep({ catalog: { media }, reading }: ExportRun, { code, ...step }: Step, rows: Entries) {
-  const copies = ExistingCopies.lazily(media, reading.stores)
+  const copies = ExistingCopies.lazily(media, reading)
   const weightOf = (row: CatalogEntry) =>
     Math.max(UNIT_BYTES / UNIT_ROWS, row.length, (mediaBytesOf(media, row) * UNIT_BYTES) / MEDIA_UNIT_BYTES)
 
