@@ -39,6 +39,12 @@ export class ByteBuilder {
     return this
   }
 
+  /** Not text: the low 32 bits of a number, little-endian. */
+  word(number: number): this {
+    this.length = this.room(4).writeUInt32LE(number >>> 0, this.length)
+    return this
+  }
+
   bytes(bytes: Uint8Array): this {
     this.room(bytes.length).set(bytes, this.length)
     this.length += bytes.length

@@ -124,7 +124,7 @@ export class OriginReader {
 
   private async hold(address: Address) {
     if (this.held && sameFile(this.held, address)) return this.held
-    await this.close()
+    await this.letGo()
     const source = await (await this.storages.open(address.uri)).open(address.file)
     const { uri, file } = address
     this.held = { uri, file, source, entries: new EntryReader(source, this.scratch), records: new RecordCursor(source) }
@@ -132,6 +132,11 @@ export class OriginReader {
   }
 
   async close(): Promise<void> {
+    for (const scratch of [this.scratch, this.looseScratch]) scratch.release()
+    await this.letGo()
+  }
+
+  private async letGo() {
     const source = this.held?.source
     this.held = undefined
     await source?.close()

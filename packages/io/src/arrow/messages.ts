@@ -1,18 +1,28 @@
 import type { Message, Schema } from "apache-arrow"
 import { Refusal } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
-import { ReadAhead, worthwhileRead } from "../storage/reading.ts"
+import { ReadAhead } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import { arrow, Footer } from "./library.ts"
 
 const MAGIC = "ARROW1"
 const CONTINUATION = -1
 const END_OF_STREAM = Buffer.from([255, 255, 255, 255, 0, 0, 0, 0])
-const READ_AHEAD_BYTES = 1 << 16
+const METADATA_GUESS = 1 << 12
 
+/** A message, and where it and its body lie. */
 export interface Framed {
   readonly message: Message
-  readonly body: Buffer
+  readonly offset: number
+  readonly bodyStart: number
+  readonly end: number
+}
+
+export interface IpcFile {
+  readonly schema: Schema
+  /** Dictionaries and batches, in the order in which they apply. No body is read. */
+  messages(): AsyncIterable<Framed>
+  messageAt(offset: number): Promise<Framed>
 }
 
 export function refuseLargeBatch(bytes: number): void {
@@ -27,21 +37,21 @@ function requireMetadata(length: number, room: number) {
   throw new Refusal(`has ${length} bytes of metadata; the limit is ${LIMITS.footerBytes}. Write it as several files.`)
 }
 
-/** The schema of a file or a stream, and its dictionaries and batches in the order in which they apply. */
-export async function openIpc(source: ByteSource): Promise<{ schema: Schema; messages: AsyncIterable<Framed> }> {
+/** Opens a file or a stream. */
+export async function openIpc(source: ByteSource): Promise<IpcFile> {
   const { size } = source
-  const bytes = new ReadAhead(source, worthwhileRead(source, READ_AHEAD_BYTES))
-  async function messageAt(offset: number) {
+  const bytes = new ReadAhead(source, METADATA_GUESS)
+  async function messageAt(offset: number): Promise<Framed> {
     const prefix = await bytes.read(offset, 8)
     if (prefix.readInt32LE(0) !== CONTINUATION) throw new Error(`no message begins at byte ${offset}`)
     const length = prefix.readInt32LE(4)
     requireMetadata(length, size - offset - 8)
     const message = arrow.Message.decode(await bytes.read(offset + 8, length))
-    const start = offset + 8 + length
-    const end = start + message.bodyLength
-    if (!(end >= start && end <= size)) throw new Error("a batch is longer than the file")
+    const bodyStart = offset + 8 + length
+    const end = bodyStart + message.bodyLength
+    if (!(end >= bodyStart && end <= size)) throw new Error("a batch is longer than the file")
     refuseLargeBatch(message.bodyLength)
-    return { message, body: await bytes.read(start, message.bodyLength), end }
+    return { message, offset, bodyStart, end }
   }
 
   const tail = await source.read(Math.max(0, size - 10), Math.min(size, 10))
@@ -53,7 +63,7 @@ export async function openIpc(source: ByteSource): Promise<{ schema: Schema; mes
     const listed = async function* () {
       for (const { offset } of [...footer.dictionaryBatches(), ...footer.recordBatches()]) yield messageAt(offset)
     }
-    return { schema: footer.schema, messages: listed() }
+    return { schema: footer.schema, messages: listed, messageAt }
   }
 
   // A stream that stops between two batches would pass for a whole one.
@@ -67,5 +77,5 @@ export async function openIpc(source: ByteSource): Promise<{ schema: Schema; mes
       at = framed.end
     }
   }
-  return { schema: message.header(), messages: following() }
+  return { schema: message.header(), messages: following, messageAt }
 }

@@ -1,4 +1,4 @@
-import { constants, gunzipSync } from "node:zlib"
+import { unpackStart } from "../compression/gzip.ts"
 import { Refusal, unreadable } from "../errors.ts"
 import { jsonLines, jsonValues, packedJsonLines, packedJsonValues } from "../json/containers.ts"
 import type { Container, SourceRecord } from "../records/container.ts"
@@ -33,7 +33,7 @@ export async function sniffContainer(source: ByteSource): Promise<ContainerName>
   const head = await source.read(0, Math.min(source.size, HEAD_BYTES))
   if (!isGzip(head)) return typedKindOf(head) ?? sniffJson(source.name, head)
   try {
-    const unpacked = gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH })
+    const unpacked = unpackStart(head)
     if (typedKindOf(unpacked) || isGzip(unpacked)) {
       throw new Refusal("is gzipped, and what it holds is not JSON. Unpack it first; only JSON is read gzipped.")
     }

@@ -12,11 +12,12 @@ import { getMaxDefinitionLevel, getSchemaPath, isFlatColumn } from "hyparquet/sr
 import { Refusal } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
 import { ReadAhead, worthwhileRead } from "../storage/reading.ts"
+import { borrowMemory, returnMemory } from "../storage/spare-memory.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import { decompressorFor } from "./codecs.ts"
-import { borrowPage, LARGE_PAGE_BYTES, returnPages } from "./page-memory.ts"
 import { readingOf } from "./values.ts"
 
+const LARGE_PAGE_BYTES = 1 << 18
 const HEADER_BYTES = 1 << 12
 const LARGEST_HEADER_BYTES = 1 << 24
 const READ_AHEAD_BYTES = 1 << 16
@@ -81,7 +82,7 @@ export class ColumnCursor {
 
   /** The next rows, as hyparquet's assembler takes them. */
   async take(rows: number) {
-    returnPages(this.borrowed.passed.splice(0))
+    returnMemory(this.borrowed.passed.splice(0))
     const values: unknown[] = []
     const definitions: number[] = []
     const repetitions: number[] = []
@@ -119,7 +120,7 @@ export class ColumnCursor {
     if (!this.finish && !this.page) this.deferText()
     let started = 0
     while (this.level < this.levels || (await this.turnPage())) {
-      if (this.level === 0) returnPages(this.borrowed.passed.splice(0))
+      if (this.level === 0) returnMemory(this.borrowed.passed.splice(0))
       const { definitionLevels, repetitionLevels } = this.page as Page
       if (!repetitionLevels?.[this.level] && started++ === rows) return
       if ((definitionLevels?.[this.level] ?? this.defined) === this.defined) this.value++
@@ -194,13 +195,13 @@ export class ColumnCursor {
     const { codec } = this.column
     const ofMedia =
       stored >= LARGE_PAGE_BYTES && stored > size * 0.75 && (codec === "SNAPPY" || codec === "UNCOMPRESSED")
-    const into = ofMedia ? borrowPage(stored) : undefined
+    const into = ofMedia ? borrowMemory(stored) : undefined
     const body = await (into ? this.source.read(this.offset, stored, into) : this.bytes.read(this.offset, stored))
     this.offset += stored
     if (header.crc !== undefined && crc32(body) !== header.crc >>> 0) throw new Error(`${this.name} fails its CRC`)
     // The native decoder is faster on text, but cannot fill a buffer that it is given.
     const SNAPPY = (input: Uint8Array, length: number) => {
-      const output = borrowPage(length)
+      const output = borrowMemory(length)
       snappyUncompress(input, output)
       borrowed.push(output)
       return output
@@ -208,14 +209,14 @@ export class ColumnCursor {
     this.decoder.compressors = into ? { SNAPPY } : await decompressorFor(codec)
     const outputs = borrowed.length
     const page = readPage(readerOf(body), header, this.decoder, this.dictionary, 0)
-    if (into && borrowed.length > outputs) returnPages([into])
+    if (into && borrowed.length > outputs) returnMemory([into])
     else if (into) borrowed.push(into)
     return page
   }
 
   /** Call it once no value that was taken is needed. */
   release(): void {
-    returnPages(Object.values(this.borrowed).flatMap((pages) => pages.splice(0)))
+    returnMemory(Object.values(this.borrowed).flatMap((pages) => pages.splice(0)))
   }
 
   /** A header has no stated length, and its statistics can hold whole values. */

@@ -4,6 +4,7 @@ import { getPhysicalColumns, isListLike, isMapLike } from "hyparquet/src/schema.
 import { Refusal, unreadable } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
 import type { Container, RecordBatch, Slice } from "../records/container.ts"
+import { inShares } from "../records/container.ts"
 import { joinRanges, worthwhileRead } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import type { Columns, ColumnType } from "../tables/columns.ts"
@@ -12,6 +13,9 @@ import { ColumnCursor } from "./column-cursor.ts"
 import { parsersFor } from "./values.ts"
 
 const SLICE_BYTES = 16 << 20
+const SLICE_ROWS = 1 << 17
+// Each share has to decompress the pages before its own.
+const MOST_SHARES = 16
 const BATCH_BYTES = 1 << 20
 const BATCH_ROWS = 64
 const BATCH_VALUES = 1 << 18
@@ -71,7 +75,7 @@ async function* readGroup(
   source: ByteSource,
   footer: FileMetaData,
   group: RowGroup,
-  skipped = 0,
+  [skipped, end = Number(group.num_rows)]: readonly [first: number, end?: number],
   only?: ReadonlyArray<string>,
 ): AsyncGenerator<RecordBatch> {
   const isWanted = (name = "") => only?.includes(name) ?? true
@@ -86,9 +90,9 @@ async function* readGroup(
   const batches = Math.max(Number(group.total_byte_size) / BATCH_BYTES, values / BATCH_VALUES)
   const step = Math.max(1, Math.min(BATCH_ROWS, Math.floor(total / batches) || 1))
   for (const cursor of skipped > 0 ? cursors : []) await cursor.skip(skipped)
-  for (let done = skipped, count = 0; done < total; done += count) {
+  for (let done = skipped, count = 0; done < end; done += count) {
     // After a jump, one row may be all that is wanted.
-    count = Math.min(step, total - done, skipped > 0 ? done - skipped + 1 : step)
+    count = Math.min(step, end - done, skipped > 0 ? done - skipped + 1 : step)
     const leaves = new Map<string, Awaited<ReturnType<ColumnCursor["take"]>>>()
     for (const cursor of cursors) leaves.set(cursor.column.path_in_schema.join("."), await cursor.take(count))
     const columns = fields.map((field) => {
@@ -101,7 +105,8 @@ async function* readGroup(
     const rows = Array.from({ length: count }, (_, row) => columns.map(([name, values]) => [name, values[row]]))
     yield { records: rows.map((row) => typedRecord(() => Object.fromEntries(row))), lines: 0 }
   }
-  if (total > 0 && !cursors.every((cursor) => cursor.exhausted)) throw new Error("a column has too many rows")
+  if (total > 0 && end === total && !cursors.every((cursor) => cursor.exhausted))
+    throw new Error("a column has too many rows")
   // Not for a reader that leaves early, which may keep its last record.
   for (const cursor of cursors) cursor.release()
 }
@@ -137,30 +142,38 @@ const columnsOf = (node: SchemaTree): Columns =>
 // Without this cache, each jump to another row would parse the footer again.
 const footers = new WeakMap<ByteSource, FileMetaData>()
 
-/** A slice is a run of row groups. */
+/** A slice is a run of row groups, or a share of the rows of one that has very many. */
 export const parquet: Container = {
   async slices(source) {
-    const slices: Required<Slice>[] = []
+    const slices: Slice[] = []
     const footer = await readFooter(source)
     for (const [index, group] of footer.row_groups.entries()) {
-      const joins = (slices.at(-1)?.bytes ?? SLICE_BYTES) < SLICE_BYTES
-      const { start, bytes, records, oversized } = (joins && slices.pop()) || {
+      const [bytes, records] = [storedBytes(group), Number(group.num_rows)]
+      const whole = {
         start: index,
-        bytes: 0,
-        records: 0,
-        oversized: false,
-      }
-      slices.push({
-        start,
         end: index + 1,
-        bytes: bytes + storedBytes(group),
-        records: records + Number(group.num_rows),
-        oversized: oversized || (await hasOversizedPage(source, footer, group)),
-      })
+        bytes,
+        records,
+        oversized: await hasOversizedPage(source, footer, group),
+      }
+      const shares = Math.min(MOST_SHARES, Math.round(records / SLICE_ROWS))
+      const last = slices.at(-1)
+      if (shares > 1) slices.push(...inShares(whole, records, shares))
+      else if (!last || last.share || last.bytes >= SLICE_BYTES || (last.records ?? 0) >= SLICE_ROWS) slices.push(whole)
+      else {
+        const [start, oversized] = [last.start, last.oversized || whole.oversized]
+        slices.splice(-1, 1, {
+          ...whole,
+          start,
+          bytes: last.bytes + bytes,
+          records: (last.records ?? 0) + records,
+          oversized,
+        })
+      }
     }
     return slices
   },
-  async *read(source, { start, end }) {
+  async *read(source, { start, end, share = [0] }) {
     const footer = await readFooter(source)
     try {
       const groups = footer.row_groups.slice(start, end)
@@ -168,7 +181,7 @@ export const parquet: Container = {
       const joined = joinRanges(source, groups.flatMap(rangesOf))
       for (const group of groups) {
         joined.passed(rangesOf(group)[0]?.start ?? 0)
-        yield* readGroup(joined, footer, group)
+        yield* readGroup(joined, footer, group, share)
       }
     } catch (cause) {
       throw unreadable(source.name, "Parquet", cause)
@@ -181,7 +194,7 @@ export const parquet: Container = {
       let ahead = skipped
       for (const group of footer.row_groups) {
         const rows = Number(group.num_rows)
-        if (ahead < rows) yield* readGroup(joinRanges(source, rangesOf(group)), footer, group, ahead, only)
+        if (ahead < rows) yield* readGroup(joinRanges(source, rangesOf(group)), footer, group, [ahead], only)
         ahead = Math.max(0, ahead - rows)
       }
     } catch (cause) {

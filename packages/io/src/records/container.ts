@@ -30,6 +30,20 @@ export interface Slice {
   readonly records?: number
   /** It has a piece, such as a Parquet page, that must be held whole and is too large to hold beside another. */
   readonly oversized?: boolean
+  /** Other places that its container must read for it. */
+  readonly also?: ReadonlyArray<number>
+  /** The records that it has of what lies from `start` to `end`, unless it has all. */
+  readonly share?: readonly [first: number, end: number]
+}
+
+/** Lets one thread run through a file and cut it into pieces, which any thread can then read. */
+export interface Cutting {
+  /** Cut by the file's content alone. They follow one another. */
+  slices(source: ByteSource): Promise<Slice[]>
+  /** For each slice in turn, a piece with the records that end in it. */
+  cut(source: ByteSource, slices: ReadonlyArray<Slice>): AsyncGenerator<Uint8Array>
+  /** `name` is the file's, for messages. */
+  read(name: string, piece: Uint8Array): AsyncIterable<RecordBatch>
 }
 
 /** A kind of file that holds records. */
@@ -39,9 +53,18 @@ export interface Container {
   read(source: ByteSource, slice: Slice): AsyncIterable<RecordBatch>
   /** The records after the first `skipped`, if the file lets most of those go unread; with `only` some columns. */
   readFrom?(source: ByteSource, skipped: number, only?: ReadonlyArray<string>): AsyncIterable<RecordBatch>
+  /** Set where the only slice that can be read alone is the whole file. */
+  readonly pieces?: Cutting
   /** The declared columns, if the file has any. */
   columns?(source: ByteSource): Promise<Columns>
 }
+
+/** Divides a slice that has this many records. */
+export const inShares = (slice: Slice, records: number, shares: number): Slice[] =>
+  Array.from({ length: shares }, (_, share) => {
+    const [first, end] = [Math.floor((records * share) / shares), Math.floor((records * (share + 1)) / shares)]
+    return { ...slice, bytes: Math.ceil(slice.bytes / shares), records: end - first, share: [first, end] }
+  })
 
 export const wholeFile = async (source: ByteSource): Promise<Slice[]> => [
   { start: 0, end: source.size, bytes: source.size },

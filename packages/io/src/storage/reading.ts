@@ -1,3 +1,4 @@
+import { borrowMemory, returnMemory } from "./spare-memory.ts"
 import type { ByteSource } from "./storage.ts"
 
 // A larger chunk would outlive V8's young-generation collections, and then only a full one frees it.
@@ -89,11 +90,20 @@ export class ReadAhead {
 
 /** A buffer that is used again and again, since fresh pages cost more than the copy into them. */
 export class Scratch {
-  private buffer = Buffer.alloc(0)
+  private buffer: Buffer | undefined
 
   /** Valid until the next call. */
   of(length: number): Buffer {
-    if (this.buffer.length < length) this.buffer = Buffer.allocUnsafeSlow(Math.ceil(length * 1.25))
+    if (!this.buffer || this.buffer.length < length) {
+      this.release()
+      this.buffer = Buffer.from(borrowMemory(length).buffer)
+    }
     return this.buffer.subarray(0, length)
+  }
+
+  /** Leaves the memory to the thread's next unit. */
+  release(): void {
+    returnMemory(this.buffer ? [this.buffer] : [])
+    this.buffer = undefined
   }
 }

@@ -5,11 +5,14 @@ import { fingerprint, identityOf } from "@trajmill/engine/digest"
 import { attempt } from "@trajmill/engine/errors"
 import type { Address } from "@trajmill/engine/files"
 import { requireUnchanged } from "@trajmill/engine/input-files"
+import { closing } from "@trajmill/engine/resources"
 import { type Done, Runner, runUnits, type Work } from "@trajmill/engine/runner"
 import { StorageAccess } from "@trajmill/engine/services"
 import type { OutputOf } from "@trajmill/engine/task"
 import { loadContainer } from "@trajmill/io/open/containers"
 import type { Storages } from "@trajmill/io/open/storages"
+import type { Container, Cutting } from "@trajmill/io/records/container"
+import type { ByteSource } from "@trajmill/io/storage/storage"
 import { type FileInfo, withSource } from "@trajmill/io/storage/storage"
 import { type Directory, directoryTask } from "@trajmill/media/directory"
 import type { MediaSpace } from "@trajmill/media/finder"
@@ -18,6 +21,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import type { DataFile, NamedSource, SourcePlan } from "../sources/source-plan.ts"
+import { Cutter } from "./cutter.ts"
 import { holdsFragment } from "./fragment.ts"
 import type { Flow, Reading } from "./reading.ts"
 import { rowsTask, Slice } from "./task.ts"
@@ -34,9 +38,19 @@ export type SourcePiece =
     } & OutputOf<typeof rowsTask>)
 
 type DirectoryWork = Work<typeof directoryTask, { space: MediaSpace; file: FileInfo }>
-type RowsWork = Work<typeof rowsTask, { plan: SourcePlan; isFirstOfFile: boolean }>
+type RowsWork = Work<typeof rowsTask, { plan: SourcePlan; place: number; cutter?: Cutter }>
 
-const SLICES = { name: "slices", version: 1, output: Schema.Array(Slice) }
+/** With `inPieces`, the main thread reads the slices, and hands them on. */
+const SLICES = {
+  name: "slices",
+  version: 2,
+  output: Schema.Struct({ slices: Schema.Array(Slice), inPieces: Schema.Boolean }),
+}
+
+async function sliceFile(container: Container, source: ByteSource) {
+  const slices = (await container.pieces?.slices(source)) ?? []
+  return slices.length > 1 ? { slices, inPieces: true } : { slices: await container.slices(source), inPieces: false }
+}
 
 function planDirectories(plans: ReadonlyArray<SourcePlan>): DirectoryWork[] {
   const spaces = new Set(plans.flatMap((plan) => plan.sources.map((source) => source.media)))
@@ -60,7 +74,8 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
   const workOn = (
     files: ReadonlyArray<DataFile>,
     slice: typeof Slice.Type | null,
-    isFirstOfFile: boolean,
+    place = 0,
+    cutter?: Cutter,
   ): RowsWork => {
     const joined = slice ? [] : plan.joined
     const read = [...files, ...joined]
@@ -75,11 +90,15 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
       input: {
         content: fingerprint(read, describe),
         slice,
+        isFirst: place === 0,
+        // How much a slice of a gzipped file unpacks to is zlib's choice, to the last few bytes.
+        cutBy: cutter ? process.versions.zlib : null,
         defersEmbedded: reading.defersEmbedded ?? false,
         ...inspection(reading.check),
       },
-      about: { plan, isFirstOfFile },
-      places: (key, workspace) => ({
+      about: { plan, place, cutter },
+      places: async (key, workspace) => ({
+        piece: (await cutter?.pieceAt(place)) ?? null,
         ...{ uri, files, joined, mediaDestination: reading.mediaDestination ?? null },
         ...{ source: (plan.sources[0] as NamedSource).name, filters: reading.filters ?? [[]] },
         fragment: workspace.addressOf("fragments", key),
@@ -92,25 +111,30 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
     }
   }
   const [first] = plan.files
-  if (first && dialectNamed(first.dialect).join) return [workOn(plan.files, null, true)]
+  if (first && dialectNamed(first.dialect).join) return [workOn(plan.files, null)]
 
   const works: RowsWork[] = []
   for (const file of plan.files) {
-    const slices = await memo(SLICES, identityOf(uri, file), async () =>
-      withSource(await storages.open(uri), file.path, (await loadContainer(file.container)).slices).finally(() =>
+    const container = await loadContainer(file.container)
+    const { slices, inPieces } = await memo(SLICES, identityOf(uri, file), async () =>
+      withSource(await storages.open(uri), file.path, (source) => sliceFile(container, source)).finally(() =>
         requireUnchanged(storages, [{ uri, file }]),
       ),
     )
-    for (const [at, slice] of slices.entries()) works.push(workOn([file], slice, at === 0))
+    const cutter = inPieces ? new Cutter(storages, { uri, file }, container.pieces as Cutting, slices) : undefined
+    for (const [place, slice] of slices.entries()) works.push(workOn([file], slice, place, cutter))
   }
   return works
 }
 
-function pieceOf({ about, output, key, cache }: Done<DirectoryWork | RowsWork>): SourcePiece {
+async function pieceOf({ about, output, key, cache }: Done<DirectoryWork | RowsWork>): Promise<SourcePiece> {
   if ("space" in about) return { type: "archive", ...about, directory: output as Directory }
+  const { plan, place, cutter } = about
+  await cutter?.passed(place)
   return {
     type: "slice",
-    ...about,
+    plan,
+    isFirstOfFile: place === 0,
     ...(output as OutputOf<typeof rowsTask>),
     fragment: cache.addressOf("fragments", key),
   }
@@ -124,8 +148,12 @@ export const decode =
       const [storages, { memo }] = yield* Effect.all([StorageAccess, Runner])
       const plans = [...(yield* Stream.runCollect(sources))]
       const rows = yield* Effect.forEach(plans, (plan) => attempt(() => planRows(storages, memo, reading, plan)))
+      for (const cutter of new Set(rows.flat().map(({ about }) => about.cutter)))
+        if (cutter) yield* closing(() => cutter)
       return Stream.concat(
         Stream.fromIterable(plans.map((plan): SourcePiece => ({ type: "source", plan }))),
-        Stream.map(runUnits("rows", [...planDirectories(plans), ...rows.flat()]), pieceOf),
+        Stream.mapEffect(runUnits("rows", [...planDirectories(plans), ...rows.flat()]), (done) =>
+          attempt(() => pieceOf(done)),
+        ),
       )
-    }).pipe(Stream.unwrap)
+    }).pipe(Stream.unwrapScoped)

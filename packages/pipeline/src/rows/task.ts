@@ -2,6 +2,7 @@ import type { Draft, PlacedRecord } from "@trajmill/dialects/dialect"
 import { dialectNamed } from "@trajmill/dialects/registry/dialects"
 import { attempt } from "@trajmill/engine/errors"
 import { Address, ContentStore } from "@trajmill/engine/files"
+import { Bytes } from "@trajmill/engine/parcel"
 import { openContents, openSink, pulled } from "@trajmill/engine/resources"
 import { defineTask } from "@trajmill/engine/task"
 import { asBuffer } from "@trajmill/io/json/values"
@@ -15,6 +16,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { Filter, mayPass } from "../options/filters.ts"
+import { nameIn } from "../sources/data-files.ts"
 import { DataFile } from "../sources/source-plan.ts"
 import { DecodedRecords, RecordGatherer } from "./decoded.ts"
 import { KeptRows, RowKeeper } from "./facts.ts"
@@ -28,6 +30,7 @@ const [optional, Count, Text] = [Schema.optional, Schema.Number, Schema.String]
 export const Slice = Schema.Struct({
   ...{ start: Count, end: Count, bytes: Count },
   ...{ records: optional(Count), oversized: optional(Schema.Boolean) },
+  ...{ also: optional(Schema.Array(Count)), share: optional(Schema.Tuple(Count, Count)) },
 })
 
 const Input = Schema.Struct({
@@ -35,6 +38,9 @@ const Input = Schema.Struct({
   content: Text,
   /** Of the only file. Null when the dialect joins whole files. */
   slice: Schema.NullOr(Slice),
+  isFirst: Schema.Boolean,
+  /** Set if the slice comes as a piece. */
+  cutBy: Schema.NullOr(Text),
   defersEmbedded: Schema.Boolean,
   ...Inspection.fields,
 })
@@ -43,6 +49,7 @@ const Places = Schema.Struct({
   uri: Text,
   files: Schema.Array(DataFile),
   joined: Schema.Array(DataFile),
+  piece: Schema.NullOr(Bytes),
   /** The storage in which to keep media that rows embed. */
   mediaDestination: Schema.NullOr(ContentStore),
   /** The source of the rows that name none. */
@@ -62,18 +69,21 @@ async function* placedRecords(
   const { join } = dialectNamed(file.dialect)
   if (!unit.slice && join) return yield* joinedRecords(storage, unit, join)
   // A shard's bytes can change and still parse. Its first unit checks them all.
-  if (file.sha256 && unit.slice?.start === 0)
-    await requireIntact(storage, { ...file, bytes: file.size, sha256: file.sha256 })
+  if (file.sha256 && unit.isFirst) await requireIntact(storage, { ...file, bytes: file.size, sha256: file.sha256 })
   const container = await loadContainer(file.container)
-  const source = await storage.open(file.path)
-  try {
-    let row = 0
-    for await (const { records, lines } of unit.slice ? container.read(source, unit.slice) : []) {
-      passed.lines += lines
-      yield records.map((record) => Object.assign(record, { file: file.path, row: ++row }))
+  async function* fromFile(slice: typeof Slice.Type) {
+    const source = await storage.open(file.path)
+    try {
+      yield* container.read(source, slice)
+    } finally {
+      await source.close()
     }
-  } finally {
-    await source.close()
+  }
+  const fromPiece = unit.piece && container.pieces?.read(nameIn(storage, file.path), unit.piece)
+  let row = 0
+  for await (const { records, lines } of fromPiece ?? (unit.slice ? fromFile(unit.slice) : [])) {
+    passed.lines += lines
+    yield records.map((record) => Object.assign(record, { file: file.path, row: ++row }))
   }
 }
 

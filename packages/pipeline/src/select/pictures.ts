@@ -73,7 +73,7 @@ export class Pictures {
   }
 
   /** Decodes the rows' query images that have been read: all of them, or only those that may be flat. */
-  look({ stores }: Reading, rows: Iterable<ShowsMedia>, all: boolean) {
+  look(reading: Reading, rows: Iterable<ShowsMedia>, all: boolean) {
     return Effect.suspend(() => {
       const { media } = this
       const seen = new Uint8Array(media.contents.count)
@@ -87,7 +87,7 @@ export class Pictures {
           if (isImage && (all || this.mayBeFlat(content)) && !this.looks.has(content)) mediaIds.push(mediaId)
         }
       }
-      const copies = ExistingCopies.lazily(media, stores)
+      const copies = ExistingCopies.lazily(media, reading)
       const hashOf = (mediaId: number) => media.contents.hashOf(media.contentOf(mediaId))
       const weightOf = (mediaId: number) => media.sizeOf(mediaId) + ITEM_BYTES
       const cuts = cutByContent(

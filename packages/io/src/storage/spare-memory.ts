@@ -1,13 +1,13 @@
-// A page of images has up to tens of megabytes. Fresh memory for each costs more than decoding it, and is freed late.
+// A video, or a Parquet page of images, has up to tens of megabytes. Fresh memory for each costs more than reading it,
+// and makes V8 collect all its garbage.
 
-export const LARGE_PAGE_BYTES = 1 << 18
 const IDLE_MILLIS = 200
 
 let spare: Buffer[] = []
 let idle: NodeJS.Timeout | undefined
 
 /** A buffer of this length, with anything in it. */
-export function borrowPage(length: number): Buffer {
+export function borrowMemory(length: number): Buffer {
   const at = spare.findIndex((buffer) => buffer.length >= length)
   // A spare that is too small makes way for the new one.
   const [taken] = spare.splice(Math.max(0, at), 1)
@@ -15,9 +15,9 @@ export function borrowPage(length: number): Buffer {
 }
 
 /** Only once nothing reads from them any more. */
-export function returnPages(pages: ReadonlyArray<Buffer>): void {
-  if (pages.length === 0) return
-  spare.push(...pages.map((page) => Buffer.from(page.buffer)))
+export function returnMemory(buffers: ReadonlyArray<Buffer>): void {
+  if (buffers.length === 0) return
+  spare.push(...buffers.map((buffer) => Buffer.from(buffer.buffer)))
   clearTimeout(idle)
   idle = setTimeout(() => {
     spare = []

@@ -1,0 +1,141 @@
+import type { SourceRecord } from "../records/container.ts"
+import { Pieces, recordOf, recordsInLine } from "./record.ts"
+import { closes, opens } from "./text.ts"
+
+// Finding where records begin and end is quick, and needs all that came before. Parsing them is slow, and needs nothing
+// else. So the two are apart, and can be done on different threads.
+
+const [NEWLINE, QUOTE, BACKSLASH, COMMA] = [0x0a, 0x22, 0x5c, 0x2c]
+
+/** The bytes of a record. */
+export interface Frame {
+  /** Undefined if it was too long. */
+  readonly bytes: Buffer | undefined
+  /** The line on which it begins, from 1. */
+  readonly line: number
+  /** For its format's own use. */
+  readonly mark: number
+}
+
+/** Is given the chunks of a file in order, and gives the frames that end in each. */
+export interface Framer {
+  take(chunk: Buffer): Frame[]
+  end(): Frame[]
+}
+
+/** A way to write JSON records one after another. Both functions throw if the bounds of the records are lost. */
+export interface Framing {
+  begin(): Framer
+  parse(frame: Frame): SourceRecord[]
+}
+
+const ENDS_FILE = 1
+
+class LineFramer implements Framer {
+  private readonly pending = new Pieces()
+  private line = 0
+
+  take(chunk: Buffer) {
+    const frames: Frame[] = []
+    let from = 0
+    for (let end = chunk.indexOf(NEWLINE); end !== -1; from = end + 1, end = chunk.indexOf(NEWLINE, from)) {
+      this.pending.add(chunk.subarray(from, end))
+      this.endLine(frames, 0)
+    }
+    this.pending.add(chunk.subarray(from))
+    return frames
+  }
+
+  end() {
+    return this.endLine([], ENDS_FILE)
+  }
+
+  private endLine(frames: Frame[], mark: number) {
+    this.line++
+    if (this.pending.length > 0) frames.push({ bytes: this.pending.take(), line: this.line, mark })
+    return frames
+  }
+}
+
+export const LINES: Framing = {
+  begin: () => new LineFramer(),
+  parse: ({ bytes, line, mark }) =>
+    recordsInLine(bytes, mark === ENDS_FILE).map((record) => Object.assign(record, { line })),
+}
+
+const unclosed = (record: number, line: number) =>
+  new Error(`a bracket or a quote is never closed, in or after record ${record}, which begins on line ${line}`)
+
+/** A frame's mark is the number of objects and lists that have begun. */
+class ValueFramer implements Framer {
+  private readonly pending = new Pieces()
+  private state = { inArray: false, inString: false, escaped: false, isBlank: true, depth: 0, line: 1 }
+  private begun = 0
+  private begunOn = 1
+
+  take(chunk: Buffer) {
+    const frames: Frame[] = []
+    const { length } = chunk
+    let { inArray, inString, escaped, isBlank, depth, line } = this.state
+    let from = 0
+    for (let at = 0; at < length; at++) {
+      if (inString) {
+        if (escaped) at++
+        for (; at < length && chunk[at] !== QUOTE; at++) if (chunk[at] === BACKSLASH) at++
+        inString = at >= length
+        escaped = at > length
+        continue
+      }
+      const byte = chunk[at] as number
+      if (byte === NEWLINE) line++
+      else if (depth === 0 && (byte === COMMA || byte === (inArray ? 0x5d : 0x5b))) {
+        if (byte !== COMMA) inArray = !inArray
+        this.endValue(frames, chunk.subarray(from, at), isBlank)
+        from = at + 1
+        isBlank = true
+      } else if (byte !== 0x20 && byte !== 0x0d && byte !== 0x09) {
+        isBlank = false
+        if (byte === QUOTE) inString = true
+        else if (opens(byte) && depth++ === 0) [this.begun, this.begunOn] = [this.begun + 1, line]
+        else if (closes(byte) && depth > 0 && --depth === 0) {
+          this.endValue(frames, chunk.subarray(from, at + 1), isBlank)
+          from = at + 1
+          isBlank = true
+        }
+      }
+    }
+    this.state = { inArray, inString, escaped, isBlank, depth, line }
+    this.pending.add(chunk.subarray(from))
+    return frames
+  }
+
+  end() {
+    const { inArray, inString, depth, isBlank } = this.state
+    if (inArray || inString || depth > 0) throw unclosed(this.begun, this.begunOn)
+    return this.endValue([], Buffer.alloc(0), isBlank)
+  }
+
+  private endValue(frames: Frame[], last: Buffer, isBlank: boolean) {
+    this.pending.add(last)
+    const bytes = this.pending.take()
+    if (!isBlank) frames.push({ bytes, line: this.begunOn, mark: this.begun })
+    return frames
+  }
+}
+
+/** Whether a record has run on into the next, which starts its line with the same indent. */
+function runsOn(text: string) {
+  const [start = "", indent] = /^\s*?([ \t]*)\{/.exec(text.slice(0, 200)) ?? []
+  return text.includes(`\n${indent}{`, start.length)
+}
+
+/** The elements of a top-level array, or top-level objects one after another. */
+export const VALUES: Framing = {
+  begin: () => new ValueFramer(),
+  parse({ bytes, line, mark }) {
+    const record = recordOf(bytes)
+    // One reject must not stand for many rows.
+    if (record?.damage?.code === "json-invalid" && runsOn(record.broken ?? "")) throw unclosed(mark, line)
+    return record ? [record] : []
+  },
+}
