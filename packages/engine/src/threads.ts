@@ -9,6 +9,9 @@ import { fromReply } from "./replies.ts"
 import { Executor } from "./services.ts"
 import type { Unit } from "./task.ts"
 
+// Half of V8's own. Little outlives a batch of rows, so collecting more often costs almost nothing.
+const YOUNG_MEGABYTES = 24
+
 /** Runs one unit at a time. A thread that died, or whose unit was interrupted, is replaced for the next. */
 class Lane {
   private thread: Worker | undefined
@@ -20,7 +23,10 @@ class Lane {
 
   private start() {
     // The parent's own flags, such as --input-type or a loader, are not for this program.
-    const thread = new Worker(this.script, { execArgv: [] })
+    const thread = new Worker(this.script, {
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
+    })
     const stopped = (reason: string) => {
       if (this.thread !== thread) return
       this.thread = undefined

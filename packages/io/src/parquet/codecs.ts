@@ -22,7 +22,8 @@ const CODECS: Partial<Record<CompressionCodec, () => Promise<Decompress>>> = {
     const { uncompressSync } = await import("snappy")
     return (input, length) => {
       if (statedLength(input) !== length) throw new Error("a page is not as long as its header says")
-      return uncompressSync(input) as Buffer
+      // Memory that the library keeps for a result is freed only when the thread next waits, which is after its unit.
+      return uncompressSync(input, { copyOutputData: true }) as Buffer
     }
   },
   ZSTD: loadZstd,

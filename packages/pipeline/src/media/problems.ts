@@ -9,6 +9,7 @@ const FPS_TOLERANCE = 0.01
 export function mediaProblems(media: MediaTable, row: CatalogEntry): Problem[] {
   const [{ contents }, { mediaIds, mediaRoles }] = [media, row]
   const problems: Problem[] = []
+  if (mediaIds.length === 0) return problems
   const add = (index: number, code: Problem["code"], predicate: string) => {
     const { file, entry, cell, range } = media.originOf(mediaIds[index] as number)
     const subject =

@@ -30,22 +30,24 @@ export class CatalogEntry implements Place, RowLabels, ShowsMedia {
     private readonly table: RowTable,
     /** Of its record, which entries that differ only in their changes share. */
     readonly number: number,
-    private readonly changes = UNCHANGED,
   ) {}
 
   /** Give many rows the same object, and they share it. */
   with(changes: EntryChanges): CatalogEntry {
-    const all = this.changes === UNCHANGED ? changes : { ...this.changes, ...changes }
-    return new CatalogEntry(this.table, this.number, all)
+    const all = this.changes === UNCHANGED ? changes : Object.assign({}, this.changes, changes)
+    return new ChangedEntry(this.table, this.number, all)
   }
 
   /** The row in this place, with the content that a step gave it. */
   revised(delivery: Delivery, kept: number, mediaIds: ReadonlyArray<number>): CatalogEntry {
     const { table, number } = this
     const revised = table.add(delivery, kept, table.placementOf(number), mediaIds, table.positionsOf(number))
-    return new CatalogEntry(table, revised, { before: this.before ?? this })
+    return new ChangedEntry(table, revised, { before: this.before ?? this })
   }
 
+  protected get changes(): EntryChanges {
+    return UNCHANGED
+  }
   private whole(field: number) {
     return this.table.whole(this.number, field)
   }
@@ -152,6 +154,21 @@ export class CatalogEntry implements Place, RowLabels, ShowsMedia {
   /** 48 bits of a hash of the question's words, or 0 if they are too few to tell one question from another. */
   get question(): number {
     return this.table.double(this.number, FACT.question)
+  }
+}
+
+/** A class of its own, since a third field in every entry would take a fifth more memory. */
+class ChangedEntry extends CatalogEntry {
+  constructor(
+    table: RowTable,
+    number: number,
+    private readonly own: EntryChanges,
+  ) {
+    super(table, number)
+  }
+
+  protected override get changes() {
+    return this.own
   }
 }
 

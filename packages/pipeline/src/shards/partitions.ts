@@ -7,7 +7,7 @@ import type { ExportPlan, SplitKey } from "../options/export-plan.ts"
 import { TRAIN } from "../options/sides.ts"
 import type { CatalogEntry } from "../rows/entry.ts"
 
-/** The rows of one folder of shards, or of one fixed file. */
+/** One folder of shards, or one fixed file. */
 export interface Partition {
   /** The name of its config in the card. */
   readonly name: string
@@ -15,8 +15,9 @@ export interface Partition {
   readonly split: string
   readonly folder: string
   readonly file?: string
-  readonly rows: CatalogEntry[]
 }
+
+type Filled = Partition & { readonly rows: CatalogEntry[] }
 
 const LONGEST_SLUG = 60
 const RESERVED = /^(con|prn|aux|nul|com\d|lpt\d|default|)$/
@@ -51,7 +52,7 @@ const labelOf = (row: CatalogEntry, key: SplitKey) => (key === "source" ? row.so
 export function partitionsOf(
   rows: ReadonlyArray<CatalogEntry>,
   { exporter, settings, splitBy, selection }: ExportPlan,
-): Partition[] {
+): Filled[] {
   const slugsBy = (labelOf: (row: CatalogEntry) => string) => {
     const labels = new Set<string>()
     for (const row of rows) labels.add(labelOf(row))
@@ -60,7 +61,7 @@ export function partitionsOf(
   const slugs = splitBy.map((key) => slugsBy((row) => labelOf(row, key)))
   const splitSlugs = slugsBy((row) => row.split ?? TRAIN)
   const severalTables = Object.keys(exporter.tables).length > 1
-  const partitions = new Map<string, Partition & { orders: number[] }>()
+  const partitions = new Map<string, Filled & { orders: number[] }>()
 
   const placeOf = (row: CatalogEntry, { table, file }: Placement) => {
     const split = settings.hasSplits ? (row.split ?? TRAIN) : TRAIN

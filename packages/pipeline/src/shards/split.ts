@@ -50,9 +50,9 @@ export function cutShards({ catalog: { media }, plan }: ExportRun, rows: Entries
   const bytesOf = (mediaId: number) =>
     mediaId === LEFT_OUT ? 0 : MEDIA_RECORD_BYTES + (embeds ? media.sizeOf(mediaId) : 0)
   const weightOf = (row: CatalogEntry) => ROW_BYTES + row.weight + sumOf(row.mediaIds, bytesOf)
-  return partitionsOf(rows, plan).flatMap((partition) => {
+  return partitionsOf(rows, plan).flatMap(({ rows, ...partition }) => {
     const limit = partition.file ? Number.MAX_SAFE_INTEGER : plan.shardSize
-    return cutByContent(partition.rows, weightOf, (row) => rankOfText(row.id), limit).map(({ key, items }) => ({
+    return cutByContent(rows, weightOf, (row) => rankOfText(row.id), limit).map(({ key, items }) => ({
       ...{ partition, cut: key, rows: items, limit },
       bytes: sumOf(items, weightOf),
     }))
