@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs"
 import { join } from "node:path"
-import { writeSnapshot } from "@trajmill/testkit/snapshots"
 import { CLI, type Contestant, obstacleTo, peer, product } from "./contestants.ts"
+import { heatsOf } from "./heats.ts"
 import { type Command, type Measurement, measure, medians } from "./measure.ts"
 import { type Options, parseOptions, USAGE, UsageError } from "./options.ts"
 import { race } from "./race.ts"
@@ -22,27 +22,29 @@ async function describeStartUp(): Promise<string> {
   return `\`trajmill --version\` takes ${version} ms; Node alone starts in ${bare} ms.`
 }
 
-function availablePeers({ peers, python }: Options): Contestant[] {
+function availablePeers({ peers, python, preset }: Options): Contestant[] {
+  const onSmallRows = preset === "rows"
   return peers.flatMap((name) => {
+    // The other peers measure what is done with media.
+    if (onSmallRows && name !== "datasets") return []
     const obstacle = obstacleTo(name, python)
     if (obstacle) console.log(`The ${name} peer is skipped: ${obstacle}.\n`)
-    return obstacle ? [] : [peer(name, python)]
+    return obstacle ? [] : [peer(name, python, onSmallRows)]
   })
 }
 
 async function benchmark(options: Options, scratch: string, signal: AbortSignal): Promise<void> {
   const { preset, scale, runs } = options
-  const ours = product(options.product)
-  const contestants = [ours, ...availablePeers(options)]
-  const table = [tableHeader(ours.name)]
-  for (const dataset of options.datasets) {
-    console.error(`${dataset}: writing the snapshot`)
-    const source = join(scratch, dataset)
-    const { rows } = await writeSnapshot(dataset, source, { preset, scale })
+  const heats = heatsOf(options, availablePeers(options))
+  const table = [tableHeader(product(options.product).name)]
+  for (const { name: dataset, prepare } of heats) {
+    console.error(`${dataset}: writing the source`)
+    const folder = join(scratch, "sources")
+    const { rows, source, contestants } = await prepare(folder)
     const onRun = (name: string, run: number, { wallSeconds }: Measurement) =>
       console.error(`${dataset}: ${name}, run ${run} of ${runs}, ${wallSeconds.toFixed(2)} s`)
     table.push(tableRows(dataset, rows, await race({ source, scratch, contestants, runs, signal, onRun })))
-    rmSync(source, { recursive: true })
+    rmSync(folder, { recursive: true })
   }
   console.log(`${table.join("\n")}\n`)
   console.log(`Preset ${preset} at scale ${scale}, medians of ${runs}, warm cache, timed until the output is on disk.`)

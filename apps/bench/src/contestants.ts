@@ -7,6 +7,8 @@ export type PeerName = (typeof PEERS)[number]
 
 export interface Contestant {
   readonly name: string
+  /** Set if it converts another folder than the others do. */
+  readonly source?: string
   readonly command: (source: string, out: string) => Command
 }
 
@@ -19,13 +21,13 @@ const PYTHON_PEERS = {
   datasets: { file: "hugging_face.py", modules: ["datasets", "PIL"] },
 }
 
+export const trajmill = (name: string, ...flags: string[]): Contestant => ({
+  name,
+  command: (source, out) => [process.execPath, CLI, "convert", source, "--out", out, "--workers", "2", ...flags],
+})
+
 export function product(shellCommand: string | undefined): Contestant {
-  if (shellCommand === undefined) {
-    return {
-      name: "trajmill",
-      command: (source, out) => [process.execPath, CLI, "convert", source, "--out", out, "--workers", "2"],
-    }
-  }
+  if (shellCommand === undefined) return trajmill("trajmill")
   const script = shellCommand.replaceAll("{source}", () => '"$1"').replaceAll("{out}", () => '"$2"')
   return { name: "product", command: (source, out) => ["sh", "-c", script, "sh", source, out] }
 }
@@ -40,10 +42,10 @@ export function obstacleTo(name: PeerName, python: string): string | undefined {
   return missing ? `${python} lacks ${missing}` : undefined
 }
 
-export function peer(name: PeerName, python: string): Contestant {
+export function peer(name: PeerName, python: string, onSmallRows: boolean): Contestant {
   const program: Command =
     name === "floor"
       ? [process.execPath, fromBundle("floor.js")]
-      : [python, fromBundle(`../peers/${PYTHON_PEERS[name].file}`)]
+      : [python, fromBundle(`../peers/${onSmallRows ? "small_rows.py" : PYTHON_PEERS[name].file}`)]
   return { name, command: (source, out) => [...program, source, out] }
 }

@@ -8,7 +8,8 @@ export const USAGE = `Usage: npm run bench -- [options]
 
 Writes invented snapshots, times trajmill and its peers on each, and prints a Markdown table.
 
-  --preset bench|counts  about 1 GB a dataset (default), or the published row counts with tiny images
+  --preset NAME          bench: about 1 GB a dataset (default); counts: the published row counts with tiny images;
+                         rows: a million small rows with no media
   --scale N              multiply the preset's size (default 1)
   --runs N               runs of each contestant; figures are medians (default 3)
   --dir SCRATCH          where to write; needs about three times one snapshot (default: the temporary folder)
@@ -58,7 +59,7 @@ export function parseOptions(args: string[]) {
   const peers = new Set(flags.peers?.split(",").filter(Boolean) ?? PEERS)
   return {
     help: flags.help ?? false,
-    preset: oneOf("preset", flags.preset ?? "bench", ["bench", "counts"]),
+    preset: oneOf("preset", flags.preset ?? "bench", ["bench", "counts", "rows"]),
     scale: positive("scale", flags.scale ?? "1", "number"),
     runs: positive("runs", flags.runs ?? "3", "integer"),
     dir: fromCaller(flags.dir ?? tmpdir()),

@@ -32,9 +32,10 @@ export async function race({ source, scratch, contestants, runs, signal, onRun }
   const out = join(scratch, "out")
   let sourceBytes = 0
   for (let run = 1; run <= runs; run++) {
-    for (const { name, command, measurements } of lanes) {
-      sourceBytes = warm(source)
-      const measurement = await measure(command(source, out), { untilSynced: true, signal })
+    for (const { name, command, measurements, source: own } of lanes) {
+      const bytes = warm(own ?? source)
+      if (own === undefined) sourceBytes = bytes
+      const measurement = await measure(command(own ?? source, out), { untilSynced: true, signal })
       rmSync(out, { recursive: true, force: true })
       measurements.push(measurement)
       onRun(name, run, measurement)

@@ -12,6 +12,7 @@ export const FileVersion = Schema.Struct({
   size: Schema.Number,
   version: Schema.String,
   changed: Schema.optional(Schema.Number),
+  isLinked: Schema.optional(Schema.Boolean),
 }) satisfies Schema.Schema<FileInfo>
 
 /** A storage that is given files under their hashes, with its `ContentOptions`. */
