@@ -191,7 +191,7 @@ describe.skipIf(!address)("a cluster", () => {
     ]
     const source = writeLines(
       scratch("rows.jsonl"),
-      Array.from({ length: 20_000 }, (_, id) => ({ id, messages })),
+      Array.from({ length: 20_000 }, (_, id) => ({ id: String(id).padStart(130, "x"), messages })),
     )
     const out = scratch()
     const recipe = writeFile(

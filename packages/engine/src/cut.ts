@@ -17,7 +17,7 @@ export function cutByContent<A>(
   const before = new Float64Array(items.length + 1)
   for (let at = 0; at < items.length; at++) before[at + 1] = (before[at] as number) + weightOf(items[at] as A)
   const weigh = (start: number, end: number) => (before[end] as number) - (before[start] as number)
-  const ranks = new Float64Array(weigh(0, items.length) > limit ? items.length : 0)
+  const ranks = new Uint32Array(weigh(0, items.length) > limit ? items.length : 0)
   for (let at = 0; at < ranks.length; at++) ranks[at] = rankOf(items[at] as A)
   const cuts: Cut<A>[] = []
 

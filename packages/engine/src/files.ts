@@ -15,11 +15,10 @@ export const FileVersion = Schema.Struct({
   isLinked: Schema.optional(Schema.Boolean),
 }) satisfies Schema.Schema<FileInfo>
 
-/** A storage that is given files under their hashes, with its `ContentOptions`. */
+/** A storage that is given files under their hashes. */
 export const ContentStore = Schema.Struct({
   uri: Schema.String,
   link: Schema.optional(Schema.Literal("copy", "clone", "hard")),
-  since: Schema.optional(Schema.Number),
 })
 export type ContentStore = typeof ContentStore.Type
 

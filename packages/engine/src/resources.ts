@@ -21,8 +21,8 @@ export const openSink = (storages: Storages, { uri, file }: Address) =>
   )
 
 /** Nothing is still being written when the scope has closed. */
-export const openContents = (storages: Storages, { uri, ...options }: ContentStore) =>
-  closing(async () => new ContentWriter(await storages.open(uri), options))
+export const openContents = (storages: Storages, { uri, link }: ContentStore) =>
+  closing(async () => new ContentWriter(await storages.open(uri), link))
 
 /** Pulls one element at a time, so whatever is downstream sets the pace of the reads. */
 export const pulled = <A>(iterable: AsyncIterable<A>): Stream.Stream<A, RunError> =>

@@ -21,8 +21,11 @@ export class ByteBuilder {
     // No UTF-16 unit takes more than three bytes.
     const buffer = this.room(3 * count)
     let at = 0
-    if (count < SHORT_CHARACTERS)
-      for (let unit = 0; at < count && (unit = text.charCodeAt(at)) < 0x80; at++) buffer[start + at] = unit
+    for (const end = count < SHORT_CHARACTERS ? count : 0; at < end; at++) {
+      const unit = text.charCodeAt(at)
+      if (unit >= 0x80) break
+      buffer[start + at] = unit
+    }
     this.length += at === count ? count : buffer.write(text, start)
     return this
   }

@@ -67,9 +67,7 @@ const stageExports = (options: IngestOptions, { sources, cache, outputs }: Plann
     const shared = { check: options.checkMedia, outputs, stores: [...outputs, ...others] }
     const exports = inTurn(claimed).map((one) => {
       const { storesByHash, withLocations } = sinkOf(one.plan)
-      const mediaDestination = storesByHash
-        ? { uri: one.storage.uri, link: one.plan.link, since: one.since }
-        : undefined
+      const mediaDestination = storesByHash ? { uri: one.storage.uri, link: one.plan.link } : undefined
       return {
         ...one,
         reading: { ...shared, mediaDestination, quotaSpill: withLocations ? undefined : { uri: cache.storage.uri } },

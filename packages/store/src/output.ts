@@ -4,9 +4,10 @@ import { attempt, type UsageError, usageError } from "@trajmill/engine/errors"
 import { StorageAccess } from "@trajmill/engine/services"
 import { fileError } from "@trajmill/io/errors"
 import { displayUri, whyReadOnly } from "@trajmill/io/open/storages"
+import { RUN_BEGAN } from "@trajmill/io/storage/content-writer"
 import { addToJournal, JOURNAL } from "@trajmill/io/storage/journal"
 import { TEMPORARY } from "@trajmill/io/storage/local"
-import { removeTree, type Storage } from "@trajmill/io/storage/storage"
+import { removeTree, type Storage, writeAll } from "@trajmill/io/storage/storage"
 import * as Effect from "effect/Effect"
 import { hashOfFile } from "./indexes.ts"
 import { EARLY_JOURNAL, hashInName, isContentNamed, LOCKS, PUBLISHED, STAGED, UNTRUSTED_FILES, WORK } from "./layout.ts"
@@ -144,7 +145,6 @@ export const claimOutput = (storage: Storage) =>
     const output = yield* attempt(() => Output.inspect(storage))
     // From here on the folder is ours, whatever becomes of this run.
     if (!output.previous) yield* attempt(() => addToJournal(storage, []))
-    // By the storage's own clock, which need not be this machine's.
-    const since = (yield* attempt(() => storage.stat(lock)))?.changed
-    return { output, requireLock, since }
+    if (storage.requestsAtOnce === 1) yield* attempt(() => writeAll(storage, RUN_BEGAN, ""))
+    return { output, requireLock }
   })

@@ -65,11 +65,15 @@ export class ColumnWriter {
 
   add(repetition: number, value: unknown): void {
     this.addLevels(repetition, this.leaf.defined)
-    if (!this.usesDictionary) return this.values.add(value)
+    if (this.usesDictionary) this.indexes.push(this.entryOf(value))
+    else this.values.add(value)
+  }
+
+  private entryOf(value: unknown) {
     // Comparing a long text is many times faster than hashing it.
     if (value !== this.last?.value || !this.last)
       this.last = { value, index: this.indexOf.get(value) ?? this.addEntry(value) }
-    this.indexes.push(this.last.index)
+    return this.last.index
   }
 
   private addEntry(value: unknown) {

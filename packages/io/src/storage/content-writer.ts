@@ -1,6 +1,7 @@
 import { addToJournal } from "./journal.ts"
+import { TEMPORARY } from "./local.ts"
 import { mapAtOnce } from "./overlap.ts"
-import type { Linking, Original } from "./storage.ts"
+import type { FileInfo, Linking, Original } from "./storage.ts"
 import { type Storage, writeAll } from "./storage.ts"
 
 // On a network, files go up by batch, so that many share one write to the journal. The next batch fills meanwhile.
@@ -9,12 +10,8 @@ const BATCH_FILES = 128
 
 type Content = readonly [path: string, bytes: Uint8Array, original?: Original]
 
-export interface ContentOptions {
-  /** How to store what is a whole file already. */
-  readonly link?: Linking | "copy"
-  /** When the run began, by the storage's clock. A file that is younger has been through no power cut. */
-  readonly since?: number
-}
+/** Written as a run claims a disk. A file that is younger, by the disk's own clock, has been through no power cut. */
+export const RUN_BEGAN = `${TEMPORARY}/began`
 
 /** Stores content whose name is its hash, and enters each new file in the journal first. */
 export class ContentWriter {
@@ -22,17 +19,19 @@ export class ContentWriter {
   unlinked = 0
   private readonly batch = new Map<string, Uint8Array>()
   private batchBytes = 0
+  private began: number | undefined
   private underWay: Promise<void> = Promise.resolve()
 
   constructor(
     private readonly storage: Storage,
-    private readonly options: ContentOptions = {},
+    /** How to store what is a whole file already. */
+    private readonly how: Linking | "copy" = "copy",
   ) {}
 
   /** Stores a file as a hard link without reading it, if that is asked for. Says whether it did. */
   async linkUnread(path: string, original: Original): Promise<boolean> {
     const { storage } = this
-    if (this.options.link !== "hard" || !storage.link || (await storage.stat(path))) return false
+    if (this.how !== "hard" || !storage.link || (await storage.stat(path))) return false
     await addToJournal(storage, [{ path }])
     return storage.link(original, path, "hard")
   }
@@ -44,7 +43,7 @@ export class ContentWriter {
   async put(path: string, bytes: Uint8Array, original?: Original): Promise<void> {
     if (this.storage.requestsAtOnce === 1 || bytes.length > BATCH_BYTES) return this.store([[path, bytes, original]])
     if (this.batch.has(path)) return
-    if (original && this.options.link === "hard") this.unlinked++
+    if (original && this.how === "hard") this.unlinked++
     this.batch.set(path, Buffer.from(bytes))
     this.batchBytes += bytes.length
     if (this.batchBytes >= BATCH_BYTES || this.batch.size >= BATCH_FILES) await this.sendBatch()
@@ -65,17 +64,22 @@ export class ContentWriter {
     // A file that was already there belongs to someone else, even if its content equals ours.
     const entries = contents.filter((_, at) => !present[at]).map(([path]) => ({ path }))
     if (entries.length > 0) await addToJournal(storage, entries)
-    const { since = Number.POSITIVE_INFINITY } = this.options
     await mapAtOnce(storage, contents.keys(), async (at) => {
       const [[path, bytes, original], file] = [contents[at] as Content, present[at]]
       if (!file) return (original && (await this.link(original, path))) || writeAll(storage, path, bytes)
-      const isOfThisRun = file.size === bytes.length && Math.min(file.changed ?? 0, Number(file.version)) > since
-      return isOfThisRun || storage.putOnce(path, bytes)
+      return (file.size === bytes.length && (await this.isOfThisRun(file))) || storage.putOnce(path, bytes)
     })
   }
 
+  /** Both of its times must say so, since a new hard link renews only one, and a program can set the other. */
+  private async isOfThisRun({ changed, version }: FileInfo) {
+    if (changed === undefined) return false
+    this.began ??= (await this.storage.stat(RUN_BEGAN))?.changed ?? Number.POSITIVE_INFINITY
+    return Math.min(changed, Number(version)) > this.began
+  }
+
   private async link(original: Original, path: string) {
-    const { link = "copy" } = this.options
+    const link = this.how
     const isLinked = link !== "copy" && (await this.storage.link?.(original, path, link))
     if (!isLinked && link === "hard") this.unlinked++
     return isLinked

@@ -18,9 +18,8 @@ import { requireRoomForRows } from "./row-limit.ts"
 import type { Placement, RowGroup, RowTable } from "./row-table.ts"
 import { idIn } from "./row-table.ts"
 
-/** What the run's validation lets through of one piece of a source, and what it found. */
+/** What the run's validation found in one slice of a source. The rows that it let through are in the table. */
 export interface Validated {
-  readonly entries: CatalogEntry[]
   readonly problems: PlacedProblem[]
 }
 
@@ -66,7 +65,7 @@ export class SourceReader {
   async take({ records, kept, lines, isFirstOfFile, fragment }: SourcePiece & { type: "slice" }): Promise<Validated> {
     const { plan, shared, remembered } = this
     const { table, locator, ids } = shared
-    const validated: Validated = { entries: [], problems: [] }
+    const validated: Validated = { problems: [] }
     if (isFirstOfFile) this.passed = { rows: 0, lines: 0 }
     const delivery = table.receive(kept, fragment)
     const groups = new Map(records.groups.map((group) => [group, this.addGroup(group, records.ids)]))
@@ -97,7 +96,6 @@ export class SourceReader {
           const placement: Placement = { group: number, ordinal, row, line, idStart, idEnd }
           const entry = new CatalogEntry(table, table.add(delivery, keptAt, placement, mediaIds, positions))
           ids.add(id, entry.number)
-          validated.entries.push(entry)
           place = entry
         }
       }

@@ -1,4 +1,4 @@
-import { getOrAdd } from "@trajmill/engine/collections"
+import { getOrAdd, listOfLength } from "@trajmill/engine/collections"
 import { attempt, type RunError, usageError } from "@trajmill/engine/errors"
 import { StorageAccess } from "@trajmill/engine/services"
 import { fileError } from "@trajmill/io/errors"
@@ -9,7 +9,7 @@ import * as Stream from "effect/Stream"
 import { requireMediaOutside } from "../sources/separation.ts"
 import type { NamedSource, SourcePlan } from "../sources/source-plan.ts"
 import type { Catalog, SourceCount } from "./catalog.ts"
-import { inSourceOrder } from "./entry.ts"
+import { CatalogEntry, inSourceOrder } from "./entry.ts"
 import type { Flow, Reading, Services } from "./reading.ts"
 import type { SourceReader, Validated } from "./source-reader.ts"
 import type { ValidatedPiece } from "./validate.ts"
@@ -55,7 +55,7 @@ export const unify =
         sources,
         counts: new Map(sources.map((source) => [source, counts.get(source) as SourceCount])),
         table,
-        rows: inSourceOrder(slices.flatMap(({ entries }) => entries)),
+        rows: inSourceOrder(listOfLength(table.count, (row) => new CatalogEntry(table, row))),
         problems: slices.flatMap(({ problems }) => problems),
         media: locator.table,
         findMedia: locator.find,

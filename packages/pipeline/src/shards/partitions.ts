@@ -1,7 +1,8 @@
 import type { Placement } from "@trajmill/dialects/exporter"
-import { compareText, getOrAdd, groupBy } from "@trajmill/engine/collections"
+import { compareText, getOrAdd, groupBy, listOfLength } from "@trajmill/engine/collections"
 import { sha256 } from "@trajmill/engine/digest"
 import { usageError } from "@trajmill/engine/errors"
+import { NumberTable } from "@trajmill/engine/number-table"
 import { quote } from "@trajmill/model/finding"
 import type { ExportPlan, SplitKey } from "../options/export-plan.ts"
 import { TRAIN } from "../options/sides.ts"
@@ -61,7 +62,7 @@ export function partitionsOf(
   const slugs = splitBy.map((key) => slugsBy((row) => labelOf(row, key)))
   const splitSlugs = slugsBy((row) => row.split ?? TRAIN)
   const severalTables = Object.keys(exporter.tables).length > 1
-  const partitions = new Map<string, Filled & { orders: number[] }>()
+  const partitions = new Map<string, Partition & { places: NumberTable; orders: number[] }>()
 
   const placeOf = (row: CatalogEntry, { table, file }: Placement) => {
     const split = settings.hasSplits ? (row.split ?? TRAIN) : TRAIN
@@ -79,7 +80,11 @@ export function partitionsOf(
 
   const partitionOf = (row: CatalogEntry, placement: Placement) => {
     const place = placeOf(row, placement)
-    return getOrAdd(partitions, place.file ?? place.folder, () => ({ ...place, rows: [], orders: [] }))
+    return getOrAdd(partitions, place.file ?? place.folder, () => ({
+      ...place,
+      places: new NumberTable([Int32Array]),
+      orders: [],
+    }))
   }
   // Most rows go where the one before them went, and naming a folder takes ten times as long as seeing that.
   let last: { row: CatalogEntry; placement: Placement; partition: ReturnType<typeof partitionOf> } | undefined
@@ -89,11 +94,11 @@ export function partitionsOf(
     row.split === other.row.split &&
     splitBy.every((key) => labelOf(row, key) === labelOf(other.row, key))
 
-  for (const row of rows) {
+  for (const [at, row] of rows.entries()) {
     for (const placement of exporter.place(row, settings) as ReadonlyArray<Placement>) {
       if (!(last && isLike(row, placement, last))) last = { row, placement, partition: partitionOf(row, placement) }
       const { partition } = last
-      partition.rows.push(row)
+      partition.places.add([at])
       if (placement.order !== undefined && !selection.shuffle) partition.orders.push(placement.order)
     }
   }
@@ -105,8 +110,9 @@ export function partitionsOf(
   }
   return [...partitions]
     .sort(([a], [b]) => compareText(a, b))
-    .map(([, { orders, rows, ...partition }]) => {
+    .map(([, { orders, places, ...partition }]) => {
       const ranked = orders.map((_, index) => index).sort((a, b) => (orders[a] as number) - (orders[b] as number))
-      return { ...partition, rows: orders.length > 0 ? ranked.map((index) => rows[index] as CatalogEntry) : rows }
+      const rowAt = (at: number) => rows[places.get(ranked[at] ?? at, 0)] as CatalogEntry
+      return { ...partition, rows: listOfLength(places.length, rowAt) }
     })
 }
