@@ -7,7 +7,7 @@ await build({
   platform: "node",
   format: "esm",
   target: "node20",
-  external: ["sharp", "playwright-core"],
+  external: ["@node-rs/crc32", "sharp", "playwright-core"],
   // yazl is CommonJS, and requires Node's own modules.
   banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
   logLevel: "warning",

@@ -8,7 +8,6 @@ import { remembering } from "../remembering.ts"
 import { flushFiles } from "./flush.ts"
 import { LINKERS } from "./local-links.ts"
 import { containment, isLink } from "./local-places.ts"
-import { FileWarmer, warmingOf } from "./local-warming.ts"
 import type { ByteSink, ByteSource, FileInfo, Linking, Original, Storage, StorageProvider } from "./storage.ts"
 import { isNewer } from "./storage.ts"
 
@@ -98,7 +97,6 @@ class LocalStorage implements Storage {
   private readonly contains: (file: string) => boolean
   /** A kind of link, and the URI of a tree to which this one can have none. */
   private readonly unlinkable = new Set<string>()
-  private readonly warmer = new FileWarmer((relative) => this.at(relative))
   private ownFolders: string[] | undefined
   /** What `stat` last saw to be no link, since `escapes` is asked next. */
   private lastSeenFile: string | undefined
@@ -185,23 +183,17 @@ class LocalStorage implements Storage {
     }
   }
 
-  expect(relatives: Iterable<string>) {
-    return this.warmer.expect(relatives)
-  }
-
   async open(relative: string): Promise<ByteSource> {
     const name = this.at(relative)
     const descriptor = naming(name, () => fs.openSync(name, "r"))
     const { size } = fs.fstatSync(descriptor)
     const cutShort = () => fileError(name, "ends too early. It is cut short, or it changed while it was being read.")
-    const warm = warmingOf(name, size)
     return {
       name,
       size,
       requestCost: 16_384,
       async read(offset, length, into) {
         if (!(offset >= 0 && length >= 0 && offset + length <= size)) throw cutShort()
-        await warm(offset, length)
         const bytes = into && into.length >= length ? into.subarray(0, length) : Buffer.allocUnsafeSlow(length)
         for (let done = 0; done < length; ) {
           const count = naming(name, () => fs.readSync(descriptor, bytes, done, length - done, offset + done))

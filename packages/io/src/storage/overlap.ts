@@ -71,7 +71,6 @@ export class EarlyReader {
     whole: (source: ByteSource) => Promise<Buffer>,
   ): Promise<WholeFile> {
     const { storage, early } = this
-    await storage.expect?.(following)
     const begun = early.get(path)
     const wanted = new Set<string>()
     for (const next of storage.requestsAtOnce > 1 ? following : []) {

@@ -74,8 +74,6 @@ export interface Storage {
   /** Every file below a folder, in no stated order. */
   walk(folder: string): AsyncIterable<FileInfo>
   open(path: string): Promise<ByteSource>
-  /** A hint that these files will be read next, in this order. */
-  expect?(paths: Iterable<string>): Promise<void>
 
   create(path: string): Promise<ByteSink>
   /** Writes content whose name is its hash, unless it is there already. Says whether it wrote. */
