@@ -28,12 +28,19 @@ export class ContentWriter {
     private readonly how: Linking | "copy" = "copy",
   ) {}
 
-  /** Stores a file as a hard link without reading it, if that is asked for. Says whether it did. */
-  async linkUnread(path: string, original: Original): Promise<boolean> {
+  /** Stores new files as hard links without reading them, if that is asked for. Gives the paths that it stored. */
+  async linkUnread(originals: ReadonlyMap<string, Original>): Promise<Set<string>> {
     const { storage } = this
-    if (this.how !== "hard" || !storage.link || (await storage.stat(path))) return false
-    await addToJournal(storage, [{ path }])
-    return storage.link(original, path, "hard")
+    const [absent, linked]: [[string, Original][], Set<string>] = [[], new Set()]
+    for (const entry of this.how === "hard" && storage.link ? originals : [])
+      if (!(await storage.stat(entry[0]))) absent.push(entry)
+    if (absent.length > 0)
+      await addToJournal(
+        storage,
+        absent.map(([path]) => ({ path })),
+      )
+    for (const [path, original] of absent) if (await storage.link?.(original, path, "hard")) linked.add(path)
+    return linked
   }
 
   /**

@@ -6,6 +6,7 @@ import { ContentStore } from "@trajmill/engine/files"
 import { openContents } from "@trajmill/engine/resources"
 import { runUnits, type Work } from "@trajmill/engine/runner"
 import { defineTask } from "@trajmill/engine/task"
+import type { Original } from "@trajmill/io/storage/storage"
 import { ITEM_BYTES, MEDIA_UNIT_BYTES } from "@trajmill/media/inspect"
 import { isLoose, mapFetched } from "@trajmill/media/origins"
 import * as Effect from "effect/Effect"
@@ -13,6 +14,9 @@ import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { noteUnlinked } from "../media/unlinked.ts"
 import { distinctMediaIds, indexLines, type MediaSink, NamedMedia, type Writing } from "./sink.ts"
+
+// A link costs the same whatever the file's size. Size still counts a little, since a link may turn out to be a copy.
+const LINKED_DISCOUNT = 16
 
 export const copyTask = defineTask({
   name: "copy",
@@ -27,16 +31,14 @@ export const copyTask = defineTask({
   run: ({ to, link, items }, storages) =>
     Effect.gen(function* () {
       const contents = yield* openContents(storages, { uri: to, link })
-      const unlinked = yield* attempt(async () => {
-        const left = []
-        for (const item of items) {
-          const { path, size, origins } = item
-          const whole = size === undefined ? undefined : origins.find(isLoose)
-          if (!(whole && (await contents.linkUnread(path, { ...whole, size: size as number })))) left.push(item)
-        }
-        return left
-      })
-      yield* mapFetched(storages, unlinked, (bytes, { path }, original) => contents.put(path, bytes, original))
+      const originals = new Map<string, Original>()
+      for (const { path, size, origins } of items) {
+        const whole = origins.find(isLoose)
+        if (whole && size !== undefined) originals.set(path, { size, ...whole })
+      }
+      const linked = yield* attempt(() => contents.linkUnread(originals))
+      const left = items.filter(({ path }) => !linked.has(path))
+      yield* mapFetched(storages, left, (bytes, { path }, original) => contents.put(path, bytes, original))
       yield* attempt(() => contents.finish())
       return { unlinked: contents.unlinked }
     }),
@@ -57,7 +59,7 @@ export function copyFiles<Item>(
   let prepared: Promise<void> | undefined
   const cuts = cutByContent(
     all,
-    (item) => sizeOf(item) + ITEM_BYTES,
+    (item) => sizeOf(item) / (linksUnread ? LINKED_DISCOUNT : 1) + ITEM_BYTES,
     (item) => rankOfText(pathOf(item)),
     MEDIA_UNIT_BYTES,
   )
