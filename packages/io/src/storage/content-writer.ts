@@ -78,9 +78,9 @@ export class ContentWriter {
     })
   }
 
-  /** Both of its times must say so, since a new hard link renews only one, and a program can set the other. */
-  private async isOfThisRun({ changed, version }: FileInfo) {
-    if (changed === undefined) return false
+  /** Making or removing a hard link renews one of a file's times, and a program can set the other. */
+  private async isOfThisRun({ changed, version, isLinked }: FileInfo) {
+    if (changed === undefined || isLinked) return false
     this.began ??= (await this.storage.stat(RUN_BEGAN))?.changed ?? Number.POSITIVE_INFINITY
     return Math.min(changed, Number(version)) > this.began
   }
