@@ -1,5 +1,4 @@
 import { ByteBuilder } from "../byte-builder.ts"
-import { Unpacker, unpackStart } from "../compression/gzip.ts"
 import { unreadable } from "../errors.ts"
 import type { SourceRecord } from "../records/container.ts"
 import { type Container, type RecordBatch, type Slice, wholeFile } from "../records/container.ts"
@@ -7,6 +6,7 @@ import { chunksOf, chunksPast, ReadAhead, worthwhileRead } from "../storage/read
 import type { ByteSource } from "../storage/storage.ts"
 import type { Frame, Framing } from "./frames.ts"
 import { LINES, VALUES } from "./frames.ts"
+import { Unpacker, unpackStart } from "./gzip.ts"
 import { BATCH_BYTES, splitLines } from "./split.ts"
 import { asBuffer } from "./values.ts"
 

@@ -1,6 +1,6 @@
-import { unpackStart } from "../compression/gzip.ts"
 import { Refusal, unreadable } from "../errors.ts"
 import { jsonLines, jsonValues, packedJsonLines, packedJsonValues } from "../json/containers.ts"
+import { unpackStart } from "../json/gzip.ts"
 import type { Container, SourceRecord } from "../records/container.ts"
 import { refuseImpostor } from "../records/impostors.ts"
 import type { ByteSource } from "../storage/storage.ts"
