@@ -26,7 +26,7 @@ export interface Finished {
   readonly key: string
   readonly bytes: number
   readonly receipt: Uint8Array | undefined
-  /** All in one storage. Past the first, they are read only where files must be flushed one by one. */
+  /** All in one storage. Past the first, they are read only for a storage that needs flushing. */
   readonly wrote: Iterable<Address>
 }
 

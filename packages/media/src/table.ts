@@ -152,7 +152,7 @@ export class MediaTable {
   originOf(mediaId: number): Origin {
     const container = this.containerOf(mediaId)
     const [{ uri }, name] = [container, this.nameOf(mediaId)]
-    if (container.type === "folder") return { uri, file: name, version: this.textOf(mediaId, VERSION) }
+    if (container.type === "folder") return { uri, file: name, version: this.versionOf(mediaId) }
     const [offset, method] = [this.numbers.get(mediaId, OFFSET), this.numbers.get(mediaId, METHOD)]
     if (container.type === "fragment")
       return { uri, file: container.path, range: { offset, length: this.sizeOf(mediaId) } }
@@ -177,8 +177,7 @@ export class MediaTable {
     const container = this.containerOf(mediaId)
     const [path, size] = [this.nameOf(mediaId), this.sizeOf(mediaId)]
     if (container.type === "archive") return `${path}\n${size}\n${this.crcOf(mediaId)}`
-    if (container.type === "folder")
-      return identityOf(container.uri, { path, size, version: this.textOf(mediaId, VERSION) })
+    if (container.type === "folder") return identityOf(container.uri, { path, size, version: this.versionOf(mediaId) })
     if (container.type === "fragment") return `${container.path}\n${this.numbers.get(mediaId, OFFSET)}`
     return `${identityOf(container.uri, container.file)}\n${this.locationOf(mediaId, "").entry}`
   }

@@ -39,7 +39,7 @@ export class Tags {
   ) {}
 
   private get tag() {
-    return `<(?:${this.names.join("|")}${this.names.length > 0 ? "|" : ""}${CONTROL_TOKEN})>`
+    return `<(?:${[...this.names, CONTROL_TOKEN].join("|")})>`
   }
 
   private respelled(literal: string, place: string) {

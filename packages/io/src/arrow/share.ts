@@ -13,7 +13,7 @@ export async function readShare(
   columns: ReadonlyArray<Data>,
   [first, end]: readonly [number, number],
 ): Promise<void> {
-  async function read(array: ArrayBufferView | undefined, from = 0, to = Number.POSITIVE_INFINITY) {
+  async function read(array: ArrayBufferView | undefined, from: number, to: number) {
     if (!array?.byteLength) return
     if (array.buffer !== body.buffer) throw new Error("a buffer of a large batch is not aligned")
     const width = (array as Uint8Array).BYTES_PER_ELEMENT
@@ -25,7 +25,7 @@ export async function readShare(
   }
 
   async function readRows(data: Data, from: number, to: number) {
-    const { type, valueOffsets, values, stride, children, variadicBuffers } = data
+    const { type, valueOffsets, values, stride, children } = data
     const bits = [Math.floor(from / 8), Math.ceil(to / 8)] as const
     await read(data.nullBitmap, ...bits)
     await read(valueOffsets, from, to + 1)
@@ -34,7 +34,6 @@ export async function readShare(
       : [from * stride, to * stride]
     if (arrow.DataType.isBool(type)) await read(values, ...bits)
     else await read(values, start, stop)
-    for (const buffer of variadicBuffers ?? []) await read(buffer)
     const isStruct = arrow.DataType.isStruct(type)
     for (const child of children) await (isStruct ? readRows(child, from, to) : readRows(child, start, stop))
   }

@@ -11,7 +11,6 @@ import { StorageAccess } from "@trajmill/engine/services"
 import type { OutputOf } from "@trajmill/engine/task"
 import { loadContainer } from "@trajmill/io/open/containers"
 import type { Storages } from "@trajmill/io/open/storages"
-import type { Container, Cutting } from "@trajmill/io/records/container"
 import type { ByteSource } from "@trajmill/io/storage/storage"
 import { type FileInfo, withSource } from "@trajmill/io/storage/storage"
 import { type Directory, directoryTask } from "@trajmill/media/directory"
@@ -47,7 +46,8 @@ const SLICES = {
   output: Schema.Struct({ slices: Schema.Array(Slice), inPieces: Schema.Boolean }),
 }
 
-async function sliceFile(container: Container, source: ByteSource) {
+async function sliceFile(file: DataFile, source: ByteSource) {
+  const container = await loadContainer(file.container)
   const slices = (await container.pieces?.slices(source)) ?? []
   return slices.length > 1 ? { slices, inPieces: true } : { slices: await container.slices(source), inPieces: false }
 }
@@ -115,13 +115,13 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
 
   const works: RowsWork[] = []
   for (const file of plan.files) {
-    const container = await loadContainer(file.container)
     const { slices, inPieces } = await memo(SLICES, identityOf(uri, file), async () =>
-      withSource(await storages.open(uri), file.path, (source) => sliceFile(container, source)).finally(() =>
+      withSource(await storages.open(uri), file.path, (source) => sliceFile(file, source)).finally(() =>
         requireUnchanged(storages, [{ uri, file }]),
       ),
     )
-    const cutter = inPieces ? new Cutter(storages, { uri, file }, container.pieces as Cutting, slices) : undefined
+    const cutting = inPieces ? (await loadContainer(file.container)).pieces : undefined
+    const cutter = cutting && new Cutter(storages, { uri, file }, cutting, slices)
     for (const [place, slice] of slices.entries()) works.push(workOn([file], slice, place, cutter))
   }
   return works

@@ -36,7 +36,7 @@ export interface RowGroup {
 }
 
 /** A row's place in the run. A row or a line of 0 is none. */
-export type Placement = Readonly<Record<Exclude<keyof typeof PLACE, "fragment" | "lists">, number>>
+export type RecordPlace = Readonly<Record<Exclude<keyof typeof PLACE, "fragment" | "lists">, number>>
 
 export interface SharedProfile extends Omit<Profile, "roleRuns">, Pick<ShowsMedia, "mediaRoles"> {}
 
@@ -78,7 +78,7 @@ export class RowTable {
     const numberOf = ({ roleRuns, calls, ...labels }: Profile) => {
       const [roles, callList] = [JSON.stringify(roleRuns), this.callLists.numberOf(calls)]
       const mediaRoles = getOrAdd(this.roleLists, roles, () => expandRoles(roleRuns))
-      const shared = Object.assign(labels, { calls: this.callLists.values[callList] ?? calls, mediaRoles })
+      const shared = Object.assign(labels, { calls: this.callLists.values[callList] as Profile["calls"], mediaRoles })
       return this.profiles.numberOf(shared, keyOf({ ...labels, calls: callList, mediaRoles: roles }))
     }
     return {
@@ -92,7 +92,7 @@ export class RowTable {
   add(
     { facts, profiles, fragment }: Delivery,
     kept: number,
-    placement: Placement,
+    placement: RecordPlace,
     mediaIds: ReadonlyArray<number>,
     positions?: ReadonlyArray<Position>,
   ): number {
@@ -155,9 +155,9 @@ export class RowTable {
     return idIn(this.groupOf(row), this.whole(row, PLACE.idStart), this.whole(row, PLACE.idEnd))
   }
 
-  placementOf(row: number): Placement {
+  placementOf(row: number): RecordPlace {
     const { fragment: _fragment, lists: _lists, ...fields } = PLACE
-    return Object.fromEntries(Object.entries(fields).map(([name, at]) => [name, this.whole(row, at)])) as Placement
+    return Object.fromEntries(Object.entries(fields).map(([name, at]) => [name, this.whole(row, at)])) as RecordPlace
   }
 
   mediaIdsOf(row: number): ReadonlyArray<number> {

@@ -15,7 +15,7 @@ import type { MediaLocator } from "./media-locator.ts"
 import { splitPaths } from "./path-runs.ts"
 import { RememberedRows } from "./remembered-rows.ts"
 import { requireRoomForRows } from "./row-limit.ts"
-import type { Placement, RowGroup, RowTable } from "./row-table.ts"
+import type { RecordPlace, RowGroup, RowTable } from "./row-table.ts"
 import { idIn } from "./row-table.ts"
 
 /** What the run's validation found in one slice of a source. The rows that it let through are in the table. */
@@ -93,7 +93,7 @@ export class SourceReader {
         if (!problems.some(isError)) {
           const positions =
             rank === undefined ? record.alsoAt && [{ file, row }, ...record.alsoAt] : remembered.positionsOf(rank)
-          const placement: Placement = { group: number, ordinal, row, line, idStart, idEnd }
+          const placement: RecordPlace = { group: number, ordinal, row, line, idStart, idEnd }
           const entry = new CatalogEntry(table, table.add(delivery, keptAt, placement, mediaIds, positions))
           ids.add(id, entry.number)
           place = entry
