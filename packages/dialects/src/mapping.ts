@@ -11,7 +11,7 @@ const Role = Schema.Literal("system", "user", "assistant", "tool", "tool_call").
   message: () => ({ message: "must be system, user, assistant, tool or tool_call.", override: true }),
 })
 
-/** Where a layout keeps what a row needs. docs/reading.md describes it. */
+/** Where a layout keeps what a row needs. docs/sources.md describes it. */
 export const Mapping = Schema.Struct({
   id: keyOrNone("the row's id; null numbers the rows"),
   domain: key("the row's domain"),

@@ -1,4 +1,4 @@
-/** Each is far above anything in a real dataset. docs/limits.md states them. */
+/** Each is far above anything in a real dataset. docs/manual.md states them. */
 export const LIMITS = {
   recordBytes: 64_000_000,
   recordValues: 2_000_000,

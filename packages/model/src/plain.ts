@@ -1,4 +1,4 @@
-// The plain row: the form that people edit. docs/plain.md describes it.
+// The plain row: the form that people edit. docs/steps.md introduces it.
 
 export const PLAIN_VERSION = 1
 

@@ -6,12 +6,15 @@ import { expect, it } from "vitest"
 
 const page = (name) => readFileSync(new URL(`../../../docs/${name}.md`, import.meta.url), "utf8")
 
-/** The code that opens each row of the tables under the matching headings. */
-const codesUnder = (name, heading) =>
+const textUnder = (name, heading) =>
   page(name)
     .split(/^## /m)
     .filter((section) => heading.test(section))
-    .flatMap((section) => Array.from(section.matchAll(/^\| `([a-z-]+)` +\|/gm), ([, code]) => code))
+    .join("")
+
+/** The code that opens each item of the lists under the matching headings. */
+const codesUnder = (name, heading) =>
+  Array.from(textUnder(name, heading).matchAll(/^- `([a-z-]+)`:/gm), ([, code]) => code)
 
 it.each([
   ["error", /^Errors/],
@@ -25,7 +28,7 @@ it("docs/sources.md lists the dialects in the order in which they are tried", ()
   expect(codesUnder("sources", /^Dialects/)).toEqual(DIALECTS.map(({ name }) => name))
 })
 
-it("docs/limits.md states each limit", () => {
-  const stated = page("limits").match(/\d[\d,]*\d/g)
+it("docs/manual.md states each limit", () => {
+  const stated = textUnder("manual", /^Limits/).match(/\d[\d,]*\d/g)
   for (const limit of Object.values(LIMITS)) expect(stated).toContain(limit.toLocaleString("en-US"))
 })

@@ -1,7 +1,7 @@
 import type { Schema } from "@cfworker/json-schema"
 import { isObject } from "@trajmill/io/json/values"
 
-/** docs/limits.md states them. */
+/** A step applies one schema to one value. Past these, as with a recursive `anyOf`, a call is `arguments-unchecked`. */
 export const SCHEMA_LIMITS = { stepsPerRow: 10_000, stepsPerCharacter: 4, locationCharacters: 1500 } as const
 
 const ITEMS_PER_STEP = 16

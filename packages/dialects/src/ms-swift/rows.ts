@@ -47,6 +47,7 @@ function assistantMessages(turn: AssistantTurn, tags: Tags, context: TrainerCont
   return messages
 }
 
+// ms-swift also takes `<start-image>` for media, and `<img>` before `</img>` in a row that has no image.
 const NAMES = [...MEDIA_TAGS, "start-image"]
 const WITH_IMG = [...NAMES, "img"]
 const closesImg = (text: unknown) => typeof text === "string" && text.includes("</img>")

@@ -1,7 +1,7 @@
 import { BadRow } from "@trajmill/model/finding"
 import type { RenderContext } from "../exporter.ts"
 
-/** Every code is stable, and docs/trainers.md explains each. */
+/** Every code is stable, and comes with a detail that explains it. docs/trainers.md has the main ones. */
 export const CHANGE_CODES = [
   "tag-respelled",
   "text-moved",

@@ -2,7 +2,7 @@ import { getHeapStatistics } from "node:v8"
 import { usageError } from "@trajmill/engine/errors"
 import { counted } from "@trajmill/model/finding"
 
-// docs/limits.md states these.
+// docs/manual.md states these.
 
 /** Some steps keep a `Map` of all rows, and V8's holds 2²⁴ entries. */
 export const MOST_ROWS = 16_000_000
