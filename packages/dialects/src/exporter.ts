@@ -27,7 +27,12 @@ export interface ExportSettings {
   readonly maxPixels?: number
   /** For each kind of row that brings columns of its own, the types that all such rows turned out to have. */
   readonly ownColumns?: Partial<Record<Kind, Columns>>
+  /** The types of what `--columns` adds. */
+  readonly addedColumns?: Columns
 }
+
+/** What of a trajectory a trainer computes its loss on. */
+export type LossRule = "unmasked parts" | "unmasked turns" | "assistant" | "everything"
 
 export interface RenderContext {
   readonly settings: ExportSettings
@@ -69,7 +74,7 @@ export interface RowLabels extends Pick<Trajectory, "kind" | "domain" | "modalit
 }
 
 /** What a row's unknown keys and spelling say that an export must know beforehand. */
-export type Trait = "unwanted" | "weights" | "task-columns" | "training-columns" | "conventions"
+export type Trait = "unwanted" | "weights" | "task-columns" | "training-columns" | "conventions" | "absolute-paths"
 
 /** Columns that a trainer reads, and whose names and types only the rows can tell. */
 export interface OwnColumns {
@@ -124,6 +129,10 @@ export interface Exporter {
   readonly version: number
   /** Set by a trainer's format. */
   readonly trainer?: { readonly loader?: ImageLoader }
+  /** Its records are a trainer's rows, which `--columns` may add to. */
+  readonly takesColumns?: true
+  /** Without it, every mask holds. */
+  lossRule?(settings: ExportSettings): LossRule
   /** The first of each is the default. */
   readonly formats: readonly [FormatName, ...FormatName[]]
   readonly mediaModes: readonly [MediaMode, ...MediaMode[]]

@@ -165,6 +165,7 @@ export const convertAll = (options: IngestOptions, requests: ReadonlyArray<Expor
           rows,
           takenKeys,
         })),
+        records: plan.manifest.options.perStep ? sumOf(shards, (shard) => shard.rows) : undefined,
         shards: shards.length,
         shardBytes: sumOf(shards, (shard) => shard.bytes),
         work,

@@ -23,6 +23,8 @@ export interface PlannedStep extends Omit<StepCount, "bytes"> {
   readonly writeBytes: number
 }
 
+/** These read no media file, and without them nothing is known. */
+const READING_STEPS = ["rows", "values"]
 /** No later step needs the outputs of these. */
 const WRITING_STEPS = ["write", "copy", "pack"]
 const UNCACHED = usageError("A dry run does no work.")
@@ -33,7 +35,7 @@ function counting(runner: typeof Runner.Service): typeof Runner.Service {
   return {
     ...runner,
     run(step, works) {
-      if (step === "rows") return runner.run(step, works)
+      if (READING_STEPS.includes(step)) return runner.run(step, works)
       if (WRITING_STEPS.includes(step)) return runner.recall(step, works)
       // What an earlier export would have done is not done again.
       const due = works.filter(({ task, input }) => !counted.has(cacheKey(task, input)))

@@ -42,6 +42,8 @@ export interface ConvertReport extends Accounts {
   readonly format: string
   /** Findings by code. */
   readonly findings: Readonly<Record<string, number>>
+  /** With `perStep`, how many records the rows became. */
+  readonly records?: number
   readonly shards: number
   readonly shardBytes: number
   readonly work: ReadonlyArray<StepCount>

@@ -25,8 +25,11 @@ export const prepareExport = (options: ExportOptions) =>
   Effect.gen(function* () {
     const storages = yield* StorageAccess
     const plan = yield* attempt(() => planExport(options))
-    const steps = yield* loadSteps(options.transform, plan.profile.vision)
-    return { plan, steps, files: yield* attempt(() => findSelectionFiles(storages, plan.selection)) }
+    const steps = yield* loadSteps(options.transform, {
+      vision: plan.profile.vision,
+      tables: Object.keys(options.join ?? {}),
+    })
+    return { plan, steps, files: yield* attempt(() => findSelectionFiles(storages, plan, steps)) }
   })
 
 /** For a run that writes no dataset. It uses what `cacheDir` has, and leaves no receipts that `convert` would trust. */

@@ -8,6 +8,7 @@ import { needsTask } from "./needs/task.ts"
 import { rowsTask } from "./rows/task.ts"
 import { conversationsTask } from "./select/duplicates.ts"
 import { picturesTask } from "./select/pictures.ts"
+import { valuesTask } from "./select/row-values.ts"
 import { tokensTask } from "./select/tokenizer.ts"
 import { columnsTask } from "./shards/own-columns.ts"
 import { shardTask } from "./shards/task.ts"
@@ -25,6 +26,7 @@ const TASKS: ReadonlyArray<AnyTask> = [
   needsTask,
   transformTask,
   tokensTask,
+  valuesTask,
   picturesTask,
   conversationsTask,
   columnsTask,

@@ -119,7 +119,7 @@ export async function snapshot(name) {
 
 /** Converts on this thread. A foreseeable failure is a result; a crash is thrown. */
 export async function run(source, options = {}) {
-  const out = fresh("out")
+  const { out = fresh("out") } = options
   const format = options.to ? {} : { format: "jsonl" }
   const all = { sources: [source].flat(), out, maxRejects: { percent: 100 }, ...format, ...options }
   const exit = await Effect.runPromiseExit(Effect.provide(convert(all), inline(new Storages())))

@@ -1,7 +1,15 @@
 import { type UsageError, usageError } from "@trajmill/engine/errors"
+import { parseIfJson } from "@trajmill/io/json/values"
 import { quote } from "@trajmill/model/finding"
 import { TRANSFORM_OPTIONS } from "@trajmill/pipeline/options/options"
-import { FILTER_OPTIONS, LENGTH_OPTIONS, MIX_OPTIONS, OVERLAP_OPTIONS } from "@trajmill/pipeline/options/selection"
+import {
+  CHOICE_OPTIONS,
+  COLUMN_OPTIONS,
+  FILTER_OPTIONS,
+  LENGTH_OPTIONS,
+  MIX_OPTIONS,
+  OVERLAP_OPTIONS,
+} from "@trajmill/pipeline/options/selection"
 import { decodeOptions } from "@trajmill/pipeline/values/decode"
 import { type FlagForm, kebab, type OptionTable } from "@trajmill/pipeline/values/values"
 import { type Command, Option } from "commander"
@@ -23,8 +31,9 @@ export function addFlags(command: Command, heading: string, table: OptionTable):
 
 /** The options that change and choose rows, under their headings. */
 export function addSelectionFlags(command: Command): void {
-  addFlags(command, "Changing rows:", TRANSFORM_OPTIONS)
+  addFlags(command, "Changing rows:", { ...TRANSFORM_OPTIONS, ...COLUMN_OPTIONS })
   addFlags(command, "Filters:", FILTER_OPTIONS)
+  addFlags(command, "Ids, scores and expressions:", CHOICE_OPTIONS)
   addFlags(command, "Length:", LENGTH_OPTIONS)
   addFlags(command, "Duplicates and leaks:", OVERLAP_OPTIONS)
   addFlags(command, "Mixing:", MIX_OPTIONS)
@@ -57,8 +66,23 @@ function withNames(items: ReadonlyArray<string>) {
   })
 }
 
+function typedValue(key: string, name: string, text: string | string[]) {
+  if (typeof text !== "string") throw usageError(`--${kebab(key)} gives ${quote(name)} twice.`)
+  const value = parseIfJson(text)
+  return value === undefined ? text : value
+}
+
 function optionValue(key: string, form: FlagForm | undefined, typed: unknown) {
   if (form === "pairs") return pairsOf(key, typed as string[])
+  if (form === "record")
+    return pairsOf(
+      key,
+      (typed as string[]).flatMap((text) => text.split(/,(?=\s*\w+=[^=])/)),
+    )
+  if (form === "json-pairs") {
+    const pairs = Object.entries(pairsOf(key, typed as string[]))
+    return Object.fromEntries(pairs.map(([name, text]) => [name, typedValue(key, name, text)]))
+  }
   if (form !== "list" && form !== "pair-list") return typed
   // An unset shell variable must not turn a filter off.
   if ((typed as string[]).some((list) => itemsOf([list]).length === 0)) throw usageError(`--${kebab(key)} is empty.`)

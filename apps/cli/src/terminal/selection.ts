@@ -1,5 +1,6 @@
+import { groupBy, sumOf } from "@trajmill/engine/collections"
 import { counted } from "@trajmill/model/finding"
-import type { SelectionLists, SelectionReport } from "@trajmill/pipeline/select/report"
+import type { DomainTokens, SelectionLists, SelectionReport } from "@trajmill/pipeline/select/report"
 import { columns, figure, oneLine } from "./text.ts"
 
 const EXAMPLES = 10
@@ -8,8 +9,26 @@ const percent = (share: number) => `${share.toFixed(1)}%`.padStart(6)
 const table = (rows: ReadonlyArray<ReadonlyArray<string | number>>) => (rows.length > 1 ? ["", ...columns(rows)] : [])
 
 /** Labelled lines, to go among those of a summary. */
-export function selectionLines({ licences, tokens, nearDuplicates, benchmarks = [], holdout }: SelectionReport = {}) {
+export function selectionLines({
+  licences,
+  tokens,
+  nearDuplicates,
+  benchmarks = [],
+  holdout,
+  files = [],
+  bestOf,
+}: SelectionReport = {}) {
   const lines: [string, string][] = []
+  for (const { option, file, ids, unmatched } of files)
+    lines.push([
+      option.slice(2),
+      `${file} has ${counted(ids, "id")}${unmatched > 0 ? `; no row has ${figure(unmatched)} of them` : ""}`,
+    ])
+  if (bestOf)
+    lines.push([
+      "best-of",
+      `${counted(bestOf.groups, "group")}; the largest has ${counted(bestOf.largestGroup, "row")}`,
+    ])
   if (licences) {
     const counts = Object.entries(licences).map(([licence, rows]) => `${licence} ${figure(rows)}`)
     lines.push(["licences", counts.join(", ") || "none"])
@@ -53,14 +72,39 @@ function cropsTable(crops: SelectionReport["crops"]) {
   ]
 }
 
-/** The checked crops, the loss by domain, the real shares of the splits, and those of the mix. */
+const TOKEN_COLUMNS = ["rows", "loss", "otherText", "toolLists", "vision"] as const
+
+/** Each source, and below one that has several its domains. */
+export function tokensTable(parts: ReadonlyArray<DomainTokens>): string[] {
+  const line = (name: string, some: ReadonlyArray<DomainTokens>) => [
+    name,
+    ...TOKEN_COLUMNS.map((key) => sumOf(some, (one) => one[key])),
+  ]
+  const sources = [...groupBy(parts, ({ source }) => source)]
+  return table([
+    ["tokens", "rows", "loss", "other text", "tool lists", "vision"],
+    ...sources.flatMap(([source, own]) => [
+      line(source, own),
+      ...(own.length > 1 ? own.map((one) => line(`  ${one.domain}`, [one])) : []),
+    ]),
+    ...(sources.length > 1 ? [line("total", parts)] : []),
+  ])
+}
+
+/** The checked crops, the tokens and the long rows by domain, the real shares of the splits, and those of the mix. */
 export function selectionTables({ crops, tokens, holdout, mix }: SelectionReport = {}): string[] {
-  const byTokens = mix?.by === "tokens"
+  const unit = mix && mix.by !== "rows" ? mix.by.replace("-", " ") : undefined
   return [
     ...cropsTable(crops),
+    ...tokensTable(tokens?.parts ?? []),
     ...table([
-      ["too long", "rows", "of", "  loss"],
-      ...(tokens?.tooLong ?? []).map(({ domain, rows, of }) => [domain, rows, of, percent((100 * rows) / of)]),
+      ["too long", "rows", "of", "dropped"],
+      ...(tokens?.tooLong ?? []).map(({ domain, rows, of }) => [
+        domain,
+        rows,
+        of,
+        percent((100 * rows) / of).padStart(7),
+      ]),
     ]),
     ...table([
       ["split", "rows", " share", " asked", "written"],
@@ -73,9 +117,9 @@ export function selectionTables({ crops, tokens, holdout, mix }: SelectionReport
       ]),
     ]),
     ...table([
-      ["mix", "rows", "repeated", ...(byTokens ? ["tokens"] : []), " share", " asked"],
+      ["mix", "rows", "repeated", ...(unit ? [unit] : []), " share", " asked"],
       ...(mix?.parts ?? []).map((part) => [
-        ...[part.name, part.rows, part.repeated, ...(byTokens ? [part.amount] : [])],
+        ...[part.name, part.rows, part.repeated, ...(unit ? [part.amount] : [])],
         ...[percent(part.percent), percent(part.asked)],
       ]),
     ]),
@@ -94,7 +138,13 @@ function listed<A>(heading: string, items: ReadonlyArray<A> | undefined, line: (
 }
 
 /** The first few of each list, for a run that writes no files. */
-export const selectionExamples = ({ duplicates, contaminated, nearDuplicates }: SelectionLists): string[] => [
+export const selectionExamples = ({
+  duplicates,
+  contaminated,
+  nearDuplicates,
+  unmatchedIds,
+}: SelectionLists): string[] => [
+  ...listed("ids that no row has", unmatchedIds, ({ id, file }) => `${id} in ${file}`),
   ...listed("duplicate rows", duplicates, ({ id, duplicateOf }) => `${id} repeats ${duplicateOf}`),
   ...listed(
     "in a benchmark",

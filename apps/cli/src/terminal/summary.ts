@@ -76,8 +76,9 @@ function commonLines(accounts: Accounts) {
 export function convertSummary(report: ConvertReport, seconds: number): string {
   const findings = groupBy(Object.entries(report.findings), ([code]) => isError({ code: code as FindingCode }))
   const [units, cached] = [sumOf(report.work, (step) => step.units), sumOf(report.work, (step) => step.cached)]
+  const records = report.records === undefined ? "" : ` as ${counted(report.records, "record")}`
   return [
-    `Wrote ${counted(report.rows.written, "row")} to ${oneLine(report.out)} (${report.target}, ${report.format}) in ${inSeconds(seconds)}`,
+    `Wrote ${counted(report.rows.written, "row")}${records} to ${oneLine(report.out)} (${report.target}, ${report.format}) in ${inSeconds(seconds)}`,
     "",
     ...accountsTable(report, "written"),
     ...stepsTable(report),

@@ -12,9 +12,13 @@ export const TRAINING_COLUMNS = {
 
 const HAS_TRAINING_COLUMN = new RegExp(`"(?:${Object.values(TRAINING_COLUMNS).flat().join("|")})":`)
 
+const ABSOLUTE_PATH = /^(?:[\\/]|[a-z]:[\\/]|file:)/i
+
 /** Undefined for none, as in nearly every row. */
 export function traitsOf(
-  row: Pick<Trajectory, "kind" | "messages" | "targets" | "extra" | "spelling">,
+  row: Pick<Trajectory, "kind" | "messages" | "targets" | "extra" | "spelling"> & {
+    readonly media: ReadonlyArray<{ readonly path: string | null }>
+  },
 ): Trait[] | undefined {
   const traits: Trait[] = []
   if (labelOf(row) === "unwanted") traits.push("unwanted")
@@ -22,5 +26,6 @@ export function traitsOf(
   if (row.kind === "task" && row.targets?.extra) traits.push("task-columns")
   if (row.extra !== null && HAS_TRAINING_COLUMN.test(row.extra)) traits.push("training-columns")
   if (row.spelling?.some(isConventionRecord)) traits.push("conventions")
+  if (row.media.some(({ path }) => path !== null && ABSOLUTE_PATH.test(path))) traits.push("absolute-paths")
   return traits.length > 0 ? traits : undefined
 }

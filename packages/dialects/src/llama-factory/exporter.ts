@@ -95,7 +95,9 @@ const sftTable = (form: VideoForm): Table => ({ ...trajectoryTable(shareGptRows(
 export const llamaFactoryExporter: Exporter = {
   name: "llama-factory",
   version: 2,
+  takesColumns: true,
   trainer: { loader: "llama-factory" },
+  lossRule: ({ perStep }) => (perStep ? "unmasked turns" : "assistant"),
   formats: ["parquet", "jsonl", "arrow"],
   mediaModes: ["files", "embed"],
   objection: cannotEmbedInJsonl,

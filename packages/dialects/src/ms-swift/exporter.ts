@@ -112,6 +112,7 @@ const grpoTable = (form: VideoForm) => withOwnColumns("task", OWN_COLUMNS.task, 
 export const msSwiftExporter: Exporter = {
   name: "ms-swift",
   version: 3,
+  takesColumns: true,
   trainer: {},
   formats: ["parquet", "jsonl", "arrow"],
   mediaModes: ["files", "embed"],

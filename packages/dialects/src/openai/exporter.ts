@@ -58,6 +58,8 @@ function unconverted(row: Trajectory): Harm[] {
 export const openAiExporter: Exporter = {
   name: "openai",
   version: 1,
+  takesColumns: true,
+  lossRule: () => "unmasked turns",
   formats: ["jsonl"],
   mediaModes: ["embed", "files"],
   objection: ({ media, mediaPrefix }) =>

@@ -85,6 +85,7 @@ export const rllmExporter: Exporter = {
   name: "rllm",
   version: 2,
   formats: ["parquet"],
+  takesColumns: true,
   mediaModes: ["files"],
   objection({ frames, perStep }) {
     if (frames !== "all") return "needs every frame; use --frames all"

@@ -13,13 +13,13 @@ import { JUDGE_COLUMNS, judgeFields } from "./judge.ts"
 
 // The columns that a trainer's own rows bring. They go back where that trainer reads them, with their types.
 
-const isStruct = (type: ColumnType | undefined): type is { struct: Columns } =>
+export const isStruct = (type: ColumnType | undefined): type is { struct: Columns } =>
   typeof type === "object" && "struct" in type
-const isList = (type: ColumnType | undefined): type is { list: ColumnType } =>
+export const isList = (type: ColumnType | undefined): type is { list: ColumnType } =>
   typeof type === "object" && "list" in type
 
 /** The type that is written. Where no row has a value it is the usual one. Parquet holds no record without members. */
-function writtenType(found: ColumnType, usual: ColumnType | undefined, name: string): ColumnType | undefined {
+export function writtenType(found: ColumnType, usual: ColumnType | undefined, name: string): ColumnType | undefined {
   if (found === NO_VALUE) return usual ?? (name === "bytes" ? "binary" : "string")
   if (found === "json") return "string"
   if (isList(found)) {
@@ -95,12 +95,12 @@ export function withStoredPaths(extra: string | null | undefined, { media }: Tra
     return path.startsWith("/") ? scheme + path : path
   }
   const members = memberTexts(replaceStrings(extra ?? "{}", stored))
-  for (const name of RESERVED) members.delete(name)
+  for (const name of CONVERSATION_COLUMNS) members.delete(name)
   return members
 }
 
 /** These hold the conversation, whatever else a source had under their names. */
-const RESERVED = ["id", "messages", "prompt", "images", "videos", "video_fps", "tools", SPREAD]
+export const CONVERSATION_COLUMNS = ["id", "messages", "prompt", "images", "videos", "video_fps", "tools", SPREAD]
 
 /** Some of a record's columns as JSON. */
 export const printedColumns = (record: TableRecord, columns: Columns): Map<string, string> =>

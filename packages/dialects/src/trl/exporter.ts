@@ -91,7 +91,10 @@ const REWARD_COLUMNS = rewardColumns(({ dialect }) => dialect === "verl")
 export const trlExporter: Exporter = {
   name: "trl",
   version: 3,
+  takesColumns: true,
   trainer: { loader: "trl" },
+  // Its vision collator trains on every token of `messages`.
+  lossRule: ({ perStep }) => (perStep ? "unmasked turns" : "everything"),
   formats: ["parquet", "arrow", "jsonl"],
   mediaModes: ["files", "embed"],
   objection: cannotEmbedInJsonl,

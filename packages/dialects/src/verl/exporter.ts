@@ -132,7 +132,9 @@ const trajectories = (form: VideoForm) =>
 export const verlExporter: Exporter = {
   name: "verl",
   version: 4,
+  takesColumns: true,
   trainer: { loader: "verl" },
+  lossRule: () => "assistant",
   formats: ["parquet"],
   mediaModes: ["files", "embed"],
   objection: ({ perStep }) =>

@@ -1,4 +1,5 @@
 import type { ExportSummary, PartitionSummary } from "@trajmill/dialects/exporter"
+import { columnsWithAdded } from "@trajmill/dialects/trainer/added-columns"
 import type { Memo } from "@trajmill/engine/cache"
 import { asLines, groupBy, sumOf } from "@trajmill/engine/collections"
 import { identityOf, keyOf } from "@trajmill/engine/digest"
@@ -111,7 +112,9 @@ export async function preparePublication(
     steps: steps.length > 0 ? ledger.stepTotals : undefined,
     selection: outcome.report,
     media: { mode: settings.media, named: target.layout !== undefined, ...mediaTotals(media, rows) },
-    tables: Object.fromEntries(Object.entries(target.tables).map(([name, table]) => [name, table.columns(settings)])),
+    tables: Object.fromEntries(
+      Object.entries(target.tables).map(([name, table]) => [name, columnsWithAdded(table, settings)]),
+    ),
     shards: shards.map(({ staged: _, ...shard }) => shard),
     archives: (stored.archives ?? []).map(recordOf),
     index: {

@@ -1,7 +1,9 @@
 import { basename, isAbsolute } from "node:path"
 import type { Exporter } from "@trajmill/dialects/exporter"
 import { usageError } from "@trajmill/engine/errors"
+import { quote } from "@trajmill/model/finding"
 import { DEFAULT_VISION, type VisionRules } from "@trajmill/model/vision"
+import { isFreeName } from "../expressions/variables.ts"
 import { spellRange } from "../values/selection-values.ts"
 import { kebab } from "../values/values.ts"
 import { type Filter, filtersOf } from "./filters.ts"
@@ -41,7 +43,7 @@ const isGiven = (value: unknown) =>
 export const portable = (path: string): string => (isAbsolute(path) ? basename(path) : path)
 
 function recordOf(given: SelectionOptions) {
-  const { calls, turns, images, sample, holdout, tokenizer, decontaminate, where } = given
+  const { calls, turns, images, sample, holdout, tokenizer, decontaminate, where, join, onlyIds, excludeIds } = given
   const respelled = {
     calls: calls && spellRange(calls),
     turns: turns && spellRange(turns),
@@ -50,7 +52,10 @@ function recordOf(given: SelectionOptions) {
     holdout: holdout && Object.fromEntries(Object.entries(holdout).map(([name, share]) => [name, `${share}%`])),
     tokenizer: tokenizer && portable(tokenizer),
     decontaminate: decontaminate?.map(portable),
-    where: where && "a function of the caller's",
+    where: typeof where === "function" ? "a function of the caller's" : where?.length === 1 ? where[0] : where,
+    join: join && Object.fromEntries(Object.entries(join).map(([name, file]) => [name, portable(file)])),
+    onlyIds: onlyIds?.map(portable),
+    excludeIds: excludeIds?.map(portable),
   }
   return Object.fromEntries(Object.entries({ ...given, ...respelled }).filter(([, value]) => value !== undefined))
 }
@@ -73,7 +78,7 @@ export const visionOf = (
 })
 
 export function planSelection(options: SelectionOptions, target: Exporter): Selection {
-  const keys = ([...Object.keys(SELECTION_OPTIONS), "where"] as Key[]).filter((key) => isGiven(options[key]))
+  const keys = (Object.keys(SELECTION_OPTIONS) as Key[]).filter((key) => isGiven(options[key]))
   const given: SelectionOptions = Object.fromEntries(keys.map((key) => [key, options[key]]))
   for (const key of keys) {
     const needs = NEEDS[key]
@@ -82,12 +87,25 @@ export function planSelection(options: SelectionOptions, target: Exporter): Sele
   }
   const objection = target.layout && layoutObjection(given)
   if (objection) throw usageError(`--to ${target.name} ${objection}.`)
+  if (given.bestOf && (given.limit || given.sample))
+    throw usageError(
+      "--best-of must see each group whole, so it cannot go with --limit or --sample. Choose groups with --where.",
+    )
+  if (given.columns && !target.takesColumns)
+    throw usageError(
+      `--to ${target.name} has fixed columns. --columns is for a trainer's format; a step can set a row's extra.`,
+    )
+  const misnamed = Object.keys(given.join ?? {}).find((name) => !isFreeName(name))
+  if (misnamed !== undefined)
+    throw usageError(
+      `--join: an expression cannot use ${quote(misnamed)} for a table. Choose a word of its own, such as judge.`,
+    )
   const { minTokens = 0, maxTokens = minTokens } = given
   if (minTokens > maxTokens) throw usageError("--min-tokens is above --max-tokens, so no row could pass.")
   if (given.mix && !Object.values(given.mix).some((weight) => weight > 0))
     throw usageError("--mix needs a weight above 0.")
 
-  const measures = given.mixBy === "tokens" || LENGTH_KEYS.some((key) => key in given)
+  const measures = (given.mixBy ?? "rows") !== "rows" || LENGTH_KEYS.some((key) => key in given)
   return {
     ...given,
     seed: given.seed ?? 0,

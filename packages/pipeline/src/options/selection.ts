@@ -2,7 +2,7 @@ import type { Trajectory } from "@trajmill/model/trajectory"
 import { TOKEN_SIDES, type VisionModel } from "@trajmill/model/vision"
 import * as Schema from "effect/Schema"
 import { Amount, CountRange, Label, Pixels, SampleSize, Share, Uses, Weight } from "../values/selection-values.ts"
-import { byName, Count, choice, fieldsOf, listOf, type OptionTable, Path } from "../values/values.ts"
+import { byName, Count, choice, fieldsOf, listOf, type OptionTable, Path, PositiveCount } from "../values/values.ts"
 
 // The options that choose rows. They are part of an export's options.
 
@@ -40,6 +40,44 @@ export const FILTER_OPTIONS = {
   checkCrops: flag("compare each box with the crop that its tool returned, and warn where they differ"),
   limit: amount("keep the first N rows that pass"),
   sample: { schema: SampleSize, form: "value", value: "N|P%", help: "keep a random N rows, or a share of them" },
+} satisfies OptionTable
+
+const Expression = Schema.NonEmptyString.annotations({
+  message: () => "must be an expression, such as judge.score >= 0.7.",
+})
+const files = (help: string) => ({ schema: listOf(Path), form: "repeated", value: "FILE", help }) as const
+
+export const CHOICE_OPTIONS = {
+  excludeIds: files("leave out the rows with these ids, one on each line, or those marked bad in the viewer"),
+  onlyIds: files("keep only the rows with these ids, or those marked good"),
+  join: {
+    schema: byName(Path),
+    form: "pairs",
+    value: "NAME=FILE",
+    help: "a CSV, TSV, JSONL or Parquet table with an id column, which expressions see as NAME.column",
+  },
+  where: {
+    schema: listOf(Expression),
+    form: "repeated",
+    value: "EXPRESSION",
+    help: "keep the rows for which this CEL expression is true",
+  },
+  bestOf: {
+    schema: Schema.Struct({ group: Expression, by: Expression, keep: Schema.optional(PositiveCount) }),
+    form: "record",
+    value: "group=EXPR,by=EXPR[,keep=N]",
+    help: "keep the highest row, or the N highest, of each group",
+  },
+} satisfies OptionTable
+
+export const COLUMN_OPTIONS = {
+  columns: {
+    schema: byName(Schema.Unknown),
+    form: "json-pairs",
+    value: "PATH=VALUE",
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: users write it so.
+    help: "add a column to a trainer's rows; a dotted path nests it, and ${…} is an expression",
+  },
 } satisfies OptionTable
 
 export const LENGTH_OPTIONS = {
@@ -99,10 +137,10 @@ export const MIX_OPTIONS = {
     help: "mix the train split; a NAME is a SOURCE, a DOMAIN or SOURCE/DOMAIN",
   },
   mixBy: {
-    schema: choice(["rows", "tokens"]),
+    schema: choice(["rows", "tokens", "loss-tokens"]),
     form: "value",
     value: "UNIT",
-    help: "what the weights and the total count: rows (default) or tokens",
+    help: "what the weights and the total count: rows (default), tokens, or loss-tokens, which the target trains on",
   },
   mixTotal: amount("the size of the mix, as 5000 or 80M (default: the largest that the weights allow)"),
   mixRepeat: { schema: Uses, form: "value", value: "N", help: "use a row up to N times (default: 1)" },
@@ -110,14 +148,25 @@ export const MIX_OPTIONS = {
   seed: { schema: Count, form: "value", value: "N", help: "for --sample, --mix and --shuffle (default: 0)" },
 } satisfies OptionTable
 
-export const SELECTION_OPTIONS = { ...FILTER_OPTIONS, ...LENGTH_OPTIONS, ...OVERLAP_OPTIONS, ...MIX_OPTIONS }
+export const SELECTION_OPTIONS = {
+  ...FILTER_OPTIONS,
+  ...CHOICE_OPTIONS,
+  ...COLUMN_OPTIONS,
+  ...LENGTH_OPTIONS,
+  ...OVERLAP_OPTIONS,
+  ...MIX_OPTIONS,
+}
 
 export type Predicate = (row: Trajectory) => boolean | Promise<boolean>
 
-/** What only the library can give. */
+const Predicate = Schema.declare((value): value is Predicate => typeof value === "function")
+
+/** The library's `where` may also be a function. */
 export const PREDICATE_FIELDS = {
   where: Schema.optional(
-    Schema.declare((value): value is Predicate => typeof value === "function", { message: () => "is not a function." }),
+    Schema.Union(Predicate, CHOICE_OPTIONS.where.schema).annotations({
+      message: () => ({ message: "is neither an expression nor a function.", override: true }),
+    }),
   ),
 }
 

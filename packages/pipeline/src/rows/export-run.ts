@@ -1,6 +1,8 @@
 import type { ExportPlan } from "../options/export-plan.ts"
 import type { Step } from "../steps/step.ts"
+import type { AddedValues } from "./added-values.ts"
 import type { Catalog } from "./catalog.ts"
+import type { CatalogEntry } from "./entry.ts"
 import type { Ledger } from "./ledger.ts"
 import type { Reading } from "./reading.ts"
 
@@ -11,4 +13,8 @@ export interface ExportRun {
   readonly steps: ReadonlyArray<Step>
   readonly reading: Reading
   readonly ledger: Ledger
+  /** A row's record in a table of `--join`, as JSON. */
+  joined(table: string, row: CatalogEntry): string | undefined
+  /** Set with `--columns`. */
+  readonly added?: AddedValues
 }

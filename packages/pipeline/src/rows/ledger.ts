@@ -17,7 +17,13 @@ export interface FilteredRow {
   readonly id: string
   readonly reason: string
   readonly step?: string
+  /** The length of a row that is too long or too short. */
+  readonly tokens?: number
 }
+
+/** These rows' warnings may be why they were left out. Those of any other filtered row say nothing of the dataset. */
+const keepsWarnings = ({ reason, step }: Omit<FilteredRow, "id">) =>
+  step !== undefined || ["finding", "unwanted-answer"].includes(reason)
 
 /** Accounts for every row of one export: read = written + rejected + filtered. */
 export class Ledger {
@@ -46,7 +52,7 @@ export class Ledger {
     for (const [source, { read, rejected }] of catalog.counts) {
       this.accounts.set(source, { read, written: 0, rejected, filtered: 0 })
     }
-    for (const record of catalog.passedOver) this.leaveOut(record, record.reason, record.script)
+    for (const record of catalog.passedOver) this.leaveOut(record, record.reason, { step: record.script })
   }
 
   get stepTotals(): StepTotals[] {
@@ -96,19 +102,18 @@ export class Ledger {
   }
 
   /** The row counts as filtered, and the caller drops it. */
-  leaveOut(row: LeftOut, reason: string, step?: string): void {
+  leaveOut(row: LeftOut, reason: string, details?: Pick<FilteredRow, "step" | "tokens">): void {
     this.filtered.add(reason)
     this.accountOf(row.source).filtered++
     this.leftOut.push(row)
-    this.reasons.push(this.distinctReasons.shared({ reason, step }, step === undefined ? reason : undefined))
+    this.reasons.push(this.distinctReasons.shared({ reason, ...details }, details ? undefined : reason))
   }
 
   /** In the order of the sources. */
   *filteredRows(): Generator<FilteredRow> {
     const rowAt = (at: number) => this.leftOut[at] as LeftOut
     for (const at of [...this.leftOut.keys()].sort((a, b) => rowAt(a).ordinal - rowAt(b).ordinal)) {
-      const { reason, step } = this.reasons[at] as FilteredRow
-      yield { id: rowAt(at).id, reason, step }
+      yield { id: rowAt(at).id, ...(this.reasons[at] as Omit<FilteredRow, "id">) }
     }
   }
 
@@ -123,6 +128,7 @@ export class Ledger {
 
   /** Counts the rows that came through, and crashes sooner than publish totals that do not add up. */
   close(written: ReadonlyArray<CatalogEntry>): void {
+    this.dropWarningsOfFiltered()
     for (const row of written) {
       const account = this.accountOf(row.source)
       if (row.isCopy) account.repeated = (account.repeated ?? 0) + 1
@@ -132,6 +138,13 @@ export class Ledger {
       if (account.read === account.written + account.rejected + account.filtered) continue
       throw new Error(`the rows of ${name} do not add up: ${JSON.stringify(account)}`)
     }
+  }
+
+  private dropWarningsOfFiltered() {
+    const warned = new Set(this.placed.map(({ place }) => place.ordinal))
+    for (const [at, reason] of this.reasons.entries())
+      if (!keepsWarnings(reason)) warned.delete((this.leftOut[at] as LeftOut).ordinal)
+    this.placed = this.placed.filter(({ place, problem }) => isError(problem) || warned.has(place.ordinal))
   }
 
   get totals(): RowCounts {

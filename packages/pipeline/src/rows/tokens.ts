@@ -33,8 +33,12 @@ export function tokensOf(
   return { text: textTokens, vision }
 }
 
-/** The length of a row whose media has been read and is sound. */
-export function tokensOfRow(row: CatalogEntry, media: MediaTable, rules?: VisionRules): Tokens {
-  const { mediaIds } = row
-  return tokensOf(row, (index) => factsOf(media.contents.probedOf(media.contentOf(mediaIds[index] as number))), rules)
+/** The length of a row whose media has been read and is sound, with only its first `items` if that is given. */
+export function tokensOfRow(row: CatalogEntry, media: MediaTable, rules?: VisionRules, items?: number): Tokens {
+  const { mediaIds, textTokens, mediaRoles } = row
+  return tokensOf(
+    items === undefined ? row : { textTokens, mediaRoles: mediaRoles.slice(0, items) },
+    (index) => factsOf(media.contents.probedOf(media.contentOf(mediaIds[index] as number))),
+    rules,
+  )
 }

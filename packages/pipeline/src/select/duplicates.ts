@@ -5,6 +5,7 @@ import { defineTask } from "@trajmill/engine/task"
 import { isObject } from "@trajmill/io/json/values"
 import { remembering } from "@trajmill/io/remembering"
 import { LEFT_OUT } from "@trajmill/media/table"
+import { counted } from "@trajmill/model/finding"
 import { partMask, partMasksOf } from "@trajmill/model/masks"
 import type { Part } from "@trajmill/model/trajectory"
 import * as Effect from "effect/Effect"
@@ -33,10 +34,10 @@ function essenceOf(part: Part, isMasked: boolean): unknown[] {
   return part.text.trim() === "" ? [] : [[part.type, part.text.trim(), isMasked]]
 }
 
-/** A hash of what each row says, whichever dialect spelled it. */
+/** A hash of what each row says, whichever dialect spelled it, and then one of its targets if it has any. */
 export const conversationsTask = defineTask({
   name: "conversations",
-  version: 2,
+  version: 3,
   input: Schema.Struct(ROWS_INPUT),
   places: Schema.Struct(ROWS_PLACES),
   output: Schema.Array(Schema.String),
@@ -49,7 +50,7 @@ export const conversationsTask = defineTask({
         loss ?? true,
         parts.flatMap((part, place) => essenceOf(part, masks.has(partMask(at, place)))),
       ])
-      return keyOf(hashOfTools(row.tools ?? "[]"), said, row.targets)
+      return keyOf(hashOfTools(row.tools ?? "[]"), said) + (row.targets ? ` ${keyOf(row.targets)}` : "")
     })
   },
 })
@@ -73,6 +74,14 @@ export const withoutDuplicates: SelectionStep = {
         const alike = places.map(rowAt)
         const first = alike.find((row) => hasPassed.has(row)) ?? (alike[0] as CatalogEntry)
         for (const other of alike) if (other !== first) originals.set(other, first)
+      }
+      const tasks = [...suspects.keys()].filter((at) => rowAt(at).kind === "task" && !originals.has(rowAt(at)))
+      const disputed = findRepeats(tasks, (at) => `${hashes[at]?.split(" ")[0]} ${outlineOf(rowAt(at))}`).flat()
+      if (disputed.length > 0) {
+        const [one, other] = disputed.slice(0, 2).map((at) => rowAt(at).id)
+        notes.warn(
+          `${counted(disputed.length, "task")}, such as ${one} and ${other}, share their prompt with another and differ in what the judge expects. --dedup-rows keeps them all.`,
+        )
       }
       return ledger.keep(rows, (row) => {
         const original = originals.get(row)

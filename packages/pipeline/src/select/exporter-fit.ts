@@ -42,7 +42,7 @@ export function requireOneDataset({ catalog, plan: { exporter }, ledger }: Expor
 
 /** Renders rows without writing them, so that one which the exporter refuses can still be replaced. */
 export const renderableRows = (run: ExportRun, rows: Entries) => {
-  const trial = { ...run, plan: planFor(run.plan, rows) }
+  const trial = { ...run, plan: planFor(run, rows) }
   return Effect.map(renderShards(trial, "try", cutShards(trial, rows)), (shards) => withoutRefused(run, rows, shards))
 }
 

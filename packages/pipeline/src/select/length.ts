@@ -1,27 +1,44 @@
+import { keepIf } from "@trajmill/engine/collections"
 import * as Effect from "effect/Effect"
+import { namesAny } from "../expressions/expression.ts"
 import type { CatalogEntry } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
-import { askOfEachRow } from "../rows/row-text.ts"
+import { visitAnswers } from "../rows/row-text.ts"
+import { TOKEN_PARTS, tokenPartsOf } from "../rows/token-parts.ts"
 import { tokensOfRow } from "../rows/tokens.ts"
-import type { SelectionStep } from "./selecting.ts"
-import { type TokenizerFile, tokensTask } from "./tokenizer.ts"
+import type { Selecting, SelectionStep } from "./selecting.ts"
+import { tokensTask } from "./tokenizer.ts"
 
-/** Counts each row's text with `--tokenizer`, in place of the estimate. */
-export const countedText: SelectionStep = {
+/** Counts each row's tokens in their parts, with `--tokenizer` in place of the estimate. */
+export const measuredTokens: SelectionStep = {
   needs: "media",
-  isWanted: ({ tokenizer }) => tokenizer,
-  apply({ files }, rows) {
-    const { sha256, ...tokenizer } = files.tokenizer as TokenizerFile
-    return Effect.map(askOfEachRow("tokens", tokensTask, { sha256 }, { tokenizer }, rows), (counts) =>
-      rows.map((row, at) => row.with({ textTokens: counts[at] as number })),
-    )
+  isWanted: ({ vision }, { expressions }) => vision || namesAny(expressions.all, "loss_tokens"),
+  apply({ catalog, files, notes, plan }, rows) {
+    const [{ exporter, settings, profile }, { tokenizer }] = [plan, files]
+    const [rule, { perStep }] = [exporter.lossRule?.(settings) ?? "unmasked parts", settings]
+    const counted: CatalogEntry[] = []
+    const unit = { sha256: tokenizer?.sha256 ?? null }
+    const places = { tokenizer: tokenizer ? { uri: tokenizer.uri, file: tokenizer.file } : null }
+    return visitAnswers("tokens", tokensTask, unit, places, rows, (row, length) => {
+      const visionOf = (items?: number) => tokensOfRow(row, catalog.media, profile.vision, items).vision
+      const parts = tokenPartsOf(length, { kind: row.kind, rule, perStep }, visionOf)
+      notes.tokenParts.set(
+        row,
+        TOKEN_PARTS.map((part) => parts[part]),
+      )
+      if (tokenizer) counted.push(row.with({ textTokens: length[0] }))
+    }).pipe(Effect.as(tokenizer ? counted : rows))
   },
 }
 
 export function lengthOf({ catalog, plan }: ExportRun, row: CatalogEntry): number {
-  const { text, vision } = tokensOfRow(row, catalog.media, plan.selection.vision)
+  const { text, vision } = tokensOfRow(row, catalog.media, plan.profile.vision)
   return text + vision
 }
+
+/** Once `measuredTokens` has run. */
+export const lossTokensOf = ({ notes }: Selecting, row: CatalogEntry): number =>
+  notes.tokenParts.get(row, TOKEN_PARTS.indexOf("loss"))
 
 export const withinLength: SelectionStep = {
   needs: "media",
@@ -29,11 +46,13 @@ export const withinLength: SelectionStep = {
   apply(run, rows) {
     const { ledger, notes, plan } = run
     const { minTokens = 0, maxTokens = Number.POSITIVE_INFINITY } = plan.selection
-    return ledger.keep(rows, (row) => {
-      const [length, domain] = [lengthOf(run, row), `${row.source.name}/${row.domain}`]
+    return keepIf(rows, (row) => {
+      const [tokens, domain] = [lengthOf(run, row), `${row.source.name}/${row.domain}`]
       notes.measured.add(domain)
-      if (length > maxTokens) notes.tooLong.add(domain)
-      return length > maxTokens ? "too-long" : length < minTokens ? "too-short" : undefined
+      if (tokens > maxTokens) notes.tooLong.add(domain)
+      const reason = tokens > maxTokens ? "too-long" : tokens < minTokens ? "too-short" : undefined
+      if (reason) ledger.leaveOut(row, reason, { tokens })
+      return !reason
     })
   },
 }

@@ -3,8 +3,9 @@ import { usageError } from "@trajmill/engine/errors"
 import { counted } from "@trajmill/model/finding"
 import { TRAIN } from "../options/sides.ts"
 import type { CatalogEntry, Entries } from "../rows/entry.ts"
+import { RowNumbers } from "../rows/row-numbers.ts"
 import { inRandomOrder } from "./chance.ts"
-import { lengthOf } from "./length.ts"
+import { lengthOf, lossTokensOf } from "./length.ts"
 import { scopesOf } from "./names.ts"
 import type { Notes } from "./notes.ts"
 import type { Selecting, SelectionStep } from "./selecting.ts"
@@ -18,6 +19,11 @@ interface Ingredient {
 }
 
 export const isTrain = (row: CatalogEntry): boolean => (row.split ?? TRAIN) === TRAIN
+
+const SIZES = { rows: () => 1, tokens: lengthOf, "loss-tokens": lossTokensOf }
+
+export const sizeInMix = (selecting: Selecting, row: CatalogEntry): number =>
+  SIZES[selecting.plan.selection.mixBy ?? "rows"](selecting, row)
 
 /** The names with a weight, each with its share of the whole. */
 export function sharesOf(weights: Readonly<Record<string, number>>) {
@@ -36,12 +42,16 @@ function totalOf(
   const reachOf = ({ available, share }: Ingredient) => available / share
   const sorted = ingredients.toSorted((a, b) => reachOf(a) - reachOf(b))
   const [scarcest, richest] = [sorted[0], sorted.at(-1)] as [Ingredient, Ingredient]
+  if (scarcest.available === 0 && scarcest.rows.length > 0)
+    throw usageError(
+      `--mix-by ${mixBy}: the rows of ${scarcest.name} have none, as RL tasks and wholly masked rows do.`,
+    )
   if (scarcest.available === 0)
     throw usageError(`--mix: no train row of ${scarcest.name} is left after the filters and the holdout.`)
   const most = wholeOf(reachOf(scarcest) * mixRepeat)
   if (mixTotal === undefined) return Math.min(most, wholeOf(reachOf(richest)))
   if (mixTotal <= most) return mixTotal
-  const amount = (count: number) => counted(count, mixBy.slice(0, -1))
+  const amount = (count: number) => counted(count, mixBy.slice(0, -1).replace("-", " "))
   const needs = `--mix-total needs ${amount(Math.ceil(mixTotal * scarcest.share))} of ${scarcest.name}`
   const remedy = `Ask for at most ${amount(most)}, or use --mix-repeat ${Math.ceil(mixTotal / reachOf(scarcest))}.`
   throw usageError(`${needs}, whose train rows give ${scarcest.available.toLocaleString("en-US")}. ${remedy}`)
@@ -66,6 +76,8 @@ function draw(
   let room = quota
   for (let whole = true; whole && room > 0; ) {
     for (const row of rows) {
+      // A row with no loss would always fit, and teaches nothing.
+      if (sizeOf(row) === 0) continue
       if (sizeOf(row) > room) whole = false
       else {
         room -= sizeOf(row)
@@ -103,8 +115,9 @@ function mixed(selecting: Selecting, rows: Entries): Entries {
   const nameOf = notes.mixNameOf as NonNullable<Notes["mixNameOf"]>
   const { selection } = selecting.plan
   const byName = groupBy(rows.filter(isTrain), nameOf)
-  const lengths = selection.mixBy === "tokens" ? new Map(rows.map((row) => [row, lengthOf(selecting, row)])) : undefined
-  const sizeOf = (row: CatalogEntry) => lengths?.get(row) ?? 1
+  const sizes = new RowNumbers(1)
+  for (const row of rows) sizes.set(row, [sizeInMix(selecting, row)])
+  const sizeOf = (row: CatalogEntry) => sizes.get(row)
   const ingredients = sharesOf(selection.mix ?? {}).map(({ name, share }): Ingredient => {
     const own = inRandomOrder(byName.get(name) ?? [], "mix", selection.seed)
     return { name, share, rows: own, available: sumOf(own, sizeOf) }

@@ -1,15 +1,15 @@
 import { asLines, compareText, groupBy, sumOf, Tally } from "@trajmill/engine/collections"
 import { counted } from "@trajmill/model/finding"
+import { portable } from "../options/selection-plan.ts"
 import { sideAt, TRAIN } from "../options/sides.ts"
 import type { CatalogEntry, Entries } from "../rows/entry.ts"
 import { queryContentsOf } from "../rows/media-roles.ts"
-import { tokensOfRow } from "../rows/tokens.ts"
-import { lengthOf } from "./length.ts"
-import { isTrain, sharesOf } from "./mix.ts"
+import { isTrain, sharesOf, sizeInMix } from "./mix.ts"
 import type { Notes } from "./notes.ts"
 import { Pictures } from "./pictures.ts"
 import type { NearDuplicates, SelectionLists, SelectionReport } from "./report.ts"
 import type { Selecting } from "./selecting.ts"
+import { tokenReportOf } from "./token-report.ts"
 
 /** What a selection came to. `report` is absent if no option asked for one. */
 export interface Outcome {
@@ -61,25 +61,6 @@ function splitsOf({ plan, notes }: Selecting, written: ReadonlyArray<CatalogEntr
   return { splits, groups, largestGroup: largest.size }
 }
 
-function lengthsOf({ catalog, plan, notes, files: { tokenizer } }: Selecting, written: ReadonlyArray<CatalogEntry>) {
-  const { vision } = plan.selection
-  if (!vision) return undefined
-  const totals = { text: 0, vision: 0, longest: 0 }
-  for (const row of written) {
-    const tokens = tokensOfRow(row, catalog.media, vision)
-    totals.text += tokens.text
-    totals.vision += tokens.vision
-    totals.longest = Math.max(totals.longest, tokens.text + tokens.vision)
-  }
-  const measured = notes.measured.toRecord()
-  const tooLong = Object.entries(notes.tooLong.toRecord()).map(([domain, rows]) => ({
-    domain,
-    rows,
-    of: measured[domain] as number,
-  }))
-  return { estimated: !tokenizer, tokenizerSha256: tokenizer?.sha256, visionModel: vision.model, ...totals, tooLong }
-}
-
 function mixOf(selecting: Selecting, written: Entries) {
   const { mixNameOf } = selecting.notes
   const { mix, mixBy = "rows" } = selecting.plan.selection
@@ -88,7 +69,7 @@ function mixOf(selecting: Selecting, written: Entries) {
   const parts = sharesOf(mix).map(({ name, share }) => {
     const rows = byName.get(name) ?? []
     const repeated = sumOf(rows, (row) => (row.isCopy ? 1 : 0))
-    const amount = mixBy === "rows" ? rows.length : sumOf(rows, (row) => lengthOf(selecting, row))
+    const amount = sumOf(rows, (row) => sizeInMix(selecting, row))
     return { name, asked: percentOf(share, 1), rows: rows.length - repeated, repeated, amount }
   })
   const total = sumOf(parts, ({ amount }) => amount)
@@ -120,7 +101,15 @@ export function outcomeOf(selecting: Selecting, written: ReadonlyArray<CatalogEn
   const { notes } = selecting
   const { selection } = selecting.plan
   const near = selection.nearDuplicates ? nearDuplicatesOf(selecting, written) : undefined
+  const unmatchedIds = notes.keyedFiles.flatMap(({ file, unmatched }) =>
+    Array.from(unmatched, (number) => ({ file: portable(file.typed), id: file.ids.get(number) })),
+  )
+  const files = notes.keyedFiles.map(({ file: { option, typed, sha256, ids }, unmatched }) => ({
+    ...{ option, file: portable(typed), sha256 },
+    ...{ ids: ids.length, unmatched: unmatched.length },
+  }))
   const lists = {
+    unmatchedIds: unmatchedIds.length > 0 ? unmatchedIds : undefined,
     duplicates: selection.dedupRows
       ? notes.duplicates.map(({ row, original }) => ({ id: row.id, duplicateOf: original.id }))
       : undefined,
@@ -132,8 +121,10 @@ export function outcomeOf(selecting: Selecting, written: ReadonlyArray<CatalogEn
   const licences = new Tally()
   for (const row of written) if (!row.isCopy) licences.add(row.licence ?? "unknown")
   const report = {
+    files: files.length > 0 ? files : undefined,
+    bestOf: notes.bestOf,
     licences: selection.licence || selection.commercial ? licences.toRecord() : undefined,
-    tokens: lengthsOf(selecting, written),
+    tokens: tokenReportOf(selecting, written),
     nearDuplicates: near && { groups: near.length, images: sumOf(near, ({ images }) => images.length) },
     benchmarks:
       selection.decontaminate &&
@@ -151,9 +142,13 @@ export const listFilesOf = ({
   duplicates,
   contaminated,
   nearDuplicates,
+  unmatchedIds,
 }: SelectionLists): Record<string, Iterable<string>> =>
   Object.fromEntries(
-    Object.entries({ duplicates, contaminated, "near-duplicates": nearDuplicates }).flatMap(([name, lines]) =>
-      lines ? [[`${name}.jsonl`, asLines<unknown>(lines)]] : [],
-    ),
+    Object.entries({
+      duplicates,
+      contaminated,
+      "near-duplicates": nearDuplicates,
+      "unmatched-ids": unmatchedIds,
+    }).flatMap(([name, lines]) => (lines ? [[`${name}.jsonl`, asLines<unknown>(lines)]] : [])),
   )

@@ -19,7 +19,13 @@ export interface NearDuplicates {
   readonly images: ReadonlyArray<{ readonly sha256: string; readonly rows: ReadonlyArray<string> }>
 }
 
+export interface UnmatchedId {
+  readonly file: string
+  readonly id: string
+}
+
 export interface SelectionLists {
+  readonly unmatchedIds?: ReadonlyArray<UnmatchedId>
   readonly duplicates?: ReadonlyArray<Duplicate>
   readonly contaminated?: ReadonlyArray<Contamination>
   readonly nearDuplicates?: ReadonlyArray<NearDuplicates>
@@ -43,7 +49,16 @@ export interface CheckedCrops extends Figures<"calls" | "compared" | "matching">
   readonly knownBy: string | null
 }
 
+/** The tokens that the target's trainer gets, by whether they carry loss. Extra copies count, and so does each step's record. */
+export interface DomainTokens extends Figures<"rows" | "loss" | "otherText" | "toolLists" | "vision"> {
+  readonly source: string
+  readonly domain: string
+}
+
 export interface SelectionReport {
+  /** The id lists and the tables that were used. */
+  readonly files?: ReadonlyArray<Figures<"ids" | "unmatched"> & Readonly<Record<"option" | "file" | "sha256", string>>>
+  readonly bestOf?: Figures<"groups" | "largestGroup">
   /** The most used first. */
   readonly crops?: ReadonlyArray<CheckedCrops>
   /** Written rows by licence. */
@@ -54,6 +69,7 @@ export interface SelectionReport {
     readonly tokenizerSha256?: string
     readonly visionModel: string
     readonly tooLong: ReadonlyArray<Figures<"rows" | "of"> & { readonly domain: string }>
+    readonly parts: ReadonlyArray<DomainTokens>
   }
   readonly nearDuplicates?: Figures<"groups" | "images">
   readonly benchmarks?: ReadonlyArray<BenchmarkFacts & Figures<"matched">>

@@ -3,11 +3,13 @@ import { Notice } from "@trajmill/engine/services"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
+import { AddedValues } from "../rows/added-values.ts"
 import type { Entries } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import { Ledger } from "../rows/ledger.ts"
 import type { Flow, Services } from "../rows/reading.ts"
 import { renderableRows, requireOneDataset } from "./exporter-fit.ts"
+import { joinTables } from "./ids.ts"
 import { type Names, unchecked } from "./names.ts"
 import { Notes } from "./notes.ts"
 import { Quota } from "./quota.ts"
@@ -20,7 +22,9 @@ export interface Admitted extends Selecting {
 }
 
 const applySteps = (run: Selecting, needs: ReadonlyArray<Need>, rows: Entries, earlier: Entries = []) => {
-  const due = SELECTION_STEPS.filter((step) => needs.includes(step.needs) && step.isWanted(run.plan.selection))
+  const due = SELECTION_STEPS.filter(
+    (step) => needs.includes(step.needs) && step.isWanted(run.plan.selection, run.files),
+  )
   return Effect.reduce(due, rows, (left, step) =>
     Effect.flatMap(
       attempt(async () => step.apply(run, left, earlier)),
@@ -39,11 +43,19 @@ const checked = (rows: Entries, { warn }: Notes): Names => ({
 })
 
 /** Makes the choices that need no media. Labels wait too if a step could change them. */
-export const admit = (given: Omit<ExportRun, "ledger"> & Pick<Selecting, "files">) =>
+export const admit = (given: Omit<ExportRun, "ledger" | "joined"> & Pick<Selecting, "files">) =>
   Effect.gen(function* () {
-    const { catalog, plan, steps } = given
+    const { catalog, plan, steps, files } = given
     const notes = new Notes(yield* Notice)
-    const run = { ...given, ledger: new Ledger(catalog, steps), notes, names: checked(catalog.rows, notes) }
+    const { columns } = files.expressions
+    const run = {
+      ...given,
+      ledger: new Ledger(catalog, steps),
+      notes,
+      names: checked(catalog.rows, notes),
+      joined: yield* attempt(() => joinTables(catalog, files, notes)),
+      added: columns && new AddedValues(columns),
+    }
     const candidates = yield* applySteps(run, steps.length > 0 ? ["source"] : ["source", "labels"], catalog.rows)
     if (plan.exporter.layout) yield* attempt(() => requireOneDataset(run, candidates))
     return { ...run, quota: new Quota(run, candidates) } satisfies Admitted

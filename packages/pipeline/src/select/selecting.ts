@@ -24,7 +24,7 @@ export type Need = "source" | "labels" | "media" | "all rows"
 export interface SelectionStep {
   readonly needs: Need
   /** Whether the options ask for it. */
-  isWanted(selection: Selection): unknown
+  isWanted(selection: Selection, files: SelectionFiles): unknown
   /** Gives the rows that stay. `earlier` are those that came through in earlier batches. */
   apply(
     run: Selecting,

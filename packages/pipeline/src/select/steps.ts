@@ -1,21 +1,30 @@
+import { warnOfAbsolutePaths } from "./absolute-paths.ts"
+import { bestOfEachGroup } from "./best-of.ts"
 import { shuffle } from "./chance.ts"
+import { withAddedValues } from "./columns.ts"
 import { decontaminate, warnOfMatches } from "./contamination.ts"
 import { checkCrops } from "./crops.ts"
 import { withoutDuplicates } from "./duplicates.ts"
 import { usableRows } from "./exporter-fit.ts"
+import { knownExtraKeys, warnOfMissingValues } from "./expression-checks.ts"
 import { byCount, byLabel } from "./filters.ts"
 import { chosenFrames } from "./frames.ts"
 import { holdOut, warnOfSplits } from "./holdout.ts"
-import { countedText, withinLength } from "./length.ts"
+import { byIds } from "./ids.ts"
+import { measuredTokens, withinLength } from "./length.ts"
 import { commercialOnly, declaredLicences } from "./licences.ts"
 import { mix, namedInMix } from "./mix.ts"
 import { warnOfConventions } from "./model-fit.ts"
 import { lookAtQueries } from "./pictures.ts"
-import { byPredicate } from "./predicate.ts"
 import type { SelectionStep } from "./selecting.ts"
+import { byExpression, byPredicate } from "./where.ts"
 
 /** Every way to choose rows, in order. A row that several would leave out is counted under the first. */
 export const SELECTION_STEPS: ReadonlyArray<SelectionStep> = [
+  knownExtraKeys("source"),
+  knownExtraKeys("labels"),
+  byIds("onlyIds", "only-ids"),
+  byIds("excludeIds", "exclude-ids"),
   declaredLicences,
   usableRows,
   byLabel("source", ["source"]),
@@ -24,12 +33,15 @@ export const SELECTION_STEPS: ReadonlyArray<SelectionStep> = [
   byCount("turns"),
   byCount("images"),
   commercialOnly,
+  byExpression("labels"),
   namedInMix,
   chosenFrames,
 
   byPredicate,
-  countedText,
+  measuredTokens,
+  byExpression("media"),
   withinLength,
+  withAddedValues,
   lookAtQueries,
   decontaminate,
   holdOut,
@@ -37,8 +49,11 @@ export const SELECTION_STEPS: ReadonlyArray<SelectionStep> = [
   byLabel("media", ["finding", "split"]),
   withoutDuplicates,
 
+  bestOfEachGroup,
+  warnOfMissingValues,
   warnOfMatches,
   warnOfSplits,
+  warnOfAbsolutePaths,
   warnOfConventions,
   mix,
   shuffle,

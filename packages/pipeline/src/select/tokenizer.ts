@@ -8,9 +8,10 @@ import { remembering } from "@trajmill/io/remembering"
 import { readAll } from "@trajmill/io/storage/storage"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { countText } from "../rows/estimate-tokens.ts"
+import { estimateTokens } from "../rows/estimate-tokens.ts"
 import { ROWS_INPUT, ROWS_PLACES } from "../rows/row-text.ts"
 import { mapStoredRows } from "../rows/stored-rows.ts"
+import { measureText, TextLength } from "../rows/token-parts.ts"
 
 const TOKENIZER = "tokenizer.json"
 const LARGEST_TOKENIZER = 200_000_000
@@ -48,17 +49,18 @@ async function loadCounter(storages: Storages, { uri, file }: Address, expected:
 /** A vocabulary takes seconds to load, so a thread keeps its last. */
 let loaded: { readonly sha256: string; readonly count: (text: string) => number } | undefined
 
+/** Without a tokenizer, it gives estimates. */
 export const tokensTask = defineTask({
   name: "tokens",
-  version: 1,
-  input: Schema.Struct({ sha256: Schema.String, ...ROWS_INPUT }),
-  places: Schema.Struct({ tokenizer: Address, ...ROWS_PLACES }),
-  output: Schema.Array(Schema.Number),
+  version: 2,
+  input: Schema.Struct({ sha256: Schema.NullOr(Schema.String), ...ROWS_INPUT }),
+  places: Schema.Struct({ tokenizer: Schema.NullOr(Address), ...ROWS_PLACES }),
+  output: Schema.Array(TextLength),
   run: ({ sha256, tokenizer, rows }, storages) =>
     Effect.gen(function* () {
-      if (loaded?.sha256 !== sha256)
+      if (sha256 && tokenizer && loaded?.sha256 !== sha256)
         loaded = { sha256, count: yield* attempt(() => loadCounter(storages, tokenizer, sha256)) }
-      const count = remembering(loaded.count)
-      return yield* mapStoredRows(storages, rows, (row) => countText(row, count))
+      const count = sha256 && loaded ? remembering(loaded.count) : estimateTokens
+      return yield* mapStoredRows(storages, rows, (row) => measureText(row, count))
     }),
 })

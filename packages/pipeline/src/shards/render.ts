@@ -1,4 +1,5 @@
 import { getOrAdd } from "@trajmill/engine/collections"
+import { fingerprint } from "@trajmill/engine/digest"
 import { runUnits, type Work } from "@trajmill/engine/runner"
 import type { OutputOf } from "@trajmill/engine/task"
 import { writeMeasured } from "@trajmill/io/storage/writing"
@@ -42,6 +43,7 @@ export function renderShards(run: ExportRun & Partial<Writing>, step: string, sh
     plan,
     output,
     copies,
+    added,
   } = run
   const { exporter, settings } = plan
   const { embeds, withLocations } = sinkOf(plan)
@@ -54,6 +56,7 @@ export function renderShards(run: ExportRun & Partial<Writing>, step: string, sh
         ...{ exporter: exporter.name, exporterVersion: exporter.version, table: partition.table, settings, limit },
         path: output ? (partition.file ?? partition.folder) : null,
         rows: fingerprintRows(rows, media, options),
+        added: added && fingerprint(rows, (row) => added.recordOf(row)),
       },
       about: shard,
       async places(key, workspace) {
@@ -62,7 +65,7 @@ export function renderShards(run: ExportRun & Partial<Writing>, step: string, sh
         await writeMeasured(workspace.storage, specs.file, (sink) =>
           writeTexts(
             sink,
-            specLines(rows, (row) => specify(row, media, full)),
+            specLines(rows, (row) => specify(row, media, full), added && ((row) => added.recordOf(row))),
           ),
         )
         return { specs, staged: output ? { uri: output.storage.uri, file: `${STAGED}/${key}` } : null }

@@ -14,9 +14,17 @@ type Listed = readonly [
   media: RowSpec["media"],
   locations?: RowSpec["locations"] | null,
   origins?: RowSpec["origins"] | null,
+  added?: string,
 ]
 
-export function* specLines<A>(rows: Iterable<A>, specOf: (row: A) => RowSpec): Generator<string> {
+/** `added` is the JSON of what `--columns` adds to the row. */
+export type ShardRow = RowSpec & { readonly added?: string }
+
+export function* specLines<A>(
+  rows: Iterable<A>,
+  specOf: (row: A) => RowSpec,
+  addedTo?: (row: A) => string,
+): Generator<string> {
   let line: Listed[] = []
   let items = 0
   let last: Shared | undefined
@@ -25,9 +33,11 @@ export function* specLines<A>(rows: Iterable<A>, specOf: (row: A) => RowSpec): G
     const shared: Shared = [stored.uri, stored.file, source, licence, split]
     const told = line.length > 0 && shared.every((value, at) => value === last?.[at]) ? null : shared
     const { offset, length } = stored
-    line.push(
-      media.length > 0 ? [told, offset, length, id, media, locations, origins] : [told, offset, length, id, media],
-    )
+    if (addedTo) line.push([told, offset, length, id, media, locations, origins, addedTo(row)])
+    else
+      line.push(
+        media.length > 0 ? [told, offset, length, id, media, locations, origins] : [told, offset, length, id, media],
+      )
     last = shared
     items += 1 + media.length
     if (items < LINE_ITEMS) continue
@@ -37,9 +47,9 @@ export function* specLines<A>(rows: Iterable<A>, specOf: (row: A) => RowSpec): G
   yield `${JSON.stringify(line)}\n`
 }
 
-export function specsInLine(line: unknown): RowSpec[] {
+export function specsInLine(line: unknown): ShardRow[] {
   let last: Shared
-  return (line as ReadonlyArray<Listed>).map(([shared, offset, length, id, media, locations, origins]) => {
+  return (line as ReadonlyArray<Listed>).map(([shared, offset, length, id, media, locations, origins, added]) => {
     last = shared ?? last
     const [uri, file, source, licence, split] = last
     const stored = { uri, file, offset, length }
@@ -52,6 +62,7 @@ export function specsInLine(line: unknown): RowSpec[] {
       media,
       locations: locations ?? undefined,
       origins: origins ?? undefined,
+      added,
     }
   })
 }

@@ -1,6 +1,7 @@
+import { objectionToAdded } from "@trajmill/dialects/trainer/added-columns"
 import { sumOf } from "@trajmill/engine/collections"
 import { cutByContent, rankOfText } from "@trajmill/engine/cut"
-import { attempt } from "@trajmill/engine/errors"
+import { attempt, usageError } from "@trajmill/engine/errors"
 import { StorageAccess } from "@trajmill/engine/services"
 import { LEFT_OUT } from "@trajmill/media/table"
 import * as Effect from "effect/Effect"
@@ -36,13 +37,19 @@ export interface Split {
   readonly shards: ReadonlyArray<PlannedShard>
 }
 
-export function planFor(plan: ExportPlan, rows: Entries): ExportPlan {
+export function planFor({ plan, added }: ExportRun, rows: Entries): ExportPlan {
   const { layout } = plan.exporter
   const hasSplits = !layout && rows.some((row) => row.split !== null)
   const hasWeights = rows.some((row) => row.traits?.includes("weights")) || undefined
   return {
     ...plan,
-    settings: { ...plan.settings, hasSplits, hasWeights, sourceColumns: (layout && rows[0]?.source.columns) ?? {} },
+    settings: {
+      ...plan.settings,
+      hasSplits,
+      hasWeights,
+      sourceColumns: (layout && rows[0]?.source.columns) ?? {},
+      addedColumns: added?.types,
+    },
   }
 }
 
@@ -61,6 +68,14 @@ export function cutShards({ catalog: { media }, plan }: ExportRun, rows: Entries
   })
 }
 
+/** Throws `UsageError` if one of these tables cannot take the columns that the user adds. */
+function requireRoomForAdded({ exporter, settings }: ExportPlan, tables: ReadonlyArray<string>) {
+  for (const name of settings.addedColumns ? new Set(tables) : []) {
+    const objection = objectionToAdded(settings.addedColumns ?? {}, exporter.tables[name]?.columns(settings) ?? {})
+    if (objection) throw usageError(`--columns: ${objection}.`)
+  }
+}
+
 /** Shares the chosen rows out to partitions, by `--split-by` and by side, and cuts each into shards. */
 export const split =
   (given: ExportRun) =>
@@ -69,7 +84,14 @@ export const split =
       Effect.gen(function* () {
         const [storages, sink] = [yield* StorageAccess, sinkOf(given.plan)]
         const rows = yield* attempt(async () => (await sink.admit?.(given, all, storages)) ?? all)
-        const run = yield* withOwnTypes({ ...given, plan: planFor(given.plan, rows) }, rows)
-        return { run, sink, rows, shards: yield* attempt(() => cutShards(run, rows)) }
+        const run = yield* withOwnTypes({ ...given, plan: planFor(given, rows) }, rows)
+        const shards = yield* attempt(() => cutShards(run, rows))
+        yield* attempt(() =>
+          requireRoomForAdded(
+            run.plan,
+            shards.map(({ partition }) => partition.table),
+          ),
+        )
+        return { run, sink, rows, shards }
       }),
     )

@@ -1,6 +1,7 @@
 import type { ExportSettings, RenderContext, Table } from "@trajmill/dialects/exporter"
 import { problemOf } from "@trajmill/dialects/problems"
 import { exporterNamed } from "@trajmill/dialects/registry/exporters"
+import { columnsWithAdded, withAdded } from "@trajmill/dialects/trainer/added-columns"
 import { getOrAdd } from "@trajmill/engine/collections"
 import { attempt } from "@trajmill/engine/errors"
 import { Address } from "@trajmill/engine/files"
@@ -23,7 +24,7 @@ import { FragmentReader } from "../rows/fragment.ts"
 import { assemble, mediaReaderFor, type RowSpec } from "../rows/spec.ts"
 import { storedRows } from "../rows/stored-rows.ts"
 import { ShardFile, ShardFiles, stagedPart } from "./shard-files.ts"
-import { specsInLine } from "./spec-lines.ts"
+import { type ShardRow, specsInLine } from "./spec-lines.ts"
 
 const [Flag, Literal, Count, Text] = [Schema.Boolean, Schema.Literal, Schema.Number, Schema.String]
 
@@ -38,6 +39,7 @@ export const Settings = Schema.Struct({
   sourceColumns: Columns,
   hasWeights: Schema.optional(Flag),
   maxPixels: Schema.optional(Schema.Number),
+  addedColumns: Schema.optional(Columns),
   ownColumns: Schema.optional(Schema.Struct({ trajectory: Schema.optional(Columns), task: Schema.optional(Columns) })),
 }) satisfies Schema.Schema<ExportSettings>
 
@@ -88,6 +90,8 @@ export const shardTask = defineTask({
     path: Schema.NullOr(Text),
     limit: Count,
     rows: Text,
+    /** Stands for the values of `--columns`. */
+    added: Schema.optional(Text),
   }),
   places: Schema.Struct({
     /** A file of `specLines`. */
@@ -111,7 +115,8 @@ export const shardTask = defineTask({
       const fragments = yield* closing(() => new FragmentReader(storages))
       const media = yield* closing(() => new OriginReader(storages))
       const files =
-        staged && (yield* closing(() => new ShardFiles(storages, staged, format, table.columns(settings), limit)))
+        staged &&
+        (yield* closing(() => new ShardFiles(storages, staged, format, columnsWithAdded(table, settings), limit)))
       const rejected: { row: number; problem: Problem }[] = []
       const [changed, unconverted, keys] = [new Changes(), new Changes(), new KeyCounts()]
 
@@ -153,9 +158,12 @@ export const shardTask = defineTask({
           fragments,
           due.map((spec) => spec.stored),
         )) {
-          const spec = due[row - first] as RowSpec
+          const spec = due[row - first] as ShardRow
           const trajectory = assemble(stored, spec)
-          for (const record of await render(trajectory, spec, row)) await files?.add(record, table.beside?.(record))
+          for (const record of await render(trajectory, spec, row)) {
+            const whole = spec.added ? withAdded(record, spec.added, settings.addedColumns ?? {}) : record
+            await files?.add(whole, table.beside?.(record))
+          }
           for (const { code, detail } of (!staged && exporter.unconverted?.(trajectory)) || [])
             unconverted.add(row, code, detail)
           row++

@@ -1,5 +1,6 @@
 // Every step that a recipe can name, a line for each.
 export { answer } from "./answer.ts"
+export { asTasks } from "./as-tasks.ts"
 export { coordinates } from "./coordinates.ts"
 export { dropLoops } from "./drop-loops.ts"
 export { maskCalls } from "./mask-calls.ts"

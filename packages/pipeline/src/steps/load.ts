@@ -4,9 +4,8 @@ import { quote } from "@trajmill/model/finding"
 import type { VisionRules } from "@trajmill/model/vision"
 import { DEFAULT_VISION } from "@trajmill/model/vision"
 import * as Effect from "effect/Effect"
+import { compile, type Expression, namesAny } from "../expressions/expression.ts"
 import { decodeOptions } from "../values/decode.ts"
-import type { Condition } from "../values/expression.ts"
-import { conditionOf } from "../values/expression.ts"
 import { parseYaml, readText } from "../values/text-files.ts"
 import { didYouMean } from "../values/values.ts"
 import { type GivenStep, GivenSteps, type StepFunction } from "./given.ts"
@@ -22,7 +21,21 @@ const kindOf = ({ kind }: Pick<Step, "kind">) => STEP_KINDS.find(({ name }) => n
 
 export const needsProofs = (step: Pick<Step, "kind">): boolean => kindOf(step)?.needsProofs ?? false
 
-const loadEntry = (entry: Readonly<Record<string, unknown>>, folder: string, place: string, vision: VisionRules) =>
+export const isUsersCode = ({ code }: Step): boolean => code !== undefined
+
+/** What a step takes from its export. `tables` are the names of `--join`. */
+interface LoadContext {
+  readonly vision: VisionRules
+  readonly tables: ReadonlyArray<string>
+}
+
+async function whereOf(expression: string, place: string, context: LoadContext): Promise<Step["where"]> {
+  const compiled = await compile(expression, place, context, "condition")
+  const tables = context.tables.filter((name) => namesAny([compiled], name))
+  return { expression, vision: context.vision, ...(tables.length > 0 && { tables }) }
+}
+
+const loadEntry = (entry: Readonly<Record<string, unknown>>, folder: string, place: string, context: LoadContext) =>
   Effect.gen(function* () {
     const names = STEP_KINDS.map(({ name }) => name)
     const [kind, second] = STEP_KINDS.filter(({ name }) => Object.hasOwn(entry, name))
@@ -36,8 +49,9 @@ const loadEntry = (entry: Readonly<Record<string, unknown>>, folder: string, pla
     }
     const valid = yield* decodeOptions(kind.entry, entry, (path) => [place, ...path.map(String)].join("."))
     const { where: expression } = valid as { where?: string }
-    if (expression !== undefined) yield* attempt(() => conditionOf(expression, `${place}.where`))
-    const where = expression === undefined ? undefined : { expression, vision }
+    const { vision } = context
+    const where =
+      expression === undefined ? undefined : yield* attempt(() => whereOf(expression, `${place}.where`, context))
     return {
       kind: kind.name,
       version: kind.version,
@@ -51,21 +65,22 @@ const loadList = (
   given: ReadonlyArray<GivenStep>,
   place: string,
   lists: ReadonlyArray<string>,
-  vision: VisionRules,
+  context: LoadContext,
 ): Effect.Effect<Step[], RunError> =>
   Effect.forEach(given, (step, at) => {
     const folder = dirname(lists.at(-1) ?? ".")
     if (typeof step === "function") {
       return Effect.succeed([{ kind: FUNCTION, version: 1, label: step.name || FUNCTION, settings: null, code: step }])
     }
-    if (typeof step === "string" && /\.(ya?ml|json)$/i.test(step)) return loadFile(resolve(folder, step), lists, vision)
+    if (typeof step === "string" && /\.(ya?ml|json)$/i.test(step))
+      return loadFile(resolve(folder, step), lists, context)
     return Effect.map(
-      loadEntry(typeof step === "string" ? { script: step } : step, folder, `${place}[${at}]`, vision),
+      loadEntry(typeof step === "string" ? { script: step } : step, folder, `${place}[${at}]`, context),
       (one) => [one],
     )
   }).pipe(Effect.map((steps): Step[] => steps.flat()))
 
-const loadFile = (file: string, lists: ReadonlyArray<string>, vision: VisionRules) =>
+const loadFile = (file: string, lists: ReadonlyArray<string>, context: LoadContext) =>
   Effect.gen(function* () {
     if (lists.includes(file)) return yield* usageError(`${file}: lists itself among its steps.`)
     const text = yield* attempt(() => readText(file))
@@ -77,17 +92,19 @@ const loadFile = (file: string, lists: ReadonlyArray<string>, vision: VisionRule
       [file, ...path.map((at) => `[${String(at)}]`)].join(""),
     )
     if (given.length === 0) return yield* usageError(`${file}: lists no steps.`)
-    return yield* loadList(given, file, [...lists, file], vision)
+    return yield* loadList(given, file, [...lists, file], context)
   })
 
 /** Reads and checks all that the steps need, and runs none of them. */
-export const loadSteps = (given: ReadonlyArray<GivenStep> = [], vision = DEFAULT_VISION) =>
-  loadList(given, "transform", [], vision)
+export const loadSteps = (
+  given: ReadonlyArray<GivenStep> = [],
+  context: LoadContext = { vision: DEFAULT_VISION, tables: [] },
+) => loadList(given, "transform", [], context)
 
 export interface OpenStep {
   readonly label: string
   readonly host: StepHost
-  readonly where?: { readonly holds: Condition; readonly vision: VisionRules }
+  readonly where?: { readonly condition: Expression; readonly vision: VisionRules }
 }
 
 export async function openStep(step: Step): Promise<OpenStep> {
@@ -97,6 +114,6 @@ export async function openStep(step: Step): Promise<OpenStep> {
     host: isFunctionStep(step)
       ? hostOf(() => code as StepFunction)
       : await (kindOf(step) as StepKind).open(settings, code),
-    where: where && { holds: await conditionOf(where.expression, label), vision: where.vision },
+    where: where && { condition: await compile(where.expression, label, where, "condition"), vision: where.vision },
   }
 }

@@ -14,6 +14,8 @@ import type { StepFunction, StepMedia, StepResult } from "./given.ts"
 /** What a built-in step knows beside its row. */
 export interface RowContext {
   readonly original: OriginalRow
+  /** Its source marks its answer as one not to learn, as KTO's `label: false` does. */
+  readonly isUnwanted: boolean
   /** Undefined outside a run, where no media has been read. */
   factsOf(image: PlainImage): { readonly sha256: string; readonly isRotated: boolean } | undefined
   /** Counts the row in the summary, under this remark. */
@@ -62,9 +64,13 @@ export const Step = Schema.Struct({
   label: Schema.String,
   /** All that decides what it does. Rows are cached by this, and the manifest records it. */
   settings: Schema.Unknown,
-  /** The rows that it is for, and the rules by which that expression counts their tokens. */
+  /** The rows that it is for, the rules by which that expression counts their tokens, and the tables that it reads. */
   where: Schema.optional(
-    Schema.Struct({ expression: Schema.String, vision: Schema.Any as Schema.Schema<VisionRules> }),
+    Schema.Struct({
+      expression: Schema.String,
+      vision: Schema.Any as Schema.Schema<VisionRules>,
+      tables: Schema.optional(Schema.Array(Schema.String)),
+    }),
   ),
   /** What it runs from, if the user wrote it. */
   code: Schema.optional(Schema.Unknown),

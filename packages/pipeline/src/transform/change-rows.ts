@@ -1,3 +1,4 @@
+import { labelOf } from "@trajmill/dialects/conversation/labels"
 import { SUSPICIONS } from "@trajmill/dialects/conversation/suspicions"
 import { mediaIndexOf } from "@trajmill/dialects/plain/media"
 import { type NamedDraft, printPlain } from "@trajmill/dialects/plain/print"
@@ -11,10 +12,10 @@ import { IMAGE_WARNINGS } from "@trajmill/model/finding"
 import * as Stream from "effect/Stream"
 import { OriginalRow } from "../geometry/original.ts"
 import { type Batches, type Verdict, validateDraft } from "../rows/stages.ts"
-import { variablesOf } from "../rows/variables.ts"
 import type { OpenStep } from "../steps/load.ts"
 import type { RowContext } from "../steps/step.ts"
 import { allAnswered, asRunError, forScript } from "../values/script-errors.ts"
+import { valuesOfDraft } from "./draft-values.ts"
 
 /** The warnings that follow from what a row says, and so are found anew when a step has changed it. */
 export const CONTENT_WARNINGS: ReadonlyArray<FindingCode> = [
@@ -34,6 +35,8 @@ export interface Changeable extends Verdict {
   factsOf?(index: number): ReturnType<RowContext["factsOf"]>
   /** Without it, the draft is taken to be as its source has it. */
   readonly original?: OriginalRow
+  /** Its records in the tables that the step's `where` reads, as JSON. */
+  readonly joined?: Readonly<Record<string, string>>
 }
 
 export interface Changes {
@@ -50,7 +53,7 @@ function unlessMeant<V extends Changeable>(
   draft: NamedDraft,
 ): (V & Changes) | undefined {
   try {
-    const holds = !where || where.holds(variablesOf(draft, where.vision))
+    const holds = !where || where.condition.valueFor(valuesOfDraft(draft, where.vision, verdict.joined))
     if (holds === undefined) return { ...verdict, draft: undefined, filtered: "where-missing", notes: [LACKS_VALUE] }
     return holds ? undefined : verdict
   } catch (cause) {
@@ -68,6 +71,7 @@ async function changeRow<V extends Changeable>(step: OpenStep, given: V): Promis
   const verdict = { ...given, notes }
   const context: RowContext = {
     original: given.original ?? new OriginalRow(draft),
+    isUnwanted: labelOf(draft) === "unwanted",
     factsOf: ({ ref }) => given.factsOf?.(ref ?? -1),
     note: (remark) => notes.includes(remark) || notes.push(remark),
   }

@@ -39,12 +39,14 @@ export type StepOutcome = typeof StepOutcome.Type
 /** Gives rows to one step, and keeps those that it changes, with any media that it makes, as a fragment. */
 export const transformTask = defineTask({
   name: "transform",
-  version: 1,
+  version: 2,
   input: Schema.Struct({
     step: Step.omit("code"),
     rows: Schema.String,
     /** Random for a caller's function, since nothing tells whether that is the same as last time. */
     once: Schema.NullOr(Schema.String),
+    /** Stands for `joined`. */
+    records: Schema.optional(Schema.String),
     ...Inspection.fields,
     ...ORIGINALS_INPUT,
   }),
@@ -52,6 +54,7 @@ export const transformTask = defineTask({
     code: Step.fields.code,
     ...ORIGINALS_PLACES,
     fragment: Address,
+    joined: Schema.optional(Schema.Array(Schema.Record({ key: Schema.String, value: Schema.String }))),
   }),
   output: Schema.Struct({
     outcomes: Schema.Array(StepOutcome),
@@ -59,7 +62,7 @@ export const transformTask = defineTask({
     imports: Schema.Array(ImportedFile),
   }),
   runsScript: ({ code }) => code !== undefined,
-  run: ({ step, code, check, fragment: address, ...given }, storages) =>
+  run: ({ step, code, check, fragment: address, joined, ...given }, storages) =>
     Effect.gen(function* () {
       const open = yield* attempt(() => openStep({ ...step, code }))
       const { host } = open
@@ -87,7 +90,7 @@ export const transformTask = defineTask({
         }
       }
       const rows = yield* Effect.map(openRows(given, storages), (opened) =>
-        opened.map((row): Changeable => ({ ...row, id: row.draft.id, problems: [] })),
+        opened.map((row, at): Changeable => ({ ...row, id: row.draft.id, problems: [], joined: joined?.[at] })),
       )
       // Each batch is let go once it is kept, and with it the images that were read for it.
       const batches = Stream.repeatEffect(Effect.sync(() => rows.splice(0, BATCH_ROWS))).pipe(

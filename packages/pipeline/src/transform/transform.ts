@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto"
 import { getOrAdd, sumOf } from "@trajmill/engine/collections"
 import { cutByContent, rankOfText } from "@trajmill/engine/cut"
-import { keyOf } from "@trajmill/engine/digest"
+import { fingerprint, keyOf } from "@trajmill/engine/digest"
 import { attempt, usageError } from "@trajmill/engine/errors"
 import type { Address } from "@trajmill/engine/files"
 import { runUnits, type Work } from "@trajmill/engine/runner"
@@ -46,7 +46,7 @@ interface Answered {
 const threw = ({ problems }: StepOutcome) => problems?.[0]?.code === "step-failed"
 
 function planStep(
-  { catalog: { media }, reading }: ExportRun,
+  { catalog: { media }, reading, joined }: ExportRun,
   { code, ...step }: Step,
   rows: Entries,
   proofsOf?: ProofsOf,
@@ -59,6 +59,9 @@ function planStep(
   const changes = new Map<string, Promise<string | undefined>>()
   const changeIn = (imports: ReadonlyArray<ImportedFile>) =>
     getOrAdd(changes, keyOf(imports), () => changedImport(imports))
+  const tables = step.where?.tables
+  const recordsOf = (row: CatalogEntry) =>
+    Object.fromEntries(tables?.map((name) => [name, joined(name, row) ?? "{}"]) ?? [])
   const isFunction = isFunctionStep(step)
   return cutByContent(rows, weightOf, (row) => rankOfText(row.id), UNIT_BYTES).map(
     ({ items }): Work<typeof transformTask, Entries> => {
@@ -69,6 +72,7 @@ function planStep(
           step,
           rows: fingerprintRows(items, media, {}),
           once: isFunction ? randomUUID() : null,
+          records: tables && fingerprint(items, recordsOf),
           ...inspection(reading.check),
           originals: earlier?.originals,
         },
@@ -76,7 +80,13 @@ function planStep(
         async places(key, workspace) {
           const { originsOf } = await copies()
           const specs = items.map((row) => specify(row, media, { originsOf }))
-          return { code, specs, befores: earlier?.befores(), fragment: workspace.addressOf("fragments", key) }
+          return {
+            code,
+            specs,
+            befores: earlier?.befores(),
+            fragment: workspace.addressOf("fragments", key),
+            joined: tables && items.map(recordsOf),
+          }
         },
         bytes: sumOf(items, (row) => row.weight),
         onThisThread: isFunction,
@@ -174,7 +184,7 @@ const applyStep = (run: ExportRun, step: Step, number: number, rows: Entries) =>
         if (problems.length > 0) ledger.report(row, problems)
         for (const remark of answer.outcome.notes ?? []) totals.notes.add(remark)
         if (answer.outcome.filtered !== undefined) {
-          ledger.leaveOut(row, answer.outcome.filtered, step.label)
+          ledger.leaveOut(row, answer.outcome.filtered, { step: step.label })
           filtered++
         } else if (!problems.some(isError)) (entry === row ? same : changed).push(entry)
       }

@@ -3,8 +3,16 @@ import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { closest, distance } from "fastest-levenshtein"
 
-/** How a flag gives its value: once, with no value, or any number of times: whole, as "a,b", as NAME=VALUE, or as "a=1,b=2". */
-export type FlagForm = "value" | "switch" | "repeated" | "list" | "pairs" | "pair-list"
+/** How a flag gives its value. All but the first two can be given several times. */
+export type FlagForm =
+  | "value"
+  | "switch"
+  | "repeated"
+  | "list" // a,b
+  | "pairs" // NAME=VALUE
+  | "pair-list" // a=1,b=2
+  | "record" // as pair-list, where a value may have commas of its own
+  | "json-pairs" // as pairs, where a value that is JSON has its type
 
 export interface Option<S extends Schema.Schema.All = Schema.Schema.All> {
   readonly schema: S

@@ -2,17 +2,20 @@ import { attempt } from "@trajmill/engine/errors"
 import { closing } from "@trajmill/engine/resources"
 import { StorageAccess } from "@trajmill/engine/services"
 import * as Effect from "effect/Effect"
+import { type Expression, namesAny } from "../expressions/expression.ts"
+import type { Predicate } from "../options/selection.ts"
 import type { CatalogEntry } from "../rows/entry.ts"
 import { pointerOf } from "../rows/entry.ts"
 import { FragmentReader } from "../rows/fragment.ts"
 import { assemble, specify } from "../rows/spec.ts"
 import { sinkOf } from "../sinks/sinks.ts"
+import { valuesFor, visitValues } from "./row-values.ts"
 import type { SelectionStep } from "./selecting.ts"
 
 /** The library's `where`. A function cannot go to another thread, so this one reads each whole row, one at a time. */
 export const byPredicate: SelectionStep = {
   needs: "media",
-  isWanted: ({ where }) => where,
+  isWanted: ({ where }) => typeof where === "function",
   apply: ({ catalog, plan, ledger }, rows) =>
     Effect.gen(function* () {
       const storages = yield* StorageAccess
@@ -22,8 +25,25 @@ export const byPredicate: SelectionStep = {
       for (const row of rows) {
         const stored = yield* attempt(() => fragments.read(pointerOf(row)))
         const trajectory = assemble(stored, specify(row, catalog.media, { withLocations }))
-        if (!(yield* Effect.promise(async () => plan.selection.where?.(trajectory)))) failed.add(row)
+        if (!(yield* Effect.promise(async () => (plan.selection.where as Predicate)(trajectory)))) failed.add(row)
       }
       return ledger.keep(rows, (row) => (failed.has(row) ? "where" : undefined))
     }).pipe(Effect.scoped),
 }
+
+const MEDIA_VARIABLES = ["tokens", "loss_tokens"]
+
+/** `--where`. It waits for the media only if it counts tokens. */
+export const byExpression = (needs: "labels" | "media"): SelectionStep => ({
+  needs,
+  isWanted: (_, { expressions: { where } }) => where && namesAny([where], ...MEDIA_VARIABLES) === (needs === "media"),
+  apply(run, rows) {
+    const expressions = [run.files.expressions.where as Expression]
+    const kept: CatalogEntry[] = []
+    return visitValues(run, expressions, rows, (row, values) => {
+      const [holds] = valuesFor(run, expressions, row, values) ?? []
+      if (holds) kept.push(row)
+      else if (holds === false) run.ledger.leaveOut(row, "where")
+    }).pipe(Effect.as(kept))
+  },
+})

@@ -1,0 +1,109 @@
+import type { Environment } from "@marcbachmann/cel-js"
+import { usageError } from "@trajmill/engine/errors"
+import { quote } from "@trajmill/model/finding"
+import { didYouMean } from "../values/values.ts"
+import { fromJson } from "./json-values.ts"
+import { divides, type Reference, referencesIn } from "./references.ts"
+import { type RowValues, type Scope, variablesIn } from "./variables.ts"
+
+// Expressions over rows, in CEL: https://cel.dev
+
+export interface Expression {
+  readonly text: string
+  /** The option that gave it, for messages. */
+  readonly place: string
+  readonly references: ReadonlyArray<Reference>
+  /** Undefined if the row lacks a value that it needs. It throws if a value has the wrong type. */
+  valueFor(row: RowValues): unknown
+}
+
+const KINDS = {
+  condition: { name: "true or false", types: ["bool"], values: ["boolean"] },
+  score: { name: "a number", types: ["int", "double", "bool"], values: ["bigint", "number", "boolean"] },
+}
+
+const MISSING = ["no_such_key", "index_out_of_bounds"]
+
+const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number>> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+}
+
+/** A score is 1 in one row and 0.5 in the next, and CEL by itself does no arithmetic between those two types. */
+function addMixedArithmetic(environment: Environment) {
+  for (const [sign, apply] of Object.entries(ARITHMETIC))
+    for (const types of [`int ${sign} double`, `double ${sign} int`])
+      environment.registerOperator(`${types}: double`, (a, b) => apply(Number(a), Number(b)))
+}
+
+const OTHER_LANGUAGES: ReadonlyArray<readonly [RegExp, string]> = [
+  [/[“”‘’]/, "Use straight quotes."],
+  [/\b(?:and|or|not)\b/i, "CEL writes &&, || and !."],
+  [/(?<![=!<>])=(?!=)/, "CEL compares with ==."],
+  [/\blen\(/, "CEL has size()."],
+  [/\bnull\b/, "To give a value or null, write dyn(VALUE)."],
+]
+
+const firstLine = ({ message }: Error) => message.split("\n")[0] as string
+
+function mistakeIn(text: string, error: Error & { range?: { start: number } }, names: ReadonlyArray<string>) {
+  const unknown = /^Unknown variable: (\w+)/.exec(error.message)?.[1]
+  const advice = OTHER_LANGUAGES.find(([sign]) => sign.test(text))?.[1]
+  const problem = unknown
+    ? `no row has ${quote(unknown)}. The names are ${names.join(", ")}, and text goes in quotes.${didYouMean(unknown, names)}`
+    : `${quote(text)} is not a valid expression: ${firstLine(error)}.${advice ? ` ${advice}` : ""}`
+  return `${problem}\n  ${text.replace(/\s/g, " ")}\n  ${" ".repeat(error.range?.start ?? 0)}^`
+}
+
+/** Throws `UsageError`, which names `place`. Without `kind`, it may give any value. */
+export async function compile(
+  text: string,
+  place: string,
+  scope: Scope,
+  kind?: keyof typeof KINDS,
+): Promise<Expression> {
+  const { Environment } = await import("@marcbachmann/cel-js")
+  const environment = new Environment({ homogeneousAggregateLiterals: false, enableOptionalTypes: true })
+  const variables = variablesIn(scope)
+  for (const [name, { type }] of variables) environment.registerVariable(name, type)
+  addMixedArithmetic(environment)
+  const { error, type = "dyn" } = environment.check(text)
+  if (error) throw usageError(`${place}: ${mistakeIn(text, error, [...variables.keys()])}`)
+  const wanted = kind && KINDS[kind]
+  if (wanted && type !== "dyn" && !wanted.types.includes(type))
+    throw usageError(`${place}: ${quote(text)} is not ${wanted.name}.`)
+
+  const evaluate = environment.parse(text)
+  const references = referencesIn(evaluate.ast).filter(({ path }) => variables.has(path[0] as string))
+  const used = [...variables].filter(([name]) => references.some(({ path }) => path[0] === name))
+  // Between two ints, CEL rounds a quotient down, which would make 1 / 2 of a score 0.
+  const wholeNumbers = divides(evaluate.ast) ? "doubles" : "ints"
+  const parse = (json: string) => fromJson(json, wholeNumbers)
+  const valueFor = (row: RowValues) => {
+    const context: Record<string, unknown> = {}
+    for (const [name, variable] of used) context[name] = variable.of(row, parse)
+    let value: unknown
+    try {
+      value = evaluate(context)
+    } catch (cause) {
+      if (MISSING.includes((cause as { code: string }).code)) return undefined
+      throw new Error(firstLine(cause as Error))
+    }
+    if (wanted && !wanted.values.includes(typeof value)) throw new Error(`it is not ${wanted.name}`)
+    return value
+  }
+  return { text, place, references, valueFor }
+}
+
+export const namesAny = (expressions: ReadonlyArray<Expression>, ...names: ReadonlyArray<string>): boolean =>
+  expressions.some(({ references }) => references.some(({ path }) => names.includes(path[0] as string)))
+
+/** The keys of a variable that the expressions read. Undefined if they may read any. */
+export function keysRead(expressions: ReadonlyArray<Expression>, variable: string): ReadonlyArray<string> | undefined {
+  const keys = expressions.flatMap(({ references }) =>
+    references.filter(({ path }) => path[0] === variable).map(({ path }) => path[1]),
+  )
+  return keys.includes(undefined) ? undefined : [...new Set(keys as string[])].sort()
+}

@@ -1,0 +1,29 @@
+import type { ASTNode } from "@marcbachmann/cel-js"
+
+/** A variable, and the keys that an expression follows into it. */
+export interface Reference {
+  readonly path: ReadonlyArray<string>
+  /** The expression asks whether it is there, as with `has()`. */
+  readonly isTested: boolean
+}
+
+const isNode = (value: unknown): value is ASTNode => typeof value === "object" && value !== null && "op" in value
+
+const childrenOf = ({ op, args }: ASTNode): ASTNode[] => (op === "value" ? [] : [args].flat(3).filter(isNode))
+
+function referenceAt(node: ASTNode): Reference | undefined {
+  if (node.op === "id") return { path: [node.args], isTested: false }
+  if (![".", ".?", "[]", "[?]"].includes(node.op)) return undefined
+  const [parent, given] = node.args as [ASTNode, ASTNode | string]
+  const [key, outer] = [isNode(given) ? given.op === "value" && given.args : given, referenceAt(parent)]
+  if (!outer || typeof key !== "string") return undefined
+  return { path: [...outer.path, key], isTested: outer.isTested || node.op.includes("?") }
+}
+
+export function referencesIn(node: ASTNode, isTested = false): Reference[] {
+  const reference = referenceAt(node)
+  if (reference) return [isTested ? { ...reference, isTested } : reference]
+  return childrenOf(node).flatMap((child) => referencesIn(child, node.op === "call" && node.args[0] === "has"))
+}
+
+export const divides = (node: ASTNode): boolean => node.op === "/" || childrenOf(node).some(divides)
