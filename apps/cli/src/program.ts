@@ -6,6 +6,7 @@ import { addDemo } from "./commands/demo.ts"
 import { addDiff } from "./commands/diff.ts"
 import { EXIT } from "./commands/perform.ts"
 import { addRun } from "./commands/run.ts"
+import { shortenHelp } from "./commands/short-help.ts"
 import { addStats } from "./commands/stats.ts"
 import { addValidate } from "./commands/validate.ts"
 import { addVerify } from "./commands/verify.ts"
@@ -42,9 +43,10 @@ export async function runProgram(argv: ReadonlyArray<string>): Promise<void> {
       "\nExit status: 0 done, 1 the data failed a gate, 2 wrong usage, 3 the run could not go on.",
     )
     .configureOutput({ outputError: (text, write) => write(printable(text)) })
-    .showHelpAfterError("Add --help for the options.")
+    .showHelpAfterError("Add -h for examples, or --help for every option.")
     .exitOverride()
   for (const add of COMMANDS) add(program)
+  if (argv.includes("-h")) for (const command of program.commands) shortenHelp(command)
   try {
     await program.parseAsync(argv)
   } catch (cause) {

@@ -1,4 +1,5 @@
-import { INGEST_OPTIONS, Sources, TRANSFORM_OPTIONS } from "@trajmill/pipeline/options/options"
+import { INGEST_OPTIONS, Sources, TRANSFORM_OPTIONS, WRITING_OPTIONS } from "@trajmill/pipeline/options/options"
+import { LENGTH_OPTIONS } from "@trajmill/pipeline/options/selection"
 import { fieldsOf, type OptionTable, written } from "@trajmill/pipeline/values/values"
 import * as Schema from "effect/Schema"
 
@@ -44,7 +45,17 @@ export const VIEW_OPTIONS = {
   ...READING,
 } satisfies OptionTable
 
-export const StatsOptions = Schema.Struct({ sources: Sources, ...fieldsOf(STATS_OPTIONS) })
+/** With any of these, `stats` reads the rows, and reports their tokens in parts. */
+export const TOKEN_OPTIONS = {
+  for: {
+    ...WRITING_OPTIONS.to,
+    help: "count the rows that this target takes, and the tokens that its trainer trains on",
+  },
+  perStep: WRITING_OPTIONS.perStep,
+  ...LENGTH_OPTIONS,
+} satisfies OptionTable
+
+export const StatsOptions = Schema.Struct({ sources: Sources, ...fieldsOf(STATS_OPTIONS), ...fieldsOf(TOKEN_OPTIONS) })
 export type StatsOptions = typeof StatsOptions.Type
 
 export const ViewOptions = Schema.Struct({ sources: Sources, ...fieldsOf(VIEW_OPTIONS) })

@@ -1,4 +1,5 @@
 import type { SourceNeeds } from "@trajmill/pipeline/needs/report"
+import type { SelectionReport } from "@trajmill/pipeline/select/report"
 import type { Histogram } from "./histogram.ts"
 
 export interface Share {
@@ -42,6 +43,8 @@ export interface Stats {
     readonly tokens: Histogram
   }
   readonly media: MediaStats | null
+  /** Only with a token option. */
+  readonly tokens?: SelectionReport["tokens"]
   /** For each source whose rows were read. The viewer has none. */
   readonly needs?: ReadonlyArray<SourceNeeds>
   readonly findings: ReadonlyArray<{

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs"
-import { join } from "node:path"
+import { join, relative } from "node:path"
+import { fileURLToPath } from "node:url"
 import { usageError } from "@trajmill/engine/errors"
 import { Notice } from "@trajmill/engine/services"
 import { fileError, reasonOf } from "@trajmill/io/errors"
@@ -14,6 +15,8 @@ import { perform } from "./perform.ts"
 // A name that no folder of real snapshots has, since the demo writes over what is in it.
 const SNAPSHOTS = "invented-snapshots"
 
+const GUIDE = fileURLToPath(new URL("../docs/guide.md", import.meta.url))
+
 const shellWord = (word: string) => (/^[\w./@:=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
 
 function nextSteps(folder: string) {
@@ -26,6 +29,8 @@ function nextSteps(folder: string) {
     `  ${trajmill} stats ${at("dataset")}`,
     `  ${trajmill} validate ${at(SNAPSHOTS, "openvistool")} --for llama-factory`,
     `  ${trajmill} convert ${at("dataset")} --to ms-swift --out ${at("for-ms-swift")}`,
+    "",
+    `The guide does a whole project on these snapshots: ${relative(".", GUIDE)}`,
   ].join("\n")
 }
 

@@ -5,7 +5,7 @@ import { usageError } from "@trajmill/engine/errors"
 import { Notice } from "@trajmill/engine/services"
 import { fileError, reasonOf } from "@trajmill/io/errors"
 import { runtimeFor } from "@trajmill/library/runtime"
-import { STATS_OPTIONS, StatsOptions } from "@trajmill/viewer/options"
+import { STATS_OPTIONS, StatsOptions, TOKEN_OPTIONS } from "@trajmill/viewer/options"
 import type { Stats } from "@trajmill/viewer/stats"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
@@ -50,7 +50,8 @@ export function addStats(program: Command): void {
     .description("count rows, tools, lengths, media and findings")
     .argument("<SOURCE...>", SOURCE_HELP)
     .option("--html [FILE]", "write one self-contained page with plots, to FILE or else to stdout")
-  addFlags(addJsonFlag(command), "Reading:", STATS_OPTIONS).action((sources: string[], flags: Flags) =>
+  addFlags(addJsonFlag(command), "Tokens:", TOKEN_OPTIONS)
+  addFlags(command, "Reading:", STATS_OPTIONS).action((sources: string[], flags: Flags) =>
     perform(flags, report(sources, flags)),
   )
 }

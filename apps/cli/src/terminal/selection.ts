@@ -75,7 +75,7 @@ function cropsTable(crops: SelectionReport["crops"]) {
 const TOKEN_COLUMNS = ["rows", "loss", "otherText", "toolLists", "vision"] as const
 
 /** Each source, and below one that has several its domains. */
-export function tokensTable(parts: ReadonlyArray<DomainTokens>): string[] {
+function tokensTable(parts: ReadonlyArray<DomainTokens>): string[] {
   const line = (name: string, some: ReadonlyArray<DomainTokens>) => [
     name,
     ...TOKEN_COLUMNS.map((key) => sumOf(some, (one) => one[key])),

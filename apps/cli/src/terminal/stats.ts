@@ -1,5 +1,6 @@
 import type { Stats } from "@trajmill/viewer/stats"
 import { headlinesOf, type Plot, sectionsOf } from "@trajmill/viewer/stats/sections"
+import { selectionTables } from "./selection.ts"
 import { oneLine } from "./text.ts"
 
 const BAR_COLUMNS = 24
@@ -33,5 +34,8 @@ function plotLines({ title, caption, bars, ticks, empty }: Plot) {
 export function statsSummary(stats: Stats): string {
   const headlines = headlinesOf(stats).map(({ label, value, note }) => `${label.padEnd(18)} ${value} ${note}`)
   const plots = sectionsOf(stats).flatMap((section) => section.plots.map(plotLines))
-  return [headlines, ...plots].map((lines) => lines.map((line) => line.trimEnd()).join("\n")).join("\n\n")
+  const tokens = selectionTables({ tokens: stats.tokens }).slice(1)
+  return [headlines, ...plots, ...(tokens.length > 0 ? [tokens] : [])]
+    .map((lines) => lines.map((line) => line.trimEnd()).join("\n"))
+    .join("\n\n")
 }

@@ -1,13 +1,22 @@
 import { attempt, usageError } from "@trajmill/engine/errors"
 import { StorageAccess } from "@trajmill/engine/services"
 import { quote } from "@trajmill/model/finding"
+import { DEFAULT_VISION } from "@trajmill/model/vision"
+import type { ExportOptions } from "@trajmill/pipeline/options/options"
 import { planSources } from "@trajmill/pipeline/sources/plan"
 import * as Effect from "effect/Effect"
 import { Dataset, type Part } from "../data/dataset.ts"
 import { type Runtime, readRaw } from "../data/raw.ts"
 import { findStored, type Stored, storedPart } from "../data/stored.ts"
-import type { StatsOptions } from "../options.ts"
+import { type StatsOptions, TOKEN_OPTIONS } from "../options.ts"
 import { statsOf } from "../stats/measure.ts"
+
+function tokenOptionsOf(options: StatsOptions): ExportOptions | undefined {
+  const given = Object.entries(options).filter(([key]) => Object.hasOwn(TOKEN_OPTIONS, key))
+  return given.length > 0
+    ? { visionModel: DEFAULT_VISION.model, ...Object.fromEntries(given), to: options.for }
+    : undefined
+}
 
 /** Our own datasets, in whatever format, answer from their summaries. Other sources are read. */
 export const stats = (options: StatsOptions, runtime: Runtime) =>
@@ -15,8 +24,13 @@ export const stats = (options: StatsOptions, runtime: Runtime) =>
     const storages = yield* StorageAccess
     if (options.transform && options.skipMedia)
       return yield* usageError("A step sees each image's size, so --transform cannot go with --skip-media.")
+    const counting = tokenOptionsOf(options)
+    if (counting && options.skipMedia)
+      return yield* usageError(
+        "Vision tokens follow from each image's size, so the token options cannot go with --skip-media.",
+      )
     // A summary tells of the rows as they were written, and not of what steps would make of them.
-    const summarised = options.transform || options.readRows ? [] : options.sources
+    const summarised = options.transform || options.readRows || counting ? [] : options.sources
     const found = yield* attempt(() => Promise.all(summarised.map((source) => findStored(storages, source))))
     const stored = found.filter((one): one is Stored => one !== undefined)
     const sources = options.sources.filter((_, place) => !found[place])
@@ -31,8 +45,9 @@ export const stats = (options: StatsOptions, runtime: Runtime) =>
     const parts: Part[] = yield* attempt(() => Promise.all(stored.map(storedPart)))
     if (plans.length === 0) return { ...statsOf(new Dataset(parts)), needs: [] }
     return yield* Effect.gen(function* () {
-      const raw = yield* readRaw(plans, options)
+      const raw = yield* readRaw(plans, options, counting)
       const part = yield* options.skipMedia ? raw.withoutMedia : raw.withMedia
-      return { ...statsOf(new Dataset([...parts, part])), needs: yield* raw.needsOf(part.rows, part.mediaRead) }
+      const needs = yield* raw.needsOf(part.rows, part.mediaRead)
+      return { ...statsOf(new Dataset([...parts, part])), needs, ...(counting && { tokens: raw.tokensOf(part.rows) }) }
     }).pipe(Effect.provide(runtime))
   }).pipe(Effect.scoped)

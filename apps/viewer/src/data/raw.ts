@@ -11,6 +11,7 @@ import type { Entries } from "@trajmill/pipeline/rows/entry"
 import { readPreviews } from "@trajmill/pipeline/rows/previews"
 import { prepareExport, scratchRunner } from "@trajmill/pipeline/run-plan"
 import { admit } from "@trajmill/pipeline/select/select"
+import { tokenReportOf } from "@trajmill/pipeline/select/token-report"
 import { Summariser } from "@trajmill/pipeline/shards/summariser"
 import { type SourcePlan, sourceFilesOf } from "@trajmill/pipeline/sources/source-plan"
 import * as Effect from "effect/Effect"
@@ -20,9 +21,13 @@ import type * as Layer from "effect/Layer"
 export type Runtime = Layer.Layer<Executor, RunError, StorageAccess>
 
 /** Reads the rows. It gives the sources as they are known by then, and the rest of the flow for whoever wants more. */
-export const readRaw = (plans: ReadonlyArray<SourcePlan>, options: IngestOptions & Pick<ExportOptions, "transform">) =>
+export const readRaw = (
+  plans: ReadonlyArray<SourcePlan>,
+  options: IngestOptions & Pick<ExportOptions, "transform">,
+  chosen?: ExportOptions,
+) =>
   Effect.gen(function* () {
-    const prepared = yield* prepareExport({ transform: options.transform })
+    const prepared = yield* prepareExport({ ...chosen, transform: options.transform })
     const withRunner = Effect.provideService(Runner, yield* scratchRunner(options.cacheDir))
     const reading = { check: options.checkMedia }
     const catalog = yield* withRunner(readSources(plans, reading))
@@ -33,7 +38,10 @@ export const readRaw = (plans: ReadonlyArray<SourcePlan>, options: IngestOptions
     const partOf = (rows: Entries, mediaRead: boolean) =>
       attempt(async () => ({
         rows,
-        summary: new Summariser(media).add(rows, await readPreviews(storages, rows)),
+        summary: new Summariser(media, { vision: run.plan.selection.vision }).add(
+          rows,
+          await readPreviews(storages, rows),
+        ),
         findings: run.ledger.findings,
         rejected: run.ledger.totals.rejected,
         mediaRead,
@@ -44,6 +52,7 @@ export const readRaw = (plans: ReadonlyArray<SourcePlan>, options: IngestOptions
       sourceFiles: sourceFilesOf(catalog.plans),
       unreadBytes: sumOf(unread, (mediaId) => media.sizeOf(mediaId)),
       needsOf: (rows: Entries, mediaRead: boolean) => withRunner(needsOf(run, rows, mediaRead)),
+      tokensOf: (rows: Entries) => tokenReportOf(run, rows),
       withoutMedia: partOf(catalog.rows, false),
       withMedia: Effect.flatMap(withRunner(only(chooseRows(run))), (rows) => partOf(rows, true)),
     }

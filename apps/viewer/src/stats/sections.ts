@@ -4,6 +4,7 @@ import * as format from "../format.ts"
 import type { Histogram } from "../histogram.ts"
 import type { Share, Stats } from "../stats.ts"
 import { needsPlots } from "./needs.ts"
+import { howCounted, tokenPlots } from "./tokens.ts"
 
 // What is shown of the statistics, and in what words. The terminal, the HTML report and the app all draw this.
 
@@ -148,7 +149,8 @@ export function sectionsOf(stats: Stats): Section[] {
         spread("Turns per row", "turns", histograms.turns),
         spread("Calls per row", "calls", histograms.calls),
         spread("Images per row", "images", histograms.images),
-        spread(`${stats.media ? "Tokens" : "Text tokens"} per row, estimated`, "tokens", histograms.tokens),
+        spread(`${stats.media ? "Tokens" : "Text tokens"} per row, ${howCounted(stats)}`, "tokens", histograms.tokens),
+        ...tokenPlots(stats),
       ],
     },
     {
@@ -163,7 +165,7 @@ export function sectionsOf(stats: Stats): Section[] {
   ]
 }
 
-export function headlinesOf({ rows, rejected, sources, histograms, tools, media }: Stats) {
+export function headlinesOf({ rows, rejected, sources, histograms, tools, media, tokens }: Stats) {
   return [
     {
       label: "Rows",
@@ -176,7 +178,11 @@ export function headlinesOf({ rows, rejected, sources, histograms, tools, media 
       note: `to ${counted(tools.length, "tool")}`,
     },
     { label: "Images", value: format.count(histograms.images.sum), note: "without video frames" },
-    { label: media ? "Tokens" : "Text tokens", value: format.compact(histograms.tokens.sum), note: "estimated" },
+    {
+      label: media ? "Tokens" : "Text tokens",
+      value: format.compact(histograms.tokens.sum),
+      note: howCounted({ tokens }),
+    },
     {
       label: "Media",
       value: media ? format.bytes(media.distinctBytes) : "–",

@@ -44,7 +44,11 @@ export const needsOf = (run: ExportRun, rows: Entries, mediaRead: boolean) =>
           failedCalls: sumOf(found, (needs) => Number(needs[2])),
           loops: sumOf(found, (needs) => Number(needs[3])),
           toolTokens: sumOf(found, (needs) => needs[4]),
-          tokens: sumOf(own, (row) => row.textTokens + (mediaRead ? tokensOfRow(row, run.catalog.media).vision : 0)),
+          tokens: sumOf(
+            own,
+            (row) =>
+              row.textTokens + (mediaRead ? tokensOfRow(row, run.catalog.media, run.plan.selection.vision).vision : 0),
+          ),
           conventions: yield* conventionsIn(run, own, mediaRead),
         } satisfies SourceNeeds
       }),

@@ -1,4 +1,5 @@
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
+import type { VisionRules } from "@trajmill/model/vision"
 import { ITEM_DIGEST_LENGTH, type RowSummary, type Summary } from "@trajmill/store/summary"
 import type { Entries } from "../rows/entry.ts"
 import { imageCountOf } from "../rows/media-roles.ts"
@@ -11,7 +12,10 @@ export class Summariser {
   private readonly numbers: Int32Array
   private count = 0
 
-  constructor(private readonly media: MediaTable) {
+  constructor(
+    private readonly media: MediaTable,
+    private readonly counting: { readonly vision?: VisionRules } = {},
+  ) {
     this.numbers = new Int32Array(media.contents.count + media.count).fill(-1)
   }
 
@@ -48,7 +52,7 @@ export class Summariser {
         turns,
         calls,
         images: imageCountOf(row),
-        tokens: row.textTokens + (isRead ? tokensOfRow(row, media).vision : 0),
+        tokens: row.textTokens + (isRead ? tokensOfRow(row, media, this.counting.vision).vision : 0),
         preview: previews[at] as string,
         cover: cover === -1 ? null : cover,
         items: mediaIds.map(numberOf),
