@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs"
-import { join, relative } from "node:path"
+import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { usageError } from "@trajmill/engine/errors"
 import { Notice } from "@trajmill/engine/services"
@@ -30,7 +30,7 @@ function nextSteps(folder: string) {
     `  ${trajmill} validate ${at(SNAPSHOTS, "openvistool")} --for llama-factory`,
     `  ${trajmill} convert ${at("dataset")} --to ms-swift --out ${at("for-ms-swift")}`,
     "",
-    `The guide does a whole project on these snapshots: ${relative(".", GUIDE)}`,
+    `The guide does a whole project on these snapshots: ${GUIDE}`,
   ].join("\n")
 }
 

@@ -37,6 +37,12 @@ export async function perform(
   command: Effect.Effect<Outcome, RunError, StorageAccess>,
 ): Promise<void> {
   const display = new ProgressDisplay(process.stderr)
+  // Each export of a recipe may have the same warning.
+  const warned = new Set<string>()
+  const say = (message: string) => {
+    if (!warned.has(message)) display.say(printable(message))
+    if (message.startsWith("warning: ")) warned.add(message)
+  }
   const stop = new AbortController()
   const signals = ["SIGINT", "SIGTERM"] as const
   const onSignal = (signal: NodeJS.Signals) => stop.abort(signal)
@@ -46,7 +52,7 @@ export async function perform(
     command.pipe(
       withStorages,
       Effect.provideService(Progress, (report) => display.update(report)),
-      Effect.provideService(Notice, (message) => display.say(printable(message))),
+      Effect.provideService(Notice, say),
     ),
     { signal: stop.signal },
   )

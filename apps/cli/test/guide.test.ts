@@ -1,0 +1,80 @@
+import { chmodSync, readFileSync } from "node:fs"
+import { delimiter, dirname, join } from "node:path"
+import { expect, it } from "vitest"
+import { CLI, manifestOf, ROOT, readLines, rowsOf, scratch, start, trajmill, writeFile } from "./helpers.ts"
+
+/** The guide as one shell script, which saves each named file and runs each command. */
+function scriptOf(guide) {
+  const steps = Array.from(guide.matchAll(/^```(\w+)\n(.*?)^```/gms), ([, language, text]) => {
+    const name = /^# (\S+\.\w+)\n/.exec(text)?.[1]
+    return language === "sh" ? text : name ? `cat > ${name} <<'END'\n${text}END\n` : ""
+  })
+  return steps.join("")
+}
+
+it("the guide's commands make an SFT set, RL tasks and the best rollouts, which agree", async () => {
+  const command = writeFile(scratch("trajmill"), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`)
+  chmodSync(command, 0o755)
+  const [cwd, script] = [dirname(command), scriptOf(readFileSync(join(ROOT, "docs/guide.md"), "utf8"))]
+  const done = await start("sh", ["-ec", script], { cwd, env: { PATH: cwd + delimiter + process.env.PATH } }).done
+  expect(done.status, done.stderr).toBe(0)
+  expect(done.stdout).toMatch(/The guide does a whole project .*docs\/guide\.md/)
+  expect(done.stdout).toMatch(/tokens +rows +loss +other text +tool lists +vision\n +openvistool +60 /)
+
+  const at = (...names) => join(cwd, "trajmill-demo", ...names)
+  const [sft, rl, test, second] = await Promise.all(
+    ["sft", "rl", "test", "sft-2"].map((name) => rowsOf(at("out", name))),
+  )
+  const prompts = [...sft.map(({ messages }) => messages[0]), ...rl.map(({ prompt }) => prompt[0])]
+  expect(new Set(prompts.map(({ content }) => content)).size).toBe(1)
+  const tools = [...sft.map((row) => row.tools), ...rl.map((row) => row.extra_info.tools)]
+  expect(new Set(tools.flatMap((list) => JSON.parse(list).map((tool) => (tool.function ?? tool).name)))).toEqual(
+    new Set(["image_zoom_in_tool"]),
+  )
+  expect(new Set(sft.map(({ id }) => id.split("/")[0]))).toEqual(new Set(["openvistool", "vc-tooler", "mine"]))
+  for (const name of ["sft", "rl", "test"]) expect(manifestOf(at("out", name)).filtered["exclude-ids"]).toBe(10)
+
+  const trained = JSON.stringify([sft, rl].map((rows) => rows.map(({ images }) => images[0])))
+  expect(test.length).toBeGreaterThan(0)
+  expect(test.filter(({ media }) => trained.includes(media[0].sha256))).toEqual([])
+  for (const { images, extra_info } of rl)
+    expect([{ image: extra_info.tools_kwargs.image_zoom_in_tool.create_kwargs.image }]).toEqual(images)
+
+  const scores = new Map(
+    readFileSync(at("scores.csv"), "utf8")
+      .split("\n")
+      .map((line) => line.split(",")),
+  )
+  const solved = readLines(at("rollouts.jsonl")).filter(({ id }) => scores.get(id) === "1")
+  const firsts = solved.filter(({ task }, place) => task !== solved[place - 1]?.task)
+  expect(firsts.length).toBeGreaterThan(rl.length / 2)
+  expect(second.map(({ id, score }) => [id, score])).toEqual(firsts.map(({ id }) => [`rollouts/${id}`, 1n]))
+})
+
+it("-h is short and has examples", async () => {
+  const { stdout } = await trajmill(["convert", "-h"])
+  expect(stdout.split("\n").length).toBeLessThan(45)
+  expect(stdout).toMatch(/--out <DIR>.*Examples:\n {2}trajmill convert .*With --help, it lists \d+ more/s)
+})
+
+it("flags say what a recipe's best-of, where and columns do, and the summary counts records", async () => {
+  const turns = ["user", "assistant", "user", "assistant"].map((role) => ({ role, content: "Yes" }))
+  const rows = [1, 3, 2, 4].map((score) => JSON.stringify({ id: `r${score}`, score, messages: turns }))
+  const out = scratch()
+  const { stdout, stderr } = await trajmill([
+    ...["convert", writeFile(scratch("set.jsonl"), rows.join("\n")), "--out", out, "--to", "ms-swift", "--per-step"],
+    ...[
+      "--where",
+      "extra.score < 4",
+      "--where",
+      "turns > 1",
+      "--best-of",
+      "group=[source, domain],by=extra.score,keep=2",
+    ],
+    ...["--columns", "meta.checked=true", "--columns", "meta.score=${extra.score}"],
+  ])
+  expect(stdout, stderr).toMatch(/^Wrote 2 rows as 4 records/)
+  expect((await rowsOf(out)).map(({ meta }) => meta)).toEqual(
+    [3n, 3n, 2n, 2n].map((score) => ({ checked: true, score })),
+  )
+})
