@@ -38,7 +38,7 @@ it("the guide's commands make an SFT set, RL tasks and the best rollouts, which 
   expect(test.length).toBeGreaterThan(0)
   expect(test.filter(({ media }) => trained.includes(media[0].sha256))).toEqual([])
   for (const { images, extra_info } of rl)
-    expect([{ image: extra_info.tools_kwargs.image_zoom_in_tool.create_kwargs.image }]).toEqual(images)
+    expect(extra_info.tools_kwargs.image_zoom_in_tool.create_kwargs).toEqual(images[0])
 
   const scores = new Map(
     readFileSync(at("scores.csv"), "utf8")

@@ -1,5 +1,6 @@
 import type { Environment } from "@marcbachmann/cel-js"
 import { usageError } from "@trajmill/engine/errors"
+import { rememberingLast } from "@trajmill/io/remembering"
 import { quote } from "@trajmill/model/finding"
 import { didYouMean } from "../values/values.ts"
 import { fromJson } from "./json-values.ts"
@@ -21,6 +22,10 @@ const KINDS = {
   condition: { name: "true or false", types: ["bool"], values: ["boolean"] },
   score: { name: "a number", types: ["int", "double", "bool"], values: ["bigint", "number", "boolean"] },
 }
+
+// Expression after expression reads the same row's record.
+const parseAsInts = rememberingLast((json) => fromJson(json, "ints"))
+const parseAsDoubles = rememberingLast((json) => fromJson(json, "doubles"))
 
 const MISSING = ["no_such_key", "index_out_of_bounds"]
 
@@ -79,8 +84,7 @@ export async function compile(
   const references = referencesIn(evaluate.ast).filter(({ path }) => variables.has(path[0] as string))
   const used = [...variables].filter(([name]) => references.some(({ path }) => path[0] === name))
   // Between two ints, CEL rounds a quotient down, which would make 1 / 2 of a score 0.
-  const wholeNumbers = divides(evaluate.ast) ? "doubles" : "ints"
-  const parse = (json: string) => fromJson(json, wholeNumbers)
+  const parse = divides(evaluate.ast) ? parseAsDoubles : parseAsInts
   const valueFor = (row: RowValues) => {
     const context: Record<string, unknown> = {}
     for (const [name, variable] of used) context[name] = variable.of(row, parse)

@@ -17,9 +17,6 @@ export interface KeyedFile {
   readonly ids: PackedTexts
 }
 
-// A Map holds no more, and the ids are looked up in one.
-export const MOST_IDS = 2 ** 24
-
 const START_BYTES = 1 << 16
 
 export interface OpenFile {

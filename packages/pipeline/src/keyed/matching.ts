@@ -1,4 +1,5 @@
 import { usageError } from "@trajmill/engine/errors"
+import { TextIndex } from "@trajmill/engine/packed-texts"
 import { quote } from "@trajmill/model/finding"
 import type { Catalog } from "../rows/catalog.ts"
 import type { Place } from "../rows/entry.ts"
@@ -21,7 +22,7 @@ function* recordsOf({ rows, passedOver, problems }: Catalog): Generator<Named> {
   for (const { place } of problems) if (place.id !== null) yield place
 }
 
-const BY_FULL_ID = -1
+const [BY_FULL_ID, REPEATED] = [-1, -2]
 const COPY = /#\d+$/
 
 const shortIdOf = ({ id, source }: Named) => (id as string).slice(source.name.length + 1)
@@ -42,26 +43,26 @@ export function matchIds(catalog: Catalog, { ids, option, typed }: KeyedFile, is
   const refusal = (problem: string) => usageError(`${option}: ${typed}: ${problem}`)
   const once = "A table has one record for each row."
   const meant = isTable ? (id: string) => id : originalsIn(catalog)
-  const numbers = new Map<string | null, number>()
+  const numbers = new TextIndex(ids.length, (number) => meant(ids.get(number)))
+  // For each id: 0 while it names no row, then BY_FULL_ID, or else the number of its source, from 1.
+  const owners = new Int32Array(ids.length)
   for (let number = 0; number < ids.length; number++) {
-    const id = meant(ids.get(number))
-    if (!numbers.has(id)) numbers.set(id, number)
-    else if (isTable) throw refusal(`has the id ${quote(id)} twice. ${once}`)
+    if (numbers.add(number)) continue
+    if (isTable) throw refusal(`has the id ${quote(ids.get(number))} twice. ${once}`)
+    owners[number] = REPEATED
   }
   let last = 0
   for (const { ordinal } of recordsOf(catalog)) last = Math.max(last, ordinal)
   const byOrdinal = new Int32Array(last + 1).fill(-1)
-  // For each id: 0 while it names no row, then BY_FULL_ID, or else the number of its source, from 1.
-  const owners = new Int32Array(ids.length)
   const sources = ["", ...catalog.sources.map(({ name }) => name)]
 
   for (const { id, ordinal } of recordsOf(catalog)) {
-    const number = numbers.get(id)
+    const number = numbers.find(id as string)
     if (number !== undefined) [byOrdinal[ordinal], owners[number]] = [number, BY_FULL_ID]
   }
   for (const record of recordsOf(catalog)) {
     const [{ source, ordinal }, short] = [record, shortIdOf(record)]
-    const number = numbers.get(short)
+    const number = numbers.find(short)
     if (number === undefined || owners[number] === BY_FULL_ID) continue
     const [owner, other, full] = [sources.indexOf(source.name), owners[number] as number, record.id as string]
     if (other !== 0 && other !== owner)
@@ -74,6 +75,6 @@ export function matchIds(catalog: Catalog, { ids, option, typed }: KeyedFile, is
   }
   return {
     numberOf: ({ ordinal }) => (byOrdinal[ordinal] === -1 ? undefined : byOrdinal[ordinal]),
-    unmatched: Uint32Array.from(numbers.values()).filter((number) => owners[number] === 0),
+    unmatched: new Uint32Array(owners.length).map((_, number) => number).filter((number) => owners[number] === 0),
   }
 }

@@ -4,7 +4,7 @@ import { isObject, printTyped } from "@trajmill/io/json/values"
 import { recordsOf } from "@trajmill/io/open/containers"
 import type { ByteSource } from "@trajmill/io/storage/storage"
 import { quote } from "@trajmill/model/finding"
-import { MOST_IDS, type OpenFile, textOf } from "./keyed-file.ts"
+import { type OpenFile, textOf } from "./keyed-file.ts"
 
 /** A table with an `id` column. Only the columns that were asked for are held. */
 export interface Table {
@@ -20,8 +20,7 @@ const ID = "id"
 
 function addId(ids: PackedTexts, id: string | undefined, place: string) {
   if (!id) throw new Error(`${place} has no ${ID}`)
-  if (ids.add(id) >= MOST_IDS)
-    throw new Error(`has more than ${MOST_IDS.toLocaleString("en-US")} ids, which is the limit`)
+  ids.add(id)
 }
 
 /** pandas writes NaN where a number is missing. */
@@ -77,7 +76,7 @@ export async function readIfTable(
     columns: names.filter((name) => name !== ""),
     recordAt: (number) =>
       objectText([
-        [ID, JSON.stringify(ids.get(number))],
+        ...(isWanted(ID) ? [[ID, JSON.stringify(ids.get(number))] as const] : []),
         ...readers.map(([name, read], at) => [name, read(cells.get(number * kept.length + at))] as const),
       ]),
     whyText: (column) => kept.find(({ name }) => name === column)?.survey.whyText,

@@ -1,3 +1,4 @@
+import { fingerprint, keyOf } from "@trajmill/engine/digest"
 import { usageError } from "@trajmill/engine/errors"
 import { PackedTexts } from "@trajmill/engine/packed-texts"
 import { commonColumns, typeOfText } from "@trajmill/io/json/inferred"
@@ -5,7 +6,7 @@ import { elementTexts } from "@trajmill/io/json/text"
 import type { Columns, ColumnType } from "@trajmill/io/tables/columns"
 import { quote } from "@trajmill/model/finding"
 import type { ColumnTemplate } from "../expressions/column-templates.ts"
-import type { CatalogEntry } from "./entry.ts"
+import type { CatalogEntry, Entries } from "./entry.ts"
 import { RowNumbers } from "./row-numbers.ts"
 
 /** The path of a column whose values share no type. */
@@ -39,6 +40,15 @@ export class AddedValues {
     if (clash === undefined) return
     throw usageError(
       `--columns: ${quote(clash)} must have one type, and its value in ${row.id} differs in type from an earlier one. Convert the values, as with string() or double().`,
+    )
+  }
+
+  /** Changes whenever one of these rows' records would. */
+  fingerprint(rows: Entries): string {
+    const form = this.template.fill(this.template.expressions.map(({ text }) => JSON.stringify(text)))
+    return keyOf(
+      form,
+      fingerprint(rows, (row) => this.values.get(this.numbers.get(row))),
     )
   }
 

@@ -1,5 +1,4 @@
 import { getOrAdd } from "@trajmill/engine/collections"
-import { fingerprint } from "@trajmill/engine/digest"
 import { runUnits, type Work } from "@trajmill/engine/runner"
 import type { OutputOf } from "@trajmill/engine/task"
 import { writeMeasured } from "@trajmill/io/storage/writing"
@@ -56,7 +55,7 @@ export function renderShards(run: ExportRun & Partial<Writing>, step: string, sh
         ...{ exporter: exporter.name, exporterVersion: exporter.version, table: partition.table, settings, limit },
         path: output ? (partition.file ?? partition.folder) : null,
         rows: fingerprintRows(rows, media, options),
-        added: added && fingerprint(rows, (row) => added.recordOf(row)),
+        added: added?.fingerprint(rows),
       },
       about: shard,
       async places(key, workspace) {
