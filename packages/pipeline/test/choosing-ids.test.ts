@@ -69,7 +69,7 @@ describe("joined tables", () => {
   test.each([
     ["commas", "id,score\n007,0.25\n7,1234.5\nb,1\nc,\n"],
     ["a byte order mark, quotes and CRLF", '\ufeff"id","score"\r\n"007","0.25"\r\n"7","1,234.5"\r\n"b","1"\r\n'],
-    ["semicolons and decimal commas", "sep=;\nID;score\n007;0,25\n7;1.234,5\nb;1\nc;#N/A\n"],
+    ["semicolons and decimal commas", "sep=;\nID;score\n007;0,25\n7;1.234,5\nb;1\nc;#DIV/0!\n"],
     ["decimal commas in quotes", 'id,score\n007,"0,25"\n7,"1\u00a0234,5"\nb,1\n'],
     ["tabs, a title and empty rows", "Scores, by id\t\n\t\nscore\tid\n25%\t007\n\t\n1.2345E+3\t7\n1\tb\n\t\n"],
     ["the index of pandas", ",id,score\n0,007,.25\n1,7,1234.5\n2,set/b,1.0\n3,c,NaN\n"],
@@ -93,7 +93,7 @@ describe("joined tables", () => {
     ["id,score\nb,1\n,7\n", /row 3 has no id/],
     ["name,score\nb,1\n", /no header with a column named "id"/],
     ["id,score,score\nb,1,2\n", /two columns named "score"/],
-    ["id,Score\nb,1\n", /"judge.score".*Did you mean "Score"/],
+    ["id,SCORE\nb,1\n", /"judge.score".*Did you mean "SCORE"/],
     [Buffer.from("id,score,note\nb,1,café\n", "latin1"), /not UTF-8/],
     [Buffer.from("\ufeffid\tscore\nb\t1\n", "utf16le"), /UTF-16/],
     [Buffer.from("PK\x03\x04workbook"), /Save the sheet as CSV/],
@@ -104,9 +104,10 @@ describe("joined tables", () => {
     expect(await scored("s.csv", "id;score;other\nb;1.250;0,5\n")).toEqual({ b: 1250n })
   })
 
-  test("a comparison that fails names the cell that made a column text", async () => {
-    const refusal = await scored("s.csv", "id,score\n7,0.5\nb,good\n", { where: "judge.score > 0.1" })
-    expect(refusal).toMatch(/judge.score is text, since row 3 has "good"/)
+  test("a warning names the cell that makes a column of numbers text", async () => {
+    const join = { judge: file("s.csv", "id,score\n7,0.5\nb,(1)\n") }
+    const { ids, told } = await chosen(ROWS, { join, where: "judge.score == '0.5'" })
+    expect([ids, told]).toEqual([["7"], expect.stringMatching(/"score" .* read as text, since row 3 has "\(1\)"/)])
   })
 
   test("a step's where reads it, and runs again when it changes", async () => {

@@ -2,7 +2,8 @@ import { Refusal } from "../errors.ts"
 
 // What the cells of a sheet's column stand for. All of them decide together, so 7 among words is text.
 
-const BLANK = /^(?:|n\/?a|#n\/a|nan|null|none)$/i
+/** No value, which includes a formula's error, such as #DIV/0!. */
+const BLANK = /^(?:|n\/?a|#n\/a|#[a-z/0]+[!?]|nan|null|none)$/i
 const FLAG = /^(?:true|false)$/i
 
 const numeral = (mark: string, grouping: string) =>

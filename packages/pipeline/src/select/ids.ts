@@ -30,6 +30,12 @@ function matched(catalog: Catalog, notes: Notes, file: KeyedFile, isTable: boole
 /** Finds each row's record in each table of `--join`. */
 export function joinTables(catalog: Catalog, { tables }: SelectionFiles, notes: Notes): ExportRun["joined"] {
   const matches = new Map(Array.from(tables, ([name, table]) => [name, matched(catalog, notes, table, true)]))
+  for (const [name, { columns, whyText }] of tables) {
+    for (const column of columns) {
+      const why = whyText?.(column)
+      if (why) notes.warn(`--join ${name}: the column ${quote(column)} has numbers, and is read as text, since ${why}.`)
+    }
+  }
   return (name, row) => {
     const number = matches.get(name)?.numberOf(row)
     return number === undefined ? undefined : tables.get(name)?.recordAt(number)

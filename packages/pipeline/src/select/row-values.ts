@@ -79,16 +79,6 @@ export function visitValues(
   )
 }
 
-function failureOf({ files }: Selecting, { place, text, references }: Expression, row: CatalogEntry, cause: unknown) {
-  const reasons = references.flatMap(({ path: [table = "", column = ""] }) => {
-    const why = files.tables.get(table)?.whyText?.(column)
-    return why ? [` ${table}.${column} is text, since ${why}.`] : []
-  })
-  return usageError(`${place}: ${quote(text)} fails for ${row.id}: ${reasonOf(cause)}.${reasons[0] ?? ""}`)
-}
-
-export const MISSING_VALUE = "where-missing"
-
 /** The value of each expression. Undefined if the row lacks what one of them needs, and it is then left out. */
 export function valuesFor(
   run: Selecting,
@@ -101,11 +91,11 @@ export function valuesFor(
     try {
       results.push(expression.valueFor(values))
     } catch (cause) {
-      throw failureOf(run, expression, row, cause)
+      throw usageError(`${expression.place}: ${quote(expression.text)} fails for ${row.id}: ${reasonOf(cause)}.`)
     }
     run.notes.countEvaluation(expression, row, results.at(-1) === undefined)
     if (results.at(-1) !== undefined) continue
-    run.ledger.leaveOut(row, MISSING_VALUE)
+    run.ledger.leaveOut(row, "where-missing")
     return undefined
   }
   return results

@@ -34,6 +34,8 @@ export const fieldsOf = <T extends OptionTable>(table: T) =>
   ) as { readonly [K in keyof T]: Schema.optional<T[K]["schema"]> }
 
 export function didYouMean(typed: string, known: ReadonlyArray<string>): string {
+  const recased = known.find((name) => name.toLowerCase() === typed.toLowerCase())
+  if (recased) return ` Did you mean ${quote(recased)}?`
   const nearest = known.length > 0 ? closest(typed, known) : undefined
   return nearest && distance(typed, nearest) <= Math.max(2, typed.length / 2) ? ` Did you mean ${quote(nearest)}?` : ""
 }
