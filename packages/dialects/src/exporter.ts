@@ -74,7 +74,14 @@ export interface RowLabels extends Pick<Trajectory, "kind" | "domain" | "modalit
 }
 
 /** What a row's unknown keys and spelling say that an export must know beforehand. */
-export type Trait = "unwanted" | "weights" | "task-columns" | "training-columns" | "conventions" | "absolute-paths"
+export type Trait =
+  | "unwanted"
+  | "weights"
+  | "task-columns"
+  | "training-columns"
+  | "conventions"
+  | "absolute-paths"
+  | "absolute-paths-in-columns"
 
 /** Columns that a trainer reads, and whose names and types only the rows can tell. */
 export interface OwnColumns {

@@ -100,6 +100,19 @@ test("an absolute path that reaches the shards is told of, and path-prefix remov
     expect.stringMatching(/1 row of set.*absolute.*path-prefix/),
   ])
   expect((await chosen(source, { to: "ms-swift" })).told).toBe("")
+  const path = join(folder, "img/a.jpg")
+  for (const [extra_info, told] of [
+    [{ path }, /absolute/],
+    [{ index: 1 }, /^$/],
+  ]) {
+    const task = {
+      prompt: [{ role: "user", content: "<image>What?" }],
+      images: [path],
+      reward_model: { ground_truth: "A" },
+      extra_info,
+    }
+    expect((await chosen([put(join(folder, "rl.jsonl"), asLines([task]))], { to: "verl" })).told).toMatch(told)
+  }
 
   const read = { set: { "path-prefix": { [`${folder}/`]: "./" } } }
   const removed = await chosen(source, {}, { read })

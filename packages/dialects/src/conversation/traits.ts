@@ -26,6 +26,12 @@ export function traitsOf(
   if (row.kind === "task" && row.targets?.extra) traits.push("task-columns")
   if (row.extra !== null && HAS_TRAINING_COLUMN.test(row.extra)) traits.push("training-columns")
   if (row.spelling?.some(isConventionRecord)) traits.push("conventions")
-  if (row.media.some(({ path }) => path !== null && ABSOLUTE_PATH.test(path))) traits.push("absolute-paths")
+  for (const { path } of row.media) {
+    if (path === null || !ABSOLUTE_PATH.test(path)) continue
+    if (!traits.includes("absolute-paths")) traits.push("absolute-paths")
+    if (!row.targets?.extra?.includes(JSON.stringify(path).slice(1))) continue
+    traits.push("absolute-paths-in-columns")
+    break
+  }
   return traits.length > 0 ? traits : undefined
 }

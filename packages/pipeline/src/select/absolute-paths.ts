@@ -8,9 +8,8 @@ export const warnOfAbsolutePaths: SelectionStep = {
   isWanted: () => true,
   apply({ plan: { exporter }, notes }, rows) {
     // A trainer's rows name the stored files, and keep a source's own text only in a task's columns.
-    const telling = rows.filter(
-      ({ traits }) => traits?.includes("absolute-paths") && (!exporter.takesColumns || traits.includes("task-columns")),
-    )
+    const trait = exporter.takesColumns ? "absolute-paths-in-columns" : "absolute-paths"
+    const telling = rows.filter(({ traits }) => traits?.includes(trait))
     for (const [source, own] of groupBy(telling, (row) => row.source.name)) {
       const found = `In ${counted(own.length, "row")} of ${source}, such as ${own[0]?.id}, a media path is absolute, and the shards keep it.`
       notes.warn(
