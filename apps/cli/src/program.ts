@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8"
 import { VERSION } from "@trajmill/engine/version"
 import { Command, CommanderError } from "commander"
 import { addConvert } from "./commands/convert.ts"
@@ -16,19 +15,7 @@ import { printable } from "./terminal/text.ts"
 
 const COMMANDS = [addConvert, addValidate, addRun, addVerify, addDiff, addStats, addView, addWorker, addDemo]
 
-const V8_FLAGS = [
-  // On a large machine V8 lets each thread's heap grow to four times what it holds before it collects.
-  "--heap-growing-percent=30",
-  // A batch of rows that outlives one collection would make V8 take all later rows for long-lived.
-  "--no-allocation-site-pretenuring",
-  // Our threads fill every core, so helpers only wait for one another.
-  "--no-parallel-scavenge",
-  // Each thread compiles the same code. With a third of the inlining, that takes 40% less, and the code is as fast.
-  "--max-inlined-bytecode-size-cumulative=300",
-]
-
 export async function runProgram(argv: ReadonlyArray<string>): Promise<void> {
-  setFlagsFromString(V8_FLAGS.join(" "))
   // A reader such as `head` may leave early, and the run's outcome stands.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error: NodeJS.ErrnoException) => {

@@ -28,12 +28,9 @@ export function start(program, words, options = {}) {
   return { child, done }
 }
 
-// Node 20 spends a sixth of a tiny run on optimising code that never runs again. Later ones have no such flag.
-const OPTIMISE_LATE = process.versions.node.startsWith("20.") ? ["--interrupt-budget=600000"] : []
-
 /** Runs the built executable. No outcome may show a stack trace. */
 export async function trajmill(words, options = {}) {
-  const result = await start(process.execPath, [...OPTIMISE_LATE, CLI, ...words], options).done
+  const result = await start(process.execPath, [CLI, ...words], options).done
   expect(result.stderr).not.toMatch(/\n\s+at /)
   return result
 }

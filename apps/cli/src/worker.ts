@@ -1,0 +1,3 @@
+import { loadBundle } from "./bundles.ts"
+
+loadBundle("thread")
