@@ -137,6 +137,7 @@ describe("length", () => {
         longest: 116,
       },
       tooLong: [{ domain: "s/unspecified", rows: 1, of: 2 }],
+      parts: [{ source: "s", domain: "unspecified", rows: 1, loss: 6, otherText: 8, toolLists: 0, vision: 102 }],
     })
     expect(idsOf(await selected(file, "--tokenizer", tokenizer, "--min-tokens", "117"))).toEqual(["s/b"])
     expect(
