@@ -1,3 +1,5 @@
+import { withoutSeparators } from "@trajmill/io/json/text"
+
 export function groupBy<A, K>(items: Iterable<A>, keyOf: (item: A) => K): Map<K, A[]> {
   const groups = new Map<K, A[]>()
   for (const item of items) {
@@ -54,7 +56,7 @@ export function sumOf<A>(items: Iterable<A>, amountOf: (item: A) => number): num
 
 /** One at a time, since all of them together can be longer than any string. */
 export function* asLines<A>(items: Iterable<A>, print: (item: A) => string = JSON.stringify): Generator<string> {
-  for (const item of items) yield `${print(item)}\n`
+  for (const item of items) yield `${withoutSeparators(print(item))}\n`
 }
 
 /** By code unit, which no locale changes. */

@@ -36,6 +36,12 @@ export async function footerOf(file) {
   return Object.fromEntries(pairs.map(({ key, value }) => [key, value]))
 }
 
+/** What the footer says about each column chunk of a Parquet file. */
+export const chunksOf = (file) => query("from parquet_metadata(?)", file)
+
+export const rowsWhere = async (file, condition) =>
+  plain(await query(`from read_parquet(?, hive_partitioning = false) where ${condition}`, file))
+
 /** The SQL type of each column of a Parquet file. */
 export async function sqlTypesOf(file) {
   const columns = await query("describe from read_parquet(?, hive_partitioning = false)", file)

@@ -1,13 +1,19 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
+import { parquetMetadata } from "hyparquet"
+import { ByteWriter } from "hyparquet-writer"
+import { writeMetadata } from "hyparquet-writer/src/metadata.js"
 import { extract } from "tar-stream"
 import { afterAll, describe, expect, it } from "vitest"
 import { widestColumns } from "../src/json/inferred.ts"
-import { recordsOf } from "../src/open/containers.ts"
+import { loadContainer, recordsOf } from "../src/open/containers.ts"
 import { loadFormat } from "../src/open/formats.ts"
+import { plainValues } from "../src/parquet/plain-values.ts"
+import { TextBounds } from "../src/parquet/statistics.ts"
 import { MeasuredSink } from "../src/storage/writing.ts"
-import { arrowSchemaOf, footerOf, readElsewhere, sqlTypesOf } from "./other-readers.ts"
+import { arrowSchemaOf, chunksOf, footerOf, readElsewhere, rowsWhere, sqlTypesOf } from "./other-readers.ts"
+import { sourceOf } from "./support.ts"
 
 const folder = mkdtempSync(join(tmpdir(), "trajmill-tables-"))
 afterAll(() => rmSync(folder, { recursive: true, force: true }))
@@ -99,6 +105,8 @@ describe.each([
       })),
       images: null,
     }))
+    // A row group has few rows, so it takes long texts to fill pages.
+    for (const record of records.slice(0, 1500)) record.turns[1]?.calls.push(`"${record.id}${"x".repeat(6000)}"`)
     const numbered = records.map((record) => ({ ...record, id: Number(record.id) }))
     const { bytes, promised } = await written(name, COLUMNS, numbered)
     expect(await readBack(bytes)).toEqual(records)
@@ -152,7 +160,112 @@ it("Parquet has its types and features for readers that know no Arrow", async ()
   expect(JSON.parse((await footerOf(file)).huggingface).info.features).toEqual((await arrowSchemaOf(file)).features)
 })
 
+const metadataOf = (bytes) => parquetMetadata(new Uint8Array(bytes).buffer)
+
+describe("Parquet for query engines", () => {
+  const columns = { label: "string", text: "string", inner: { struct: { tag: "string" } }, list: { list: "string" } }
+  // By UTF-16, the emoji would be less than U+FFFD.
+  const labels = ["a label of more than sixteen bytes", "\ufffd", "📈", null, ""]
+  const records = Array.from({ length: 2500 }, (_, at) => ({
+    label: labels[Math.floor(at / 500)],
+    text: at === 1200 ? "z" : `${at}${"long ".repeat(600)}`,
+    inner: at % 2 ? null : { tag: `${at + 1000}` },
+    list: ["x"],
+  }))
+  const made = written("parquet", columns, records).then(({ bytes }) => ({ bytes, file: saved(bytes, "parquet") }))
+
+  it("has no page index that only some chunks have, and names its writer in the specification's form", async () => {
+    const { row_groups, created_by } = metadataOf((await made).bytes)
+    const chunks = row_groups.flatMap((group) => group.columns)
+    expect(new Set(chunks.map((chunk) => chunk.offset_index_offset === undefined)).size).toBe(1)
+    expect(created_by).toMatch(/^trajmill version \d+\.\d+\.\d+ \(build \w+\)$/)
+  })
+
+  it("has groups of at most 1,000 rows, with the bounds of short texts", async () => {
+    const chunks = await chunksOf((await made).file)
+    const statistics = (path) =>
+      chunks
+        .filter((chunk) => chunk.path_in_schema === path)
+        .map((chunk) => [
+          chunk.row_group_num_rows,
+          chunk.stats_min_value,
+          chunk.stats_max_value,
+          chunk.stats_null_count,
+        ])
+    expect(statistics("label")).toEqual([
+      [1000n, labels[0], "\ufffd", 0n],
+      [1000n, "📈", "📈", 500n],
+      [500n, "", "", 0n],
+    ])
+    expect(statistics("inner, tag")[1]).toEqual([1000n, "2000", "2998", 500n])
+    expect(statistics("text")[1]).toEqual([1000n, null, null, 0n])
+  })
+
+  it("orders bounds by UTF-8, over several pages", async () => {
+    const texts = [...Array.from({ length: 999 }, (_, at) => `\ufffd${at}`), "📈"]
+    const bounds = new TextBounds()
+    for (const some of [texts.slice(0, 500), texts.slice(500)]) {
+      const values = plainValues("string")
+      for (const text of some) values.add(text)
+      bounds.add(values.take()[0])
+    }
+    expect(Object.values(bounds.take()).map(String)).toEqual(["\ufffd0", "📈"])
+  })
+
+  it.each([
+    ["label = '📈'", 500],
+    ["label = ''", 500],
+    ["label is null", 500],
+    [`label = '${labels[0]}'`, 500],
+    ["\"inner\".tag = '2998'", 1],
+    ["text = 'z'", 1],
+  ])("loses no row where %s", async (condition, rows) => {
+    expect(await rowsWhere((await made).file, condition)).toHaveLength(rows)
+  })
+
+  it("keeps its promised size with many groups of empty rows", async () => {
+    const wide = { struct: Object.fromEntries(Array.from({ length: 300 }, (_, at) => [`member${at}`, "string"])) }
+    const { bytes, promised } = await written("parquet", { wide }, Array(12_000).fill({}))
+    expect(bytes.length).toBeLessThanOrEqual(promised)
+  })
+})
+
+describe("Parquet of old writers", () => {
+  async function withFooter(change) {
+    const { bytes } = await written("parquet", { keys: { list: "int64" } }, [{ keys: [1, 2] }, { keys: [] }, {}])
+    const [footer, writer] = [metadataOf(bytes), new ByteWriter()]
+    change(footer, footer.schema[1])
+    writeMetadata(writer, footer)
+    return Buffer.concat([bytes.subarray(0, -8 - footer.metadata_length), writer.getBytes(), bytes.subarray(-4)])
+  }
+  const columnsIn = async (bytes) => (await loadContainer("parquet")).columns(sourceOf(bytes))
+
+  it("gives a map without values as the list of its keys", async () => {
+    const bytes = await withFooter((_, keys) => Object.assign(keys, { converted_type: "MAP", logical_type: undefined }))
+    expect(await readHere(bytes)).toEqual([{ keys: [1n, 2n] }, { keys: [] }, { keys: null }])
+    expect(await columnsIn(bytes)).toEqual({ keys: { list: "int64" } })
+  })
+
+  it("gives a bare repeated field as a list, in a file whose own row count is 0", async () => {
+    const bytes = await withFooter((footer, keys) => {
+      footer.num_rows = 0n
+      keys.converted_type = keys.logical_type = undefined
+    })
+    const list = [{ element: 1n }, { element: 2n }]
+    expect(await readHere(bytes)).toEqual([{ keys: { list } }, { keys: { list: [] } }, { keys: null }])
+    expect(await columnsIn(bytes)).toEqual({ keys: { struct: { list: { list: { struct: { element: "int64" } } } } } })
+    await expect(readHere(await withFooter((footer) => footer.num_rows++))).rejects.toThrow("row counts disagree")
+  })
+})
+
 describe("jsonl", () => {
+  it("escapes what some readers take for a line's end", async () => {
+    const text = "a\u2028b\u2029c\u0085"
+    const { bytes, promised } = await written("jsonl", { text: "string", raw: "json" }, [{ text, raw: `["${text}"]` }])
+    expect(bytes.toString()).toBe('{"text":"a\\u2028b\\u2029c\\u0085","raw":["a\\u2028b\\u2029c\\u0085"]}\n')
+    expect(bytes.length).toBe(promised)
+  })
+
   const found = async (...texts) =>
     (
       await written(

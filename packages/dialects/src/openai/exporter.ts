@@ -1,3 +1,4 @@
+import { withoutSeparators } from "@trajmill/io/json/text"
 import type { Trajectory } from "@trajmill/model/trajectory"
 import type { Exporter, ExportSummary, Harm, Table } from "../exporter.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
@@ -15,7 +16,7 @@ const chat: Table = {
 const idLines = ({ partitions }: ExportSummary) =>
   partitions.flatMap(({ files, beside }) =>
     files.flatMap((file, at) =>
-      (beside[at] ?? []).map((ids, line) => `${JSON.stringify({ file, line: line + 1, ...ids })}\n`),
+      (beside[at] ?? []).map((ids, line) => `${withoutSeparators(JSON.stringify({ file, line: line + 1, ...ids }))}\n`),
     ),
   )
 

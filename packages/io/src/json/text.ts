@@ -108,3 +108,9 @@ export const replaceStrings = (json: string, replace: (text: string) => string |
 
 /** Valid JSON on one line. A line break in it is never inside a string, so it and its indent mean nothing. */
 export const oneLine = (text: string): string => (/[\r\n]/.test(text) ? text.replace(/[\r\n][ \t\r\n]*/g, "") : text)
+
+/** Escapes what JSON allows in a string, and some readers of lines take for a line's end. */
+export const withoutSeparators = (json: string): string =>
+  json.includes("\u2028") || json.includes("\u2029") || json.includes("\u0085")
+    ? json.replace(/[\u0085\u2028\u2029]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`)
+    : json

@@ -1,7 +1,7 @@
 import { type Columns, type ColumnType, IMAGE_COLUMNS } from "../tables/columns.ts"
 import type { TableFormat, TableRecord } from "../tables/format.ts"
 import { NO_VALUE, typeOfJson, widest } from "./inferred.ts"
-import { oneLine } from "./text.ts"
+import { oneLine, withoutSeparators } from "./text.ts"
 import { printJson } from "./values.ts"
 
 /** A `json` column of this name holds an object whose members are written as the record's own. */
@@ -35,7 +35,7 @@ export function printRecord(record: TableRecord, columns: Columns): string {
 let last: { record: TableRecord; line: string } | undefined
 
 function lineOf(record: TableRecord, columns: Columns) {
-  if (last?.record !== record) last = { record, line: `${printRecord(record, columns)}\n` }
+  if (last?.record !== record) last = { record, line: withoutSeparators(`${printRecord(record, columns)}\n`) }
   return last.line
 }
 

@@ -1,10 +1,11 @@
-import type { ColumnChunk, Encoding, OffsetIndex, PageHeader, ParquetType } from "hyparquet"
+import type { ColumnChunk, Encoding, PageHeader, ParquetType } from "hyparquet"
 import { ByteWriter } from "hyparquet-writer"
 import { writePageHeader } from "hyparquet-writer/src/datapage.js"
 import { compressSync } from "snappy"
 import type { LeafType } from "../tables/columns.ts"
 import { plainValues, type Values } from "./plain-values.ts"
 import { bitsOf, SmallNumbers } from "./small-numbers.ts"
+import { TextBounds } from "./statistics.ts"
 
 const PAGE_BYTES = 1 << 20
 // Text starts each row group with a dictionary, and goes on without it once it has grown to this.
@@ -24,7 +25,6 @@ interface Page {
   readonly pieces: ReadonlyArray<Uint8Array>
   readonly stored: number
   readonly inflated: number
-  readonly firstRow: number
 }
 
 const bytesIn = (pieces: Uint8Array[]) => pieces.reduce((sum, piece) => sum + piece.length, 0)
@@ -37,6 +37,7 @@ export class ColumnWriter {
   private readonly indexOf = new Map<unknown, number>()
   private readonly encodings = new Set<Encoding>()
   private readonly values: Values
+  private readonly bounds: TextBounds | undefined
   private usesDictionary: boolean
   private last: { readonly value: unknown; readonly index: number } | undefined
   private readonly indexes = new SmallNumbers()
@@ -44,13 +45,15 @@ export class ColumnWriter {
   private readonly repetitions = new SmallNumbers()
   private pages: Page[] = []
   private inPage = { nulls: 0, rows: 0 }
-  private inChunk = { values: 0, rows: 0 }
+  private inChunk = { values: 0, nulls: 0 }
 
   constructor(private readonly leaf: Leaf) {
     // Media is compressed already.
     this.codec = leaf.type === "binary" ? ("UNCOMPRESSED" as const) : ("SNAPPY" as const)
     this.values = plainValues(leaf.type)
     this.entries = plainValues(leaf.type)
+    // No reader skips row groups by what lies in a list.
+    this.bounds = leaf.type === "string" && leaf.depth === 0 ? new TextBounds() : undefined
     this.usesDictionary = this.isText
   }
 
@@ -110,12 +113,18 @@ export class ColumnWriter {
       repetition_levels_byte_length: repeats,
       is_compressed: true,
     } as const
-    const body = indexes.length > 0 ? [this.encodedIndexes()] : this.values.take()
+    const body = indexes.length > 0 ? [this.encodedIndexes()] : this.take(this.values)
     this.pages.push(this.pageOf({ type: "DATA_PAGE_V2", data_page_header_v2 }, levels.getBytes(), body))
     this.encodings.add(encoding)
     this.inChunk.values += values
-    this.inChunk.rows += inPage.rows
+    this.inChunk.nulls += inPage.nulls
     this.inPage = { nulls: 0, rows: 0 }
+  }
+
+  private take(values: Values) {
+    const pieces = values.take()
+    if (this.bounds) for (const piece of pieces) this.bounds.add(piece)
+    return pieces
   }
 
   private encodedIndexes() {
@@ -138,38 +147,32 @@ export class ColumnWriter {
       pieces: [header.getBytes(), levels, ...packed],
       stored: header.offset + stored,
       inflated: header.offset + inflated,
-      firstRow: this.inChunk.rows,
     }
   }
 
   /** Ends the row group's chunk of this column, whose `pieces` are to be written from `offset`. */
-  endChunk(offset: number): { pieces: Uint8Array[]; chunk: ColumnChunk; offsetIndex: OffsetIndex } {
+  endChunk(offset: number): { pieces: Uint8Array[]; chunk: ColumnChunk } {
     this.endPage()
     const dictionary_page_header = { num_values: this.indexOf.size, encoding: "PLAIN" } as const
     const dictionary =
       this.indexOf.size > 0
-        ? this.pageOf({ type: "DICTIONARY_PAGE", dictionary_page_header }, new Uint8Array(), this.entries.take())
+        ? this.pageOf({ type: "DICTIONARY_PAGE", dictionary_page_header }, new Uint8Array(), this.take(this.entries))
         : undefined
     const all = dictionary ? [dictionary, ...this.pages] : this.pages
-    const firstData = offset + (dictionary?.stored ?? 0)
-    let end = firstData
-    const page_locations = this.pages.map(({ stored, firstRow }) => {
-      end += stored
-      return { offset: BigInt(end - stored), compressed_page_size: stored, first_row_index: BigInt(firstRow) }
-    })
     const meta_data = {
       type: this.leaf.physical,
       encodings: [...new Set<Encoding>(["PLAIN", "RLE", ...this.encodings])],
       path_in_schema: this.leaf.path,
       codec: this.codec,
       num_values: BigInt(this.inChunk.values),
-      total_compressed_size: BigInt(end - offset),
+      total_compressed_size: BigInt(all.reduce((sum, page) => sum + page.stored, 0)),
       total_uncompressed_size: BigInt(all.reduce((sum, page) => sum + page.inflated, 0)),
-      data_page_offset: BigInt(firstData),
+      data_page_offset: BigInt(offset + (dictionary?.stored ?? 0)),
       dictionary_page_offset: dictionary && BigInt(offset),
+      statistics: this.bounds && { ...this.bounds.take(), null_count: BigInt(this.inChunk.nulls) },
     }
     this.pages = []
-    this.inChunk = { values: 0, rows: 0 }
+    this.inChunk = { values: 0, nulls: 0 }
     this.indexOf.clear()
     this.last = undefined
     this.encodings.clear()
@@ -177,7 +180,6 @@ export class ColumnWriter {
     return {
       pieces: all.flatMap((page) => page.pieces),
       chunk: { meta_data, file_offset: BigInt(offset) },
-      offsetIndex: { page_locations },
     }
   }
 }

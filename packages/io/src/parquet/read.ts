@@ -24,6 +24,12 @@ const OVERSIZED_PAGE_BYTES = 128 << 20
 const SAMPLED_PAGES = 3
 const PARSERS = parsersFor(true)
 
+/** A map without values is the list of its keys. */
+function markSetsAsLists({ element, children }: SchemaTree) {
+  if (element.converted_type === "MAP" && children[0]?.children.length === 1) element.converted_type = "LIST"
+  for (const child of children) markSetsAsLists(child)
+}
+
 async function readFooter(source: ByteSource): Promise<FileMetaData> {
   try {
     const guess = Math.min(source.size, worthwhileRead(source, 0), 1 << 19)
@@ -38,7 +44,9 @@ async function readFooter(source: ByteSource): Promise<FileMetaData> {
     if (length > guess) tail = await source.read(source.size - length, length)
     const footer = parquetMetadata(new Uint8Array(tail.subarray(tail.length - length)).buffer, { geoparquet: false })
     const rows = footer.row_groups.reduce((sum, group) => sum + group.num_rows, 0n)
-    if (rows !== footer.num_rows) throw new Error("its row counts disagree")
+    // An early Rust writer left the file's own count at 0.
+    if (rows !== footer.num_rows && footer.num_rows !== 0n) throw new Error("its row counts disagree")
+    markSetsAsLists(parquetSchema(footer))
     const leaves = getPhysicalColumns(parquetSchema(footer))
     requireDistinct(leaves)
     const whole = (group: RowGroup) => group.num_rows >= 0n && group.columns.length === leaves.length
@@ -126,7 +134,7 @@ function typeOf(node: SchemaTree): ColumnType {
   const { type, converted_type: converted, logical_type: logical } = node.element
   const repeated = node.children[0]
   if (isListLike(node) && repeated) {
-    return { list: typeOf(repeated.children.length === 1 ? (repeated.children[0] as SchemaTree) : repeated) }
+    return { list: repeated.children.length === 1 ? typeOfField(repeated.children[0] as SchemaTree) : typeOf(repeated) }
   }
   if (isMapLike(node)) return "json"
   if (node.children.length > 0) return { struct: columnsOf(node) }
@@ -136,8 +144,12 @@ function typeOf(node: SchemaTree): ColumnType {
   return type === "BYTE_ARRAY" ? "binary" : (NUMBERS[type ?? ""] ?? "json")
 }
 
+/** A repeated field that no list encloses is a list itself. */
+const typeOfField = (node: SchemaTree): ColumnType =>
+  node.element.repetition_type === "REPEATED" ? { list: typeOf(node) } : typeOf(node)
+
 const columnsOf = (node: SchemaTree): Columns =>
-  Object.fromEntries(node.children.map((child) => [child.element.name, typeOf(child)]))
+  Object.fromEntries(node.children.map((child) => [child.element.name, typeOfField(child)]))
 
 // Without this cache, each jump to another row would parse the footer again.
 const footers = new WeakMap<ByteSource, FileMetaData>()

@@ -6,6 +6,13 @@ import type { Columns } from "../tables/columns.ts"
 import type { TableFormat } from "../tables/format.ts"
 import { encodedArrowSchema } from "./arrow-schema.ts"
 import { shredderOf } from "./shred.ts"
+import { LONGEST_BOUND_BYTES } from "./statistics.ts"
+
+// Java's reader distrusts statistics unless this has the specification's form. It changes only with the writer, so
+// that a new release of trajmill gives the same bytes.
+const CREATED_BY = "trajmill version 0.1.0 (build 2)"
+// `datasets` reads a whole file in batches of as many rows as its first group has, however large later rows are.
+const GROUP_ROWS = 1000
 
 /**
  * Before version 25, pyarrow gives `datasets` a JSON column as plain text unless `ARROW:schema` says otherwise. With that
@@ -16,32 +23,45 @@ const footerMetadata = (columns: Columns) => [
   { key: "ARROW:schema", value: encodedArrowSchema(columns) },
 ]
 
+const shares = new WeakMap<Columns, number>()
+
+/** What each record pays towards its row group's place in the footer. */
+function shareOfFooter(columns: Columns) {
+  let share = shares.get(columns)
+  if (share === undefined) {
+    share = Math.ceil(columnarSizes.overhead(columns) / GROUP_ROWS)
+    shares.set(columns, share)
+  }
+  return share
+}
+
 export const parquetFormat: TableFormat = {
   extension: "parquet",
-  weigh: columnarSizes.weigh,
+  weigh: (record, columns) => columnarSizes.weigh(record, columns) + shareOfFooter(columns),
   overhead: (columns) => columnarSizes.overhead(columns) + encodedArrowSchema(columns).length,
   async open(sink, columns) {
     const shredder = shredderOf(columns)
-    // The library writes what lies around the row groups: the first bytes, the page indexes and the footer.
+    // The library writes what lies around the row groups: the first bytes and the footer. Groups are small, so there
+    // is no page index; DataFusion refuses one that only some chunks have, as the library would write it.
     const frame = new ByteWriter()
     const file = new ParquetWriter({
       writer: frame,
       schema: shredder.schema,
-      statistics: false,
+      statisticsTruncateLength: LONGEST_BOUND_BYTES,
       kvMetadata: footerMetadata(columns),
-      createdBy: "trajmill",
+      createdBy: CREATED_BY,
     })
     await sink.write(frame.getBytes())
     return groupedWriter({
+      mostRecords: GROUP_ROWS,
       add: (record) => shredder.add(record, 0),
       async endGroup(rows) {
         const start = sink.bytes
         const chunks: ColumnChunk[] = []
         for (const leaf of shredder.leaves) {
-          const { pieces, chunk, offsetIndex } = leaf.endChunk(sink.bytes)
+          const { pieces, chunk } = leaf.endChunk(sink.bytes)
           for (const piece of pieces) await sink.write(piece)
           chunks.push(chunk)
-          file.pendingIndexes.push({ chunk, offsetIndex })
         }
         file.num_rows += BigInt(rows)
         file.row_groups.push({

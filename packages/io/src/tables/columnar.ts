@@ -46,6 +46,7 @@ export const columnarSizes: Pick<TableFormat, "weigh" | "overhead"> = {
 }
 
 interface Groups {
+  readonly mostRecords?: number
   add(record: TableRecord): void
   /** Writes the records that were added since the last call. */
   endGroup(records: number): Promise<void>
@@ -66,7 +67,7 @@ export function groupedWriter(groups: Groups): TableWriter {
       records++
       bytes += weight
       // A record that fills a group is not held while the next one is made.
-      if (bytes >= GROUP_BYTES) await drain()
+      if (bytes >= GROUP_BYTES || records === groups.mostRecords) await drain()
     },
     async end() {
       await drain()

@@ -1,5 +1,6 @@
 import { Tally } from "@trajmill/engine/collections"
 import { ByteBuilder } from "@trajmill/io/byte-builder"
+import { withoutSeparators } from "@trajmill/io/json/text"
 import type { Storages } from "@trajmill/io/open/storages"
 import { displayUri } from "@trajmill/io/open/storages"
 import { quoted } from "@trajmill/io/remembering"
@@ -74,7 +75,9 @@ const WRITTEN_AT_ONCE = 1 << 18
 const FIELD_STARTS = DIGEST_FIELDS.map((field, at) => Buffer.from(`${at === 0 ? "" : '"'},"${field}":"`))
 
 const labelsOf = ({ kind, domain, modality, licence, split }: CatalogEntry) =>
-  Buffer.from(`],"fields":${JSON.stringify({ kind, domain, modality, licence, split }).slice(0, -1)}`)
+  Buffer.from(
+    `],"fields":${withoutSeparators(JSON.stringify({ kind, domain, modality, licence, split })).slice(0, -1)}`,
+  )
 
 /** Each line is an `IndexedRow`. It is put together by hand, since `JSON.stringify` takes four times as long. */
 async function writeRowIndex(sink: MeasuredSink, media: MediaTable, rows: Entries) {
@@ -83,7 +86,10 @@ async function writeRowIndex(sink: MeasuredSink, media: MediaTable, rows: Entrie
   let labelled: { row: CatalogEntry; labels: Buffer } | undefined
   for (const row of rows) {
     const { positions, mediaIds } = row
-    out.text('{"id":').text(JSON.stringify(row.id)).text(',"positions":[')
+    out
+      .text('{"id":')
+      .text(withoutSeparators(JSON.stringify(row.id)))
+      .text(',"positions":[')
     for (const position of positions) {
       out.text(position === positions[0] ? '{"file":' : ',{"file":').text(quoted(position.file))
       out.text(',"row":').count(position.row).text("}")

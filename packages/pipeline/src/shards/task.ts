@@ -80,7 +80,7 @@ export const NO_BYTES = async () => new Uint8Array()
 /** Renders rows for an exporter, and writes them in its format. */
 export const shardTask = defineTask({
   name: "shard",
-  version: 1,
+  version: 2,
   input: Schema.Struct({
     exporter: Text,
     exporterVersion: Count,
