@@ -4,6 +4,7 @@ import { addConvert } from "./commands/convert.ts"
 import { addDemo } from "./commands/demo.ts"
 import { addDiff } from "./commands/diff.ts"
 import { EXIT } from "./commands/perform.ts"
+import { addPublish } from "./commands/publish.ts"
 import { addRun } from "./commands/run.ts"
 import { shortenHelp } from "./commands/short-help.ts"
 import { addStats } from "./commands/stats.ts"
@@ -13,7 +14,18 @@ import { addView } from "./commands/view.ts"
 import { addWorker } from "./commands/worker.ts"
 import { printable } from "./terminal/text.ts"
 
-const COMMANDS = [addConvert, addValidate, addRun, addVerify, addDiff, addStats, addView, addWorker, addDemo]
+const COMMANDS = [
+  addConvert,
+  addValidate,
+  addRun,
+  addVerify,
+  addPublish,
+  addDiff,
+  addStats,
+  addView,
+  addWorker,
+  addDemo,
+]
 
 export async function runProgram(argv: ReadonlyArray<string>): Promise<void> {
   // A reader such as `head` may leave early, and the run's outcome stands.

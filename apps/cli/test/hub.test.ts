@@ -197,5 +197,5 @@ it("refuses the Hub as an output, before any request", async () => {
     ["convert", await snapshot("vc-tooler"), "--out", "hf://datasets/lab/new"],
     { env },
   )
-  expect([status, stderr, hub.requests]).toEqual([2, expect.stringContaining("hf upload"), []])
+  expect([status, stderr, hub.requests]).toEqual([2, expect.stringContaining("trajmill publish"), []])
 })

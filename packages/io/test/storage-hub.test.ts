@@ -66,7 +66,7 @@ describe("the Hub", () => {
   })
 
   it("refuses to write", async () => {
-    await expect(writeAll(await at(SET), "a", "a")).rejects.toThrow(/only reads from the Hub.*hf upload/)
+    await expect(writeAll(await at(SET), "a", "a")).rejects.toThrow(/only reads from the Hub.*trajmill publish/)
   })
 })
 

@@ -5,7 +5,7 @@ import { StorageAccess } from "@trajmill/engine/services"
 import { fileError, reasonOf } from "@trajmill/io/errors"
 import type { Storages } from "@trajmill/io/open/storages"
 import { INGEST_OPTIONS, LINK_OPTIONS } from "@trajmill/pipeline/options/options"
-import { parseRecipe, recipeSchema } from "@trajmill/pipeline/options/recipe"
+import { parseRecipe, type RecipeExport, recipeSchema } from "@trajmill/pipeline/options/recipe"
 import { fieldsOf } from "@trajmill/pipeline/values/values"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
@@ -14,6 +14,7 @@ import { asJson } from "../terminal/text.ts"
 import { DRY_RUN_HELP, planned, written } from "./convert.ts"
 import { addFlags, addJsonFlag, decodeFlags, type Flags } from "./flags.ts"
 import { perform } from "./perform.ts"
+import { publishing, publishSummary } from "./publish.ts"
 
 const NAMES = ["trajmill.yaml", "trajmill.yml"]
 const OVERRIDES = { ...INGEST_OPTIONS, ...LINK_OPTIONS }
@@ -48,6 +49,20 @@ async function anchored(storages: Storages, { cacheDir, mediaRoot, read, ...othe
   }
 }
 
+/** Checked before the run, which may take hours. */
+const repositoriesOf = (exports: ReadonlyArray<RecipeExport>, dryRun: boolean) =>
+  Effect.gen(function* () {
+    const { cancellation } = yield* StorageAccess
+    const names: string[] = []
+    for (const to of exports.flatMap(({ publish }) => publish ?? [])) {
+      const { branchAt } = yield* publishing
+      const { name } = yield* attempt(() => branchAt(to, cancellation, dryRun))
+      if (names.includes(name)) return yield* usageError(`Two exports publish to ${name}. Give each its own.`)
+      names.push(name)
+    }
+    return names
+  })
+
 const run = (recipe: string, { dryRun, ...flags }: Flags) =>
   Effect.gen(function* () {
     const storages = yield* StorageAccess
@@ -56,12 +71,24 @@ const run = (recipe: string, { dryRun, ...flags }: Flags) =>
     )
     const { file, text } = yield* attempt(() => readRecipe(recipe))
     const { options: stated, exports: listed } = yield* parseRecipe(file, text)
-    const exports = listed.map((one) => ({ ...one, link: link ?? one.link }))
+    const exports = listed.map(({ publish: _to, public: _public, ...one }) => ({ ...one, link: link ?? one.link }))
+    const repositories = yield* repositoriesOf(listed, dryRun === true)
     process.chdir(dirname(file))
     const options = { ...stated, ...overrides }
-    if (dryRun) return yield* planned(options, exports)
+    if (dryRun) {
+      const plan = yield* planned(options, exports)
+      return { ...plan, text: [plan.text, ...repositories.map((name) => `Would then publish to ${name}.`)].join("\n") }
+    }
     const { text: summary, reports } = yield* written(options, exports)
-    return { text: summary, json: { ok: true, exports: reports } }
+    const published = yield* Effect.forEach(listed, ({ out: folder, publish: to, public: isPublic }) =>
+      to === undefined
+        ? Effect.succeed(undefined)
+        : Effect.flatMap(publishing, ({ publish }) => publish({ folder, to, public: isPublic })),
+    )
+    return {
+      text: [summary, ...published.flatMap((report) => (report ? publishSummary(report) : []))].join("\n\n"),
+      json: { ok: true, exports: reports.map((report, at) => ({ ...report, published: published[at] })) },
+    }
   })
 
 export function addRun(program: Command): void {

@@ -22,6 +22,8 @@ export interface ByteSource {
   readonly size: number
   /** What a read costs beyond its bytes, in bytes. Readers join ranges that lie closer than this. */
   readonly requestCost: number
+  /** Set if a server that keeps files by their hash is sending this one. */
+  readonly sha256?: string
   /** Exactly `length` bytes, or a `FileError`. With `into`, the result may be a view of it. */
   read(offset: number, length: number, into?: Buffer): Promise<Buffer>
   /** The `FileInfo.version` of the very file that is being read, as it is now. Absent where files never change. */

@@ -7,11 +7,13 @@ import { cardFeatures } from "@trajmill/io/tables/features"
 import type { Manifest } from "@trajmill/store/manifest"
 import { markdownTable, markdownText } from "@trajmill/store/markdown"
 import { stringify } from "yaml"
+import type { Entries } from "../rows/entry.ts"
+import { hubLabelsOf } from "./hub-labels.ts"
 
 // `datasets` takes each path for a glob pattern.
 const literal = (path: string) => path.replace(/[*?[]/g, "[$&]")
 
-function frontMatter(manifest: Manifest, partitions: ReadonlyArray<PartitionSummary>) {
+function frontMatter(manifest: Manifest, partitions: ReadonlyArray<PartitionSummary>, written: Entries) {
   const configs = [...groupBy(partitions, (partition) => partition.name)]
   // JSONL and tar state no types, and `datasets` would guess them from the first rows, whose lists may be empty.
   const features = configs.flatMap(([name, splits]) => {
@@ -20,6 +22,7 @@ function frontMatter(manifest: Manifest, partitions: ReadonlyArray<PartitionSumm
     return declared ? [{ config_name: name, features: cardFeatures(columns) }] : []
   })
   const matter = {
+    ...hubLabelsOf(manifest, written),
     configs: configs.map(([name, splits]) => ({
       config_name: name,
       default: configs.length === 1 || undefined,
@@ -34,10 +37,10 @@ function frontMatter(manifest: Manifest, partitions: ReadonlyArray<PartitionSumm
 const countsSection = (title: string, head: string, counts: Readonly<Record<string, number>>) =>
   Object.keys(counts).length > 0 ? [`## ${title}`, markdownTable([head, "Rows"], Object.entries(counts))] : []
 
-export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage: string): string {
+export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage: string, written: Entries): string {
   const { rows, media, sources } = manifest
   const sections = [
-    `---\n${frontMatter(manifest, partitions)}---`,
+    `---\n${frontMatter(manifest, partitions, written)}---`,
     `# ${sources.map(({ name }) => markdownText(name)).join(", ")}`,
     `${markdownText(rows.written)} rows in the ${manifest.target} format, written by trajmill${rows.repeated ? `, and ${markdownText(rows.repeated)} extra copies of them` : ""}. They use ${markdownText(media.distinct)} distinct media items (${inBytes(media.distinctBytes)}). \`manifest.json\` lists each shard with its checksum, and \`rejects.jsonl\` and \`filtered.jsonl\` each row that was left out, with the reason.`,
     "## Use",

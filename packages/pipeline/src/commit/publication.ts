@@ -126,7 +126,7 @@ export async function preparePublication(
   }
 
   const texts = {
-    [CARD]: cardOf(manifest, summary, target.usage(summary)),
+    [CARD]: cardOf(manifest, summary, target.usage(summary), rows),
     [REJECTS]: asLines(ledger.eachFinding("error")),
     [WARNINGS]: asLines(ledger.eachFinding("warning")),
     ...companions,

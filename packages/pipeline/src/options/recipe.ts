@@ -9,6 +9,7 @@ import { parseYaml } from "../values/text-files.ts"
 import { byName, kebab, listOf, type OptionTable, Path } from "../values/values.ts"
 import type { ExportRequest } from "./export-plan.ts"
 import { EXPORT_OPTIONS, INGEST_OPTIONS, type IngestOptions, LINK_OPTIONS } from "./options.ts"
+import { PUBLISH_OPTIONS } from "./publish-options.ts"
 
 /** A table's options under the names of their flags. */
 const keysOf = (table: OptionTable) =>
@@ -25,7 +26,11 @@ const Export = Schema.Struct({
   out: Path.annotations({ description: "the dataset's folder" }),
   ...keysOf(EXPORT_OPTIONS),
   transform: Schema.optional(GivenSteps),
+  publish: Schema.optional(Path).annotations({ description: "then send it to this hf://datasets/OWNER/NAME[@BRANCH]" }),
+  ...keysOf(PUBLISH_OPTIONS),
 })
+
+export type RecipeExport = ExportRequest & { readonly publish?: string; readonly public?: boolean }
 
 const Recipe = Schema.Struct({
   sources: Schema.Union(byName(Path), Schema.Array(Path)).annotations({
@@ -60,7 +65,7 @@ const keyPath = (path: ReadonlyArray<PropertyKey>) =>
 export const parseRecipe = (
   file: string,
   text: string,
-): Effect.Effect<{ options: IngestOptions; exports: ReadonlyArray<ExportRequest> }, UsageError> =>
+): Effect.Effect<{ options: IngestOptions; exports: ReadonlyArray<RecipeExport> }, UsageError> =>
   Effect.gen(function* () {
     if (text.includes("\0")) return yield* usageError("is UTF-16, or is not text. Save it as UTF-8.")
     const value = (yield* attempt(() => parseYaml(text))) ?? {}
@@ -77,6 +82,8 @@ export const parseRecipe = (
     const sources = Array.isArray(given) ? given : Object.entries(given).map(([name, path]) => `${name}=${path}`)
     if (sources.length === 0 || exports.length === 0)
       return yield* usageError("needs at least one source and one export.")
+    const idle = exports.findIndex((one) => "public" in one && one.publish === undefined)
+    if (idle >= 0) return yield* usageError(`exports[${idle}].public needs publish, which names the repository.`)
     const withSteps = exports.map((one) => ({ link, ...one, transform: [...shared, ...(one.transform ?? [])] }))
     return { options: { ...options, sources }, exports: withSteps }
   }).pipe(Effect.mapError(({ message }) => usageError(`${file}: ${message}`)))

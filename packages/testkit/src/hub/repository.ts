@@ -18,9 +18,12 @@ export interface Access {
 
 const LARGE = /\.(zip|parquet|arrow|png|jpe?g|mp4|bin)$/
 
+export const isLarge = (path: string, bytes: number): boolean => LARGE.test(path) || bytes > 10_000_000
+
 function fileOf(path: string, content: Buffer): HubFile {
-  const sha256 = LARGE.test(path) || content.length > 10_000_000 ? hash("sha256", content) : undefined
-  return { content, sha256, oid: hash("sha1", sha256 ?? content) }
+  const sha256 = isLarge(path, content.length) ? hash("sha256", content) : undefined
+  const inGit = sha256 ? Buffer.from(sha256) : content
+  return { content, sha256, oid: hash("sha1", Buffer.concat([Buffer.from(`blob ${inGit.length}\0`), inGit])) }
 }
 
 export function filesIn(folder: string): Record<string, Buffer> {
@@ -41,6 +44,11 @@ export class Repository {
     this.commits.set(id, files)
     this.branches.set(branch, id)
     return id
+  }
+
+  /** The ids of all commits, from the first. */
+  get history(): string[] {
+    return [...this.commits.keys()]
   }
 
   at(revision: string) {

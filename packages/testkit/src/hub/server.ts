@@ -1,6 +1,7 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http"
 import { type Listening, listen } from "../servers/listen.ts"
 import { type HubFile, listingOf, Repository } from "./repository.ts"
+import { type Answer, json, refused, Uploads } from "./uploads.ts"
 
 /** "resolve" counts against the Hub's quota for files; "cdn" is the other host, to which large files are redirected. */
 export type RequestKind = "api" | "resolve" | "cdn"
@@ -8,32 +9,44 @@ export type RequestKind = "api" | "resolve" | "cdn"
 export interface HubRequest {
   readonly kind: RequestKind
   readonly method: string
-  /** Of the file or folder. */
+  /** Of the file or folder. For a write, the whole path of the request. */
   readonly path: string
   readonly range?: string
   readonly authorization?: string
   status: number
   /** Of a file's content. */
   bytes: number
+  /** Of the request's own body. */
+  received: number
 }
 
 export type Fault =
-  | { readonly status: number; readonly headers?: OutgoingHttpHeaders }
+  | { readonly status: number; readonly headers?: OutgoingHttpHeaders; readonly body?: string }
   /** Closes the connection after this many bytes of the body. */
   | { readonly breakAfter: number }
   | "ignore-range"
   | "wrong-range"
+  /** Makes a write, and closes the connection before its answer. */
+  | "lose-answer"
 
 const TREE = /^\/api\/datasets\/([^/]+\/[^/]+)\/tree\/([^/]+)\/?(.*)$/
+const INFO = /^\/api\/datasets\/([^/]+\/[^/]+)\/revision\/([^/]+)$/
 const RESOLVE = /^\/datasets\/([^/]+\/[^/]+)\/resolve\/([^/]+)\/(.+)$/
 const SMALL_FILE = /^\/api\/resolve-cache\/datasets\/([^/]+\/[^/]+)\/([^/]+)\/(.+)$/
 const LARGE_FILE = /^\/blobs\/([^/]+\/[^/]+)\/([^/]+)\/(.+)$/
 
-/** The read side of the Hugging Face Hub, on loopback, written from the protocol that its Python client speaks. */
+const WRITE = /^\/api\/datasets\/([^/]+\/[^/]+)\/(preupload|commit)\/([^/]+)$/
+const LFS_BATCH = /^\/datasets\/([^/]+\/[^/]+)\.git\/info\/lfs\/objects\/(batch)$/
+const UPLOAD = /^\/uploads\/([0-9a-f]{64})\/(\d+)$/
+
+/** The Hugging Face Hub, on loopback, written from the protocol that its Python and JavaScript clients speak. */
 export class HubServer {
   readonly requests: HubRequest[] = []
   /** Tokens that are valid, whether or not they give access to anything. */
   readonly tokens = new Set<string>()
+  /** Those of them that may also write. */
+  readonly writers = new Set<string>()
+  readonly uploads = new Uploads()
   pageSize = 1000
   /** Requests to the Hub itself that each window allows. */
   quota: { readonly requests: number; readonly seconds: number } | undefined
@@ -72,29 +85,48 @@ export class HubServer {
     await Promise.all([this.hub.close(), this.cdn.close()])
   }
 
-  private answer(incoming: IncomingMessage, response: ServerResponse, onCdn: boolean) {
+  private async answer(incoming: IncomingMessage, response: ServerResponse, onCdn: boolean) {
     const url = new URL(incoming.url ?? "", this.endpoint)
-    const route = (onCdn ? [LARGE_FILE] : [TREE, RESOLVE, SMALL_FILE]).find((known) => known.test(url.pathname))
+    const route = (onCdn ? [LARGE_FILE] : [TREE, INFO, RESOLVE, SMALL_FILE]).find((known) => known.test(url.pathname))
     const [, name = "", revision = "", path = ""] = route?.exec(url.pathname)?.map(decodeURIComponent) ?? []
     const { range, authorization } = incoming.headers
-    const kind = onCdn ? "cdn" : route === TREE ? "api" : "resolve"
-    const request: HubRequest = { kind, method: incoming.method ?? "", path, range, authorization, status: 0, bytes: 0 }
+    const { method = "" } = incoming
+    const isWrite = method === "POST" || method === "PUT"
+    const kind = onCdn ? "cdn" : route === TREE || route === INFO || isWrite ? "api" : "resolve"
+    const request: HubRequest = {
+      ...{ kind, method, path: isWrite ? url.pathname : path, range, authorization },
+      ...{ status: 0, bytes: 0, received: 0 },
+    }
     this.requests.push(request)
     const end = (status: number, headers: OutgoingHttpHeaders = {}, body = "") => {
       request.status = status
       response.writeHead(status, headers).end(body)
     }
 
+    const body = isWrite ? await incoming.toArray().then(Buffer.concat, () => undefined) : undefined
+    if (isWrite && !body) return
+    request.received = body?.length ?? 0
     const fault = this.fault(request)
-    if (typeof fault === "object" && "status" in fault) return end(fault.status, fault.headers)
-    if (!route) return end(404)
+    if (typeof fault === "object" && "status" in fault) return end(fault.status, fault.headers, fault.body)
     if (!onCdn && !this.withinQuota(kind, response)) return end(429)
-    const refused = onCdn ? undefined : this.refusalOf(name, kind, authorization)
-    if (refused) return end(...refused)
-    if (onCdn && url.searchParams.get("signature") !== String(this.signature)) return end(403)
+    // An address that was asked for with a range is signed for that range alone.
+    const isSigned =
+      url.searchParams.get("signature") === String(this.signature) && (url.searchParams.get("range") ?? range) === range
+    if (onCdn && !isSigned) return end(403)
+    if (body) {
+      const answer = onCdn ? this.upload(url, incoming, body) : this.write(url, authorization, body)
+      return fault === "lose-answer" ? void response.destroy() : end(...answer)
+    }
+    if (!route) return end(404)
+    const refusal = onCdn ? undefined : this.refusalOf(name, kind, authorization)
+    if (refusal) return end(...refusal)
     const commit = this.repositories.get(name)?.at(revision)
     if (!commit) return end(404, { "x-error-code": "RevisionNotFound" })
 
+    if (route === INFO) {
+      const siblings = [...commit.files.keys()].map((rfilename) => ({ rfilename }))
+      return end(...json(200, { id: name, sha: commit.id, siblings }))
+    }
     if (route === TREE) {
       const entries = listingOf(commit.files, path, /^true$/i.test(url.searchParams.get("recursive") ?? ""))
       if (!entries) return end(404, { "x-error-code": "EntryNotFound" })
@@ -110,8 +142,43 @@ export class HubServer {
     const place = `${name}/${commit.id}/${path.split("/").map(encodeURIComponent).join("/")}`
     const etag = { "x-linked-etag": `"${file.sha256 ?? file.oid}"` }
     if (!file.sha256) return end(307, { ...etag, location: `/api/resolve-cache/datasets/${place}` }, "Redirecting")
-    const location = `${this.cdn.url}/blobs/${place}?signature=${this.signature}`
+    const location = `${this.cdn.url}/blobs/${place}?signature=${this.signature}${range ? `&range=${range}` : ""}`
     return end(302, { ...etag, location, "x-linked-size": file.content.length }, "Redirecting")
+  }
+
+  /** As S3 does for a signed address, it wants a length and no other credentials. */
+  private upload(url: URL, { headers }: IncomingMessage, body: Buffer): Answer {
+    const [, oid, part] = UPLOAD.exec(url.pathname) ?? []
+    if (!oid || headers.authorization) return [400]
+    return headers["content-length"] ? this.uploads.put(oid, Number(part), body) : [501]
+  }
+
+  private write({ pathname }: URL, authorization = "", body: Buffer): Answer {
+    if (pathname === "/api/complete_multipart") return this.uploads.complete(body)
+    const token = authorization.replace(/^Bearer /, "")
+    if (!this.tokens.has(token)) return [401, { "x-error-message": "Invalid credentials in Authorization header" }]
+    if (!this.writers.has(token)) return refused(403, "You must use a write token to upload to a repository.")
+    if (pathname === "/api/repos/create") return this.create(body, token)
+    const [, name = "", action, branch = ""] =
+      (WRITE.exec(pathname) ?? LFS_BATCH.exec(pathname))?.map(decodeURIComponent) ?? []
+    const refusal = this.refusalOf(name, "api", authorization)
+    if (refusal) return refusal
+    const addressOf = (oid: string, part: number) =>
+      `${this.cdn.url}/uploads/${oid}/${part}?signature=${this.signature}`
+    if (action === "batch") return this.uploads.batch(body, addressOf, this.endpoint)
+    if (!this.repository(name).at(branch)) return [404, { "x-error-code": "RevisionNotFound" }]
+    return action === "commit" ? this.uploads.commit(this.repository(name), branch, body) : this.uploads.preupload(body)
+  }
+
+  private create(body: Buffer, token: string): Answer {
+    const { organization, name, visibility, type } = JSON.parse(body.toString())
+    const id = `${organization}/${name}`
+    if (type !== "dataset") return refused(400, "Only datasets are kept here.")
+    if (this.repositories.has(id)) return refused(409, "You already created this dataset repo")
+    const repository = this.repository(id)
+    repository.commit({ ".gitattributes": "*.parquet filter=lfs diff=lfs merge=lfs -text\n" })
+    if (visibility === "private") repository.access = { kind: "private", tokens: [token] }
+    return json(200, { url: `${this.endpoint}/datasets/${id}`, id })
   }
 
   private withinQuota(kind: RequestKind, response: ServerResponse) {

@@ -12,7 +12,8 @@ const ADDRESS =
   /^hf:\/\/datasets\/(\w[\w.-]*\/\w[\w.-]*)(?:@(refs\/pr\/\d+|refs\/convert\/[\w.-]+|[^/]+))?(?:\/(.*))?$/is
 const WEB_PAGE = /^https?:\/\/(?:www\.)?(?:huggingface\.co|hf\.co)\/datasets\/([^/?#]+\/[^/?#]+)/i
 
-export const READ_ONLY = "trajmill only reads from the Hub. Write to a folder, and publish that with `hf upload`."
+export const READ_ONLY =
+  "a run only reads from the Hub. Write to a folder or to S3, and send that with `trajmill publish`."
 
 export const isHubAddress = (address: string): boolean => /^hf:\/\//i.test(address) || WEB_PAGE.test(address)
 export const isCommit = (revision: string): boolean => /^[0-9a-f]{40}$/.test(revision)

@@ -1,14 +1,16 @@
 import type { Readable } from "node:stream"
-import { getProxyForUrl } from "proxy-from-env"
 import { Agent, type Dispatcher, ProxyAgent, request } from "undici"
-import { fileError } from "../../errors.ts"
+import { FileError, fileError } from "../../errors.ts"
 import type { Cancellation } from "../cancellation.ts"
+import { lastingProblem, proxyFor } from "../remote/network.ts"
 import { discard } from "../remote/ranges.ts"
 import { isWorthWaitingFor, networkReason, Postponed, retrying, Transient } from "../remote/retry.ts"
 import type { HubSettings } from "./settings.ts"
 
 const MOST_REDIRECTS = 10
 const SILENCE_MS = 60_000
+// The Hub gives a commit a minute, and then answers for itself.
+const WRITE_SILENCE_MS = 120_000
 const TRANSIENT = new Set([408, 429, 500, 502, 503, 504])
 /** Before any answer has come, these mean a wrong address or no network, and waiting will not help. */
 const UNREACHABLE = /^(ENOTFOUND|ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ERR_SSL|ERR_TLS)|CERT|SIGNATURE/
@@ -17,13 +19,20 @@ export interface Reply {
   /** Of the last request. It may be signed, so no message shows it. */
   readonly url: URL
   readonly status: number
+  /** Whether only the endpoint and the Hub itself took part, so that any token went along. */
+  readonly fromHub: boolean
   header(name: string): string | undefined
   readonly body: Readable
 }
 
 export interface Asking {
-  readonly method?: "HEAD"
+  readonly method?: "HEAD" | "POST" | "PUT"
   readonly range?: string
+  readonly headers?: Readonly<Record<string, string>>
+  /** Opened anew for each try and redirect. */
+  readonly body?: { readonly bytes: number; open(): string | Readable }
+  /** In place of the run's own. */
+  readonly signal?: AbortSignal
   /** Set for a run's first requests, when nothing has shown yet that the Hub is there. */
   readonly probing?: boolean
   /** Whether to return a redirect as the answer instead of following it. */
@@ -46,7 +55,6 @@ export function secondsToWait({ header }: Pick<Reply, "header">): number | undef
 
 /** One request to the Hub, with its redirects and its quota. Call `ask` within `retrying`. */
 export class HubClient {
-  private readonly origin: string
   private readonly dispatchers = new Map<string, Dispatcher>()
   /** Until this time, the Hub has asked that no request be made. */
   private quietUntil = 0
@@ -55,13 +63,11 @@ export class HubClient {
   constructor(
     readonly settings: HubSettings,
     readonly cancellation: Cancellation,
-  ) {
-    this.origin = new URL(settings.endpoint).origin
-  }
+  ) {}
 
   /** `name` is what messages call the thing asked for. */
-  retrying<A>(name: string, act: () => Promise<A>): Promise<A> {
-    return retrying(name, this.cancellation.signal, act)
+  retrying<A>(name: string, act: () => Promise<A>, signal = this.cancellation.signal): Promise<A> {
+    return retrying(name, signal, act)
   }
 
   async ask(name: string, url: URL, asking: Asking = {}): Promise<Reply> {
@@ -81,7 +87,7 @@ export class HubClient {
   }
 
   private postponed(seconds: number) {
-    const remedy = this.settings.token ? "" : " A token in HF_TOKEN raises the quota."
+    const remedy = this.settings.token || this.settings.withholdsToken ? "" : " A token in HF_TOKEN raises the quota."
     // The headers count whole seconds.
     return new Postponed(
       `the Hub keeps asking to wait (${seconds} s). Run the same command later.${remedy}`,
@@ -93,7 +99,7 @@ export class HubClient {
     let url = first
     let trusted = true
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-      trusted &&= url.origin === this.origin
+      trusted &&= this.settings.origins.includes(url.origin)
       const reply = await this.send(name, url, asking, trusted)
       const location = locationOf(reply)
       if (!location || asking.stopAt?.(reply)) return reply
@@ -103,27 +109,34 @@ export class HubClient {
     throw fileError(name, `${url.host} redirects in a circle. Check HF_ENDPOINT.`)
   }
 
-  private async send(name: string, url: URL, { method, range, probing }: Asking, trusted: boolean) {
-    const { signal } = this.cancellation
+  private async send(name: string, url: URL, asking: Asking, trusted: boolean) {
+    const { method, range, probing, body: sent, signal = this.cancellation.signal } = asking
     const token = trusted ? this.settings.token?.value : undefined
     try {
       const { statusCode, headers, body } = await request(url, {
         method: method ?? "GET",
+        body: sent?.open(),
         headers: {
+          ...asking.headers,
+          "content-length": sent && String(sent.bytes),
           "user-agent": "trajmill",
           "accept-encoding": "identity",
           range,
           authorization: token && `Bearer ${token}`,
         },
         dispatcher: this.dispatcherFor(url),
-        headersTimeout: SILENCE_MS,
+        headersTimeout: sent ? WRITE_SILENCE_MS : SILENCE_MS,
         bodyTimeout: SILENCE_MS,
         signal,
       })
       this.reached = true
-      return { url, status: statusCode, header: (key: string) => headers[key]?.toString(), body }
+      return { url, status: statusCode, fromHub: trusted, header: (key: string) => headers[key]?.toString(), body }
     } catch (cause) {
       signal.throwIfAborted()
+      // From the settings, or from the file that was being sent.
+      if (cause instanceof FileError) throw cause
+      const lasting = lastingProblem(cause)
+      if (lasting) throw fileError(name, `${url.host} cannot be reached: ${lasting}`)
       const problem = `${url.host} cannot be reached (${networkReason(cause)})`
       const hopeless = probing && !this.reached && UNREACHABLE.test((cause as NodeJS.ErrnoException).code ?? "")
       if (!hopeless) throw new Transient(problem)
@@ -132,7 +145,7 @@ export class HubClient {
   }
 
   private dispatcherFor(url: URL) {
-    const proxy = getProxyForUrl(url.href)
+    const proxy = proxyFor(url) ?? ""
     const dispatcher = this.dispatchers.get(proxy) ?? (proxy ? new ProxyAgent(proxy) : new Agent())
     this.dispatchers.set(proxy, dispatcher)
     return dispatcher

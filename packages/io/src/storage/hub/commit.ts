@@ -16,6 +16,7 @@ const REQUEST_COST = 2 << 20
 // Up to this size, a file that the Hub sends whole when asked for its size is kept.
 const SMALL_FILE_BYTES = 1 << 20
 const MOST_LOCATIONS = 1024
+const SHA256_DIGITS = 64
 
 interface Located {
   readonly size: number
@@ -35,7 +36,7 @@ export class Commit {
   private readonly known = new Map<string, Tree>()
   private readonly located = new Map<string, Located>()
   /** Where the Hub last sent us for a large file. Requests to there do not count against the quota. */
-  private readonly locations = new Map<string, URL>()
+  private readonly locations = new Map<string, Promise<URL>>()
   private readonly cache: Promise<Storage>
 
   constructor(
@@ -96,27 +97,35 @@ export class Commit {
       copy = await this.cached(path, file)
     }
     if (copy || !file) return (await this.cache).open(copy as string)
+    const isLarge = file.hash?.length === SHA256_DIGITS
     const request = async (range: string) => {
-      const reply = await this.fetchRange(path, range)
+      const reply = await this.fetchRange(path, range, isLarge)
       return { range: reply.status === 206 ? (reply.header("content-range") ?? "") : undefined, body: reply.body }
     }
     const { cancellation } = this.client
-    return rangedSource({ ...file, name: this.nameOf(path), requestCost: REQUEST_COST, cancellation, request })
+    const source = rangedSource({ ...file, name: this.nameOf(path), requestCost: REQUEST_COST, cancellation, request })
+    return isLarge ? { ...source, sha256: file.hash } : source
   }
 
   private urlOf(path: string) {
     return fileUrl(this.client.settings.endpoint, this.repository, this.id, path)
   }
 
+  /** The file itself, or the redirect to a large one. It has no range, since an address may be signed for that alone. */
+  private async resolve(path: string): Promise<Reply> {
+    const name = this.nameOf(path)
+    const stopAt = (reply: Reply) => locationOf(reply)?.origin !== reply.url.origin && !!reply.header("x-linked-size")
+    const reply = await this.client.ask(name, this.urlOf(path), { stopAt })
+    if (locationOf(reply) || reply.status === 200) return reply
+    throw refusal(name, reply, this.repository, this.client.settings)
+  }
+
   /** One request, whose answer is a small file itself, or a large file's size and address. */
   private locate(path: string): Promise<Located> {
     const name = this.nameOf(path)
-    const isLarge = (reply: Reply) => locationOf(reply)?.origin !== reply.url.origin && !!reply.header("x-linked-size")
     return this.client.retrying(name, async () => {
-      // With no range, since an address may be signed for only the range that was asked for.
-      const reply = await this.client.ask(name, this.urlOf(path), { stopAt: isLarge })
+      const reply = await this.resolve(path)
       const location = locationOf(reply)
-      if (!location && reply.status !== 200) throw refusal(name, reply, this.repository, this.client.settings)
       const size = Number(reply.header("x-linked-size") ?? reply.header("content-length"))
       if (!location && !(size > SMALL_FILE_BYTES)) {
         const head = await wholeBody(reply.body)
@@ -126,36 +135,50 @@ export class Commit {
       else discard(reply.body)
       const file = { size, hash: (reply.header("x-linked-etag") ?? reply.header("etag"))?.replace(/^W\/|"/g, "") }
       keep(this.located, path, file)
-      if (location) keep(this.locations, path, location)
+      if (location) keep(this.locations, path, Promise.resolve(location))
       return file
     })
   }
 
-  private async fetchRange(path: string, range: string): Promise<Reply> {
-    const name = this.nameOf(path)
-    const served = (reply: Reply) => reply.status === 200 || reply.status === 206
-    const location = this.locations.get(path)
-    if (location) {
-      // An address expires. One that fails in any way is forgotten, and the Hub gives another.
-      const reply = await this.client.ask(name, location, { range }).catch((cause) => {
-        if (!(cause instanceof Postponed)) this.locations.delete(path)
-        throw cause
-      })
-      if (served(reply)) return reply
-      discard(reply.body)
-      this.locations.delete(path)
+  /** Reads that want an address at the same time share one request for it. */
+  private locationOf(path: string): Promise<URL> {
+    const ask = async () => {
+      const reply = await this.resolve(path)
+      const location = locationOf(reply)
+      if (location) await wholeBody(reply.body)
+      else discard(reply.body)
+      return location ?? reply.url
     }
-    const url = this.urlOf(path)
-    const reply = await this.client.ask(name, url, { range })
-    if (served(reply) && reply.url.origin !== url.origin) keep(this.locations, path, reply.url)
-    if (served(reply)) return reply
-    if (reply.url.origin === url.origin) throw refusal(name, reply, this.repository, this.client.settings)
+    const location = this.locations.get(path) ?? ask()
+    keep(this.locations, path, location)
+    return location
+  }
+
+  private async fetchRange(path: string, range: string, isLarge: boolean): Promise<Reply> {
+    const name = this.nameOf(path)
+    const wasKnown = this.locations.has(path)
+    // The Hub serves a small file itself.
+    const location = isLarge || wasKnown ? this.locationOf(path) : Promise.resolve(this.urlOf(path))
+    // An address expires. One that fails in any way is forgotten, and the Hub gives another.
+    const forget = () => this.locations.get(path) === location && this.locations.delete(path)
+    let url: URL | undefined
+    let reply: Reply
+    try {
+      url = await location
+      reply = await this.client.ask(name, url, { range })
+    } catch (cause) {
+      if (!(url && cause instanceof Postponed)) forget()
+      throw cause
+    }
+    if (reply.status === 200 || reply.status === 206) return reply
+    forget()
+    if (reply.fromHub && !wasKnown) throw refusal(name, reply, this.repository, this.client.settings)
     discard(reply.body)
     throw new Transient(`${reply.url.host} answered ${reply.status}`)
   }
 }
 
 function keep<A>(recent: Map<string, A>, path: string, value: A) {
-  if (recent.size >= MOST_LOCATIONS) recent.delete(recent.keys().next().value as string)
+  if (!recent.has(path) && recent.size >= MOST_LOCATIONS) recent.delete(recent.keys().next().value as string)
   recent.set(path, value)
 }

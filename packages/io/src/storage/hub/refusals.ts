@@ -1,43 +1,67 @@
-import { type FileError, fileError } from "../../errors.ts"
+import { FileError, fileError } from "../../errors.ts"
 import { discard } from "../remote/ranges.ts"
 import type { Reply } from "./client.ts"
 import type { HubSettings } from "./settings.ts"
 
 const LOG_IN = "set HF_TOKEN or run `hf auth login`"
 
-function problemOf(reply: Reply, repository: string, { endpoint, token }: HubSettings): string {
+/** The dataset does not exist, or is private. The Hub does not tell strangers which. */
+export class NotFound extends FileError {}
+
+const saidIn = (reply: Reply) => reply.header("x-error-message") ?? ""
+
+/** What is wrong whatever was asked for. */
+function problemOfAccess(reply: Reply, { token }: HubSettings): string | undefined {
   const code = reply.header("x-error-code")
-  const said = reply.header("x-error-message") ?? ""
-  if (code === "GatedRepo") {
-    const page = `${endpoint}/datasets/${repository}`
-    return token
-      ? `the dataset is gated, and the token in ${token.from} has no access. Accept its terms at ${page}, and let the token read gated repositories.`
-      : `the dataset is gated. Accept its terms at ${page}, then ${LOG_IN}.`
+  const wantsToken = [401, 403].includes(reply.status) || code === "RepoNotFound"
+  if (token && !reply.fromHub && wantsToken && (code || saidIn(reply))) {
+    const remedy = `If you trust that server, set HF_ENDPOINT to ${reply.url.origin}.`
+    return `the request was redirected to ${reply.url.host}, which wants a token and is not sent yours. ${remedy}`
   }
   if (code === "RevisionNotFound") return "the dataset has no such branch, tag or commit."
-  if (code === "EntryNotFound") return "no such file at this commit."
-  if (said === "Access to this resource is disabled.") return "the Hub has disabled this dataset."
-  const fromHub = reply.url.origin === new URL(endpoint).origin
-  const invalid = said.startsWith("Invalid credentials") || (reply.status === 401 && code === undefined)
-  if (fromHub && token && invalid) {
-    return `the token in ${token.from} is not authorised: it is wrong, expired or revoked. Make a new one, then ${LOG_IN}.`
-  }
-  // The Hub does not tell strangers whether a private dataset exists.
-  if (code === "RepoNotFound" || (fromHub && (reply.status === 401 || reply.status === 404))) {
-    return token
-      ? `the dataset was not found. Check its name, and that the token in ${token.from} may read it.`
-      : `the dataset was not found. Check its name; if it is private, ${LOG_IN}.`
-  }
-  if (fromHub && reply.status === 403) {
-    return token
-      ? `the token in ${token.from} is not authorised to read this dataset. Give it read access.`
-      : `reading this dataset is not authorised without a token: ${LOG_IN}.`
-  }
-  return `${reply.url.host} answered ${reply.status}.`
+  if (saidIn(reply) === "Access to this resource is disabled.") return "the Hub has disabled this dataset."
+  const invalid = saidIn(reply).startsWith("Invalid credentials") || (reply.status === 401 && code === undefined)
+  if (!(reply.fromHub && token && invalid)) return undefined
+  return `the token in ${token.from} is not authorised: it is wrong, expired or revoked. Make a new one, then ${LOG_IN}.`
 }
 
 /** Closes a reply that says no, and names its cause. The server's own words are left out: they may repeat a secret. */
 export function refusal(name: string, reply: Reply, repository: string, settings: HubSettings): FileError {
   discard(reply.body)
-  return fileError(name, problemOf(reply, repository, settings))
+  const problem = problemOfAccess(reply, settings)
+  if (problem) return fileError(name, problem)
+  const { endpoint, token, withholdsToken } = settings
+  const logIn = withholdsToken ? "unset HF_HUB_DISABLE_IMPLICIT_TOKEN, which keeps any token from being sent" : LOG_IN
+  const code = reply.header("x-error-code")
+  if (code === "GatedRepo") {
+    const page = `${endpoint}/datasets/${repository}`
+    return fileError(
+      name,
+      token
+        ? `the dataset is gated, and the token in ${token.from} has no access. Accept its terms at ${page}, and let the token read gated repositories.`
+        : `the dataset is gated. Accept its terms at ${page}, then ${logIn}.`,
+    )
+  }
+  if (code === "EntryNotFound") return fileError(name, "no such file at this commit.")
+  if (code === "RepoNotFound" || (reply.fromHub && (reply.status === 401 || reply.status === 404))) {
+    const check = token ? `, and that the token in ${token.from} may read it` : `; if it is private, ${logIn}`
+    return new NotFound({ file: name, message: `${name}: the dataset was not found. Check its name${check}.` })
+  }
+  if (!(reply.fromHub && reply.status === 403)) return fileError(name, `${reply.url.host} answered ${reply.status}.`)
+  return fileError(
+    name,
+    token
+      ? `the token in ${token.from} is not authorised to read this dataset. Give it read access.`
+      : `reading this dataset is not authorised without a token: ${logIn}.`,
+  )
+}
+
+/** Only the Hub's own words tell a full quota from a token that may not write. `said` must hold no secret. */
+export function writeRefusal(name: string, reply: Reply, said: string, settings: HubSettings): FileError {
+  const mayBeToken = reply.fromHub && [401, 403, 404].includes(reply.status)
+  const remedy = mayBeToken ? ` Check that the token in ${settings.token?.from} may write there.` : ""
+  return fileError(
+    name,
+    problemOfAccess(reply, settings) ?? `${reply.url.host} answered ${reply.status} (${said}).${remedy}`,
+  )
 }

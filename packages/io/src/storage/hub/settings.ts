@@ -8,8 +8,14 @@ export interface HubSettings {
   readonly endpoint: string
   /** `from` names the variable or file, for messages. The value appears in none. */
   readonly token?: { readonly value: string; readonly from: string }
+  /** The user wants no token to be sent. */
+  readonly withholdsToken: boolean
+  /** Those that get the token: the endpoint's, and the Hub's own, to which a mirror may redirect. */
+  readonly origins: ReadonlyArray<string>
   readonly cache: string
 }
+
+const HUB = "https://huggingface.co"
 
 const expandHome = (path: string) => path.replace(/^~(?=$|[\\/])/, homedir)
 
@@ -38,12 +44,17 @@ function endpointOf(typed: string) {
 }
 
 /** The same variables and defaults as the Hub's Python client. */
-export function hubSettings(environment: NodeJS.ProcessEnv): HubSettings {
+export function hubSettings(environment: NodeJS.ProcessEnv, purpose: "read" | "write"): HubSettings {
   const { HF_HOME, XDG_CACHE_HOME, HF_HUB_CACHE, HUGGINGFACE_HUB_CACHE, HF_TOKEN_PATH, HF_ENDPOINT } = environment
   const home = HF_HOME || join(XDG_CACHE_HOME || "~/.cache", "huggingface")
+  const endpoint = endpointOf(HF_ENDPOINT?.trim() || HUB)
+  const withholdsToken =
+    purpose === "read" && /^(1|on|yes|true)$/i.test(environment.HF_HUB_DISABLE_IMPLICIT_TOKEN ?? "")
   return {
-    endpoint: endpointOf(HF_ENDPOINT?.trim() || "https://huggingface.co"),
-    token: tokenOf(environment, expandHome(HF_TOKEN_PATH || join(home, "token"))),
+    endpoint,
+    token: withholdsToken ? undefined : tokenOf(environment, expandHome(HF_TOKEN_PATH || join(home, "token"))),
+    withholdsToken,
+    origins: [new URL(endpoint).origin, HUB, "https://hf.co"],
     cache: expandHome(HF_HUB_CACHE || HUGGINGFACE_HUB_CACHE || join(home, "hub")),
   }
 }
