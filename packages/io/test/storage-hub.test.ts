@@ -3,10 +3,13 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
 import { type Fault, HubServer } from "@trajmill/testkit/hub/server"
+import { selfSigned } from "@trajmill/testkit/servers/certificate"
 import { listen } from "@trajmill/testkit/servers/listen"
-import { afterEach, beforeEach, describe, expect, it, vi } from "vitest"
+import { startProxy } from "@trajmill/testkit/servers/proxy"
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest"
 import { Storages } from "../src/open/storages.ts"
 import { secondsToWait } from "../src/storage/hub/client.ts"
+import * as settings from "../src/storage/hub/settings.ts"
 import { listFiles, readAll, writeAll } from "../src/storage/storage.ts"
 import { noise, readsAsStorage } from "./storage-suite.ts"
 
@@ -122,6 +125,22 @@ describe("requests", () => {
     expect(count("resolve")).toBe(2)
   })
 
+  it.each([false, true])("asks once for an address that serves every range (listed first: %s)", async (isListed) => {
+    const storage = await at(`${SET}@${commit}`)
+    if (isListed) await listFiles(storage, "")
+    const source = await storage.open("media/a.zip")
+    const offsets = [0, 1000, 2000, 3000]
+    for (const _ of [1, 2]) {
+      await Promise.all(offsets.map((offset) => source.read(offset, 1000)))
+      for (const offset of offsets) expect(await source.read(offset, 9)).toEqual(archive.subarray(offset, offset + 9))
+      hub.expireAddresses()
+    }
+    expect(hub.requests.filter(({ kind }) => kind === "resolve").map(({ range }) => range)).toEqual([
+      undefined,
+      undefined,
+    ])
+  })
+
   it("uses the Hub's cache: this commit's snapshot, or a blob that another commit brought", async () => {
     place(`hub/datasets--lab--set/snapshots/${commit}/rows.jsonl`, "{}\n")
     place(`hub/datasets--lab--set/blobs/${hash("sha256", archive)}`, archive)
@@ -203,7 +222,73 @@ describe("faults", () => {
   })
 })
 
+async function closing(server) {
+  onTestFinished(async () => (await server).close())
+  return server
+}
+
+describe("the way there", () => {
+  it.each(["HOST", "http://HOST", "me:p%40ss@HOST"])("leads through the proxy %s, but for NO_PROXY", async (form) => {
+    const proxy = await closing(startProxy())
+    proxy.credentials = form.includes("@") ? "me:p@ss" : undefined
+    vi.stubEnv("HTTP_PROXY", form.replace("HOST", new URL(proxy.url).host))
+    expect(await failureOf(SET)).toBe("no failure")
+    expect(new Set(proxy.asked.splice(0)).size).toBe(2)
+    vi.stubEnv("NO_PROXY", "127.0.0.1")
+    expect([await failureOf(SET), proxy.asked]).toEqual(["no failure", []])
+  })
+
+  it("takes a bare HTTPS_PROXY for an HTTP proxy, and names the variable for a private certificate", async () => {
+    const [proxy, secure] = await Promise.all([startProxy(), listen(() => {}, selfSigned())].map(closing))
+    vi.stubEnv("HF_ENDPOINT", secure.url)
+    vi.stubEnv("HTTPS_PROXY", new URL(proxy.url).host)
+    expect(await failureOf(SET)).toMatch(/certificate is not trusted.*NODE_EXTRA_CA_CERTS/)
+    expect(proxy.asked).toEqual([new URL(secure.url).host])
+  })
+
+  it.each([
+    ["socks5://me:secret@HOST", /^HTTP_PROXY: names a SOCKS proxy/, 0],
+    ["http://me:secret@[HOST", /^HTTP_PROXY: is no proxy's address/, 0],
+    ["https://me:secret@HOST", /does not speak TLS/, 0],
+    ["http://me:secret@HOST", /the proxy refuses it \(407\)/, 1],
+  ])("explains the proxy %s at once, and without its password", async (form, expected, requests) => {
+    const proxy = Object.assign(await closing(startProxy()), { credentials: "me:other" })
+    vi.stubEnv("HTTP_PROXY", form.replace("HOST", new URL(proxy.url).host))
+    const message = await failureOf(SET)
+    expect([message, proxy.asked.length]).toEqual([expect.stringMatching(expected), requests])
+    expect(message).not.toContain("secret")
+  })
+
+  it("takes the token from a mirror to the Hub itself, and says why not to any other server", async () => {
+    const mirror = await closing(
+      listen(({ url }, response) => response.writeHead(308, { location: hub.endpoint + url }).end()),
+    )
+    hub.repository("lab/set").access = { kind: "gated", tokens: [TOKEN] }
+    vi.stubEnv("HF_ENDPOINT", mirror.url)
+    vi.stubEnv("HF_TOKEN", TOKEN)
+    expect(await failureOf(SET)).toContain(
+      `is not sent yours. If you trust that server, set HF_ENDPOINT to ${hub.endpoint}.`,
+    )
+    expect(hub.requests.filter(({ authorization }) => authorization)).toEqual([])
+
+    const usual = settings.hubSettings(process.env, "read")
+    const origins = usual.origins.map((origin) => (origin === "https://huggingface.co" ? hub.endpoint : origin))
+    vi.spyOn(settings, "hubSettings").mockReturnValue({ ...usual, origins })
+    expect(await failureOf(SET)).toBe("no failure")
+    expect(hub.requests.at(-1)).toMatchObject({ kind: "cdn", authorization: undefined })
+  })
+})
+
 describe("access", () => {
+  it("sends no token with HF_HUB_DISABLE_IMPLICIT_TOKEN, and says so when one is needed", async () => {
+    vi.stubEnv("HF_TOKEN", TOKEN)
+    vi.stubEnv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "True")
+    expect(await failureOf(SET)).toBe("no failure")
+    hub.repository("lab/set").access = { kind: "private", tokens: [TOKEN] }
+    expect(await failureOf(SET)).toMatch(/if it is private, unset HF_HUB_DISABLE_IMPLICIT_TOKEN/)
+    expect(hub.requests.filter(({ authorization }) => authorization)).toEqual([])
+  })
+
   it.each(["HF_TOKEN", "HUGGING_FACE_HUB_TOKEN", "file"])("sends the token from %s to the Hub alone", async (from) => {
     hub.repository("lab/set").access = { kind: "private", tokens: [TOKEN] }
     place("token", from === "file" ? `\ufeff${TOKEN}\r\n` : "hf_stale")

@@ -1,6 +1,8 @@
+import { hash } from "node:crypto"
 import { parquetWriteBuffer } from "hyparquet-writer"
 import { expect, it } from "vitest"
 import { recordsOf } from "../src/open/containers.ts"
+import { hashing } from "../src/storage/hashing-source.ts"
 import { ReadAhead } from "../src/storage/reading.ts"
 import { noise } from "./storage-suite.ts"
 
@@ -40,6 +42,46 @@ it("reads many small columns and row groups of Parquet with one request", async 
   expect(await valuesOf(source)).toEqual(rows)
   // The kind of file, the footer twice, and the data.
   expect(spent.requests).toBe(4)
+})
+
+it.each([
+  ["pages of 1 MB", 1 << 20],
+  ["pages larger than a request", 10 << 20],
+])("fetches the media in %s of Parquet once", async (_, pageSize) => {
+  const content = noise(24_000_000)
+  const data = Array.from(
+    { length: 80 },
+    (_, row) => new Uint8Array(content.subarray(row * 300_000, (row + 1) * 300_000)),
+  )
+  const columnData = [{ name: "image", type: "BYTE_ARRAY", data, encoding: "PLAIN" }]
+  const file = parquetWriteBuffer({ columnData, pageSize, codec: "UNCOMPRESSED", statistics: false })
+  const { source, spent } = distant(Buffer.from(file))
+  let row = 0
+  for await (const { value } of recordsOf(source)) expect(Buffer.compare(value.image, data[row++])).toBe(0)
+  expect(row).toBe(80)
+  expect(spent.bytes).toBeLessThan(source.size * 1.1)
+  expect(spent.requests).toBeLessThanOrEqual(9)
+})
+
+it("hashes a file from the reads of it, in whatever order, and fetches little twice", async () => {
+  const content = noise(60_000_000)
+  const { source, spent } = distant(content)
+  const hashed = hashing(source)
+  // A footer, a gap, a step back, a long value, and what has been dropped. The end is never read in its turn.
+  const reads = [
+    [59_999_000, 1000],
+    [0, 4],
+    [9e6, 100],
+    [5, 9e6],
+    [10e6, 36e6],
+    [46e6, 10],
+    [3, 10],
+    [45e6, 2e6],
+  ]
+  for (const [offset, length] of reads)
+    expect((await hashed.read(offset, length)).equals(content.subarray(offset, offset + length))).toBe(true)
+  expect(await hashed.digest()).toBe(hash("sha256", content))
+  expect(spent.bytes).toBe(content.length + 1010)
 })
 
 it("reads ahead without fetching any byte twice", async () => {

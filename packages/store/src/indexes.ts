@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto"
 import type { Position } from "@trajmill/dialects/exporter"
-import { fileError } from "@trajmill/io/errors"
+import { FileError, fileError } from "@trajmill/io/errors"
 import { splitLines } from "@trajmill/io/json/split"
 import { contentPath } from "@trajmill/io/media/types"
 import { childUri, displayUri } from "@trajmill/io/open/storages"
+import { hashing } from "@trajmill/io/storage/hashing-source"
 import { chunksOf } from "@trajmill/io/storage/reading"
-import { type Storage, withSource } from "@trajmill/io/storage/storage"
+import { type ByteSource, type Storage, withSource } from "@trajmill/io/storage/storage"
 import { isInsidePath, type Manifest, type StoredFile } from "./manifest.ts"
 
 /** A line of the row index. Rows are in the order that they had before they were split into partitions. */
@@ -36,31 +37,75 @@ export const damaged = (storage: Storage, path: string, problem: string) =>
     `${problem}. Run \`trajmill verify --repair\` on the dataset, then convert it again.`,
   )
 
-export const hashOfFile = (storage: Storage, path: string): Promise<string> =>
-  withSource(storage, path, async (source) => {
-    const hash = createHash("sha256")
-    for await (const chunk of chunksOf(source)) hash.update(chunk)
-    return hash.digest("hex")
-  })
-
-export async function requireIntact(storage: Storage, file: StoredFile): Promise<void> {
-  if (!(await storage.stat(file.path))) throw damaged(storage, file.path, "is missing")
-  if ((await hashOfFile(storage, file.path)) !== file.sha256)
-    throw damaged(storage, file.path, "does not match its checksum in the manifest")
+async function hashOf(source: ByteSource) {
+  const hash = createHash("sha256")
+  for await (const chunk of chunksOf(source)) hash.update(chunk)
+  return hash.digest("hex")
 }
 
-async function* linesOf<A>(storage: Storage, file: StoredFile): AsyncGenerator<A> {
+export const hashOfFile = (storage: Storage, path: string): Promise<string> => withSource(storage, path, hashOf)
+
+const altered = (storage: Storage, { path }: StoredFile) =>
+  damaged(storage, path, "does not match its checksum in the manifest")
+
+async function requirePresent(storage: Storage, { path }: StoredFile) {
+  if (!(await storage.stat(path))) throw damaged(storage, path, "is missing")
+}
+
+export async function requireIntact(storage: Storage, file: StoredFile): Promise<void> {
+  await requirePresent(storage, file)
+  const sha256 = await withSource(storage, file.path, async (source) => source.sha256 ?? hashOf(source))
+  if (sha256 !== file.sha256) throw altered(storage, file)
+}
+
+/** Checks a file with the bytes that `read` fetches. So nothing that it gives may be trusted before its end. */
+export async function* checkedAsRead<A>(
+  storage: Storage,
+  file: StoredFile,
+  read: (source: ByteSource) => AsyncIterable<A>,
+): AsyncGenerator<A> {
+  const source = hashing(await storage.open(file.path))
+  try {
+    let failure: FileError | undefined
+    try {
+      yield* read(source)
+    } catch (cause) {
+      if (!(cause instanceof FileError)) throw cause
+      failure = cause
+    }
+    // Damage is the better explanation for what cannot be parsed.
+    if ((await source.digest()) !== file.sha256) throw altered(storage, file)
+    if (failure) throw failure
+  } finally {
+    await source.close()
+  }
+}
+
+// On a network, an index up to this size waits in memory for its check, and is not fetched a second time.
+const LARGEST_HELD_INDEX = 128 << 20
+
+async function* intactChunksOf(storage: Storage, file: StoredFile): AsyncGenerator<Buffer> {
+  if (storage.requestsAtOnce > 1 && file.bytes <= LARGEST_HELD_INDEX) {
+    await requirePresent(storage, file)
+    const chunks: Buffer[] = []
+    for await (const chunk of checkedAsRead(storage, file, chunksOf)) chunks.push(chunk)
+    return yield* chunks
+  }
   await requireIntact(storage, file)
   const source = await storage.open(file.path)
   try {
-    for await (const { records } of splitLines(chunksOf(source))) {
-      for (const { value, damage } of records) {
-        if (damage) throw damaged(storage, file.path, "is not valid JSONL")
-        yield value as A
-      }
-    }
+    yield* chunksOf(source)
   } finally {
     await source.close()
+  }
+}
+
+async function* linesOf<A>(storage: Storage, file: StoredFile): AsyncGenerator<A> {
+  for await (const { records } of splitLines(intactChunksOf(storage, file))) {
+    for (const { value, damage } of records) {
+      if (damage) throw damaged(storage, file.path, "is not valid JSONL")
+      yield value as A
+    }
   }
 }
 

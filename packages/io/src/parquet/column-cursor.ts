@@ -59,7 +59,7 @@ export class ColumnCursor {
   private value = 0
 
   constructor(
-    private readonly source: ByteSource,
+    source: ByteSource,
     schema: SchemaElement[],
     readonly column: ColumnMetaData,
   ) {
@@ -196,7 +196,7 @@ export class ColumnCursor {
     const ofMedia =
       stored >= LARGE_PAGE_BYTES && stored > size * 0.75 && (codec === "SNAPPY" || codec === "UNCOMPRESSED")
     const into = ofMedia ? borrowMemory(stored) : undefined
-    const body = await (into ? this.source.read(this.offset, stored, into) : this.bytes.read(this.offset, stored))
+    const body = await (into ? this.bytes.fill(this.offset, into) : this.bytes.read(this.offset, stored))
     this.offset += stored
     if (header.crc !== undefined && crc32(body) !== header.crc >>> 0) throw new Error(`${this.name} fails its CRC`)
     // The native decoder is faster on text, but cannot fill a buffer that it is given.

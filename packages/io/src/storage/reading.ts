@@ -74,7 +74,7 @@ export class ReadAhead {
     const held = this.peek(offset, length)
     if (held) return held
     const wanted = Math.max(length, Math.min(this.window, this.end - offset))
-    const overlap = this.peek(offset, Math.max(0, this.start + this.held.length - offset))
+    const overlap = this.heldFrom(offset)
     if (overlap?.length) {
       // What the last read brought is not fetched twice.
       const bytes = Buffer.allocUnsafeSlow(wanted)
@@ -85,6 +85,19 @@ export class ReadAhead {
     } else this.held = await this.source.read(offset, wanted)
     this.start = offset
     return this.held.subarray(0, length)
+  }
+
+  /** For the caller's own memory. What is as long as a window goes straight there. */
+  async fill(offset: number, into: Buffer): Promise<Buffer> {
+    const held = into.length < this.window ? await this.read(offset, into.length) : this.heldFrom(offset)
+    const rest = into.subarray(held?.copy(into) ?? 0)
+    const read = rest.length > 0 ? await this.source.read(offset + into.length - rest.length, rest.length, rest) : rest
+    if (read.buffer !== into.buffer) read.copy(rest)
+    return into
+  }
+
+  private heldFrom(offset: number) {
+    return this.peek(offset, Math.max(0, this.start + this.held.length - offset))
   }
 }
 

@@ -26,6 +26,7 @@ import { Cutter } from "./cutter.ts"
 import { holdsFragment } from "./fragment.ts"
 import { areUnchanged } from "./frames.ts"
 import type { Flow, Reading } from "./reading.ts"
+import { isReadInOne, joinSlices } from "./remote-shards.ts"
 import { rowsTask, Slice } from "./task.ts"
 
 /** Each source comes first, then the directories of the archives, then the slices of the data files in order. */
@@ -80,7 +81,7 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
     files: ReadonlyArray<DataFile>,
     slice: typeof Slice.Type | null,
     place = 0,
-    cutter?: Cutter,
+    { cutter, checksAsRead = false }: { cutter?: Cutter; checksAsRead?: boolean } = {},
   ): RowsWork => {
     const joined = slice ? [] : plan.joined
     const read = [...files, ...joined]
@@ -107,7 +108,7 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
         piece: (await cutter?.pieceAt(place)) ?? null,
         ...{ uri, files, joined, mediaDestination: reading.mediaDestination ?? null },
         ...{ source: (plan.sources[0] as NamedSource).name, filters: reading.filters ?? [[]] },
-        ...{ mediaRoots, scriptFiles: reader?.files ?? null },
+        ...{ checksAsRead, mediaRoots, scriptFiles: reader?.files ?? null },
         fragment: workspace.addressOf("fragments", key),
       }),
       bytes: slice?.bytes ?? sumOf(read, (file) => file.size),
@@ -132,9 +133,13 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
         requireUnchanged(storages, [{ uri, file }]),
       ),
     )
+    if (!inPieces && isReadInOne(await storages.open(uri), plan, file, slices)) {
+      works.push(workOn([file], joinSlices(slices), 0, { checksAsRead: true }))
+      continue
+    }
     const cutting = inPieces ? (await loadContainer(file.container)).pieces : undefined
     const cutter = cutting && new Cutter(storages, { uri, file }, cutting, slices)
-    for (const [place, slice] of slices.entries()) works.push(workOn([file], slice, place, cutter))
+    for (const [place, slice] of slices.entries()) works.push(workOn([file], slice, place, { cutter }))
   }
   return works
 }

@@ -17,7 +17,7 @@ import { callsOf, modalityOf } from "@trajmill/model/views"
 import { ImportedFile } from "@trajmill/scripts/common/imported"
 import { Script, ScriptFiles } from "@trajmill/scripts/common/schemas"
 import { hostFor } from "@trajmill/scripts/host"
-import { requireIntact } from "@trajmill/store/indexes"
+import { checkedAsRead, requireIntact } from "@trajmill/store/indexes"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
@@ -61,6 +61,8 @@ const Places = Schema.Struct({
   files: Schema.Array(DataFile),
   joined: Schema.Array(DataFile),
   piece: Schema.NullOr(Bytes),
+  /** The slice is a whole shard of ours, which is hashed as it is decoded. */
+  checksAsRead: Schema.Boolean,
   scriptFiles: Schema.NullOr(ScriptFiles),
   /** Where folders of frames may lie. */
   mediaRoots: Schema.Array(Text),
@@ -83,9 +85,12 @@ async function* placedRecords(
   const { join } = dialectNamed(file.dialect)
   if (!unit.slice && join) return yield* joinedRecords(storage, unit, join)
   // A shard's bytes can change and still parse. Its first unit checks them all.
-  if (file.sha256 && unit.isFirst) await requireIntact(storage, { ...file, bytes: file.size, sha256: file.sha256 })
+  const shard = file.sha256 && unit.isFirst ? { ...file, bytes: file.size, sha256: file.sha256 } : undefined
+  if (shard && !unit.checksAsRead) await requireIntact(storage, shard)
   const container = await loadContainer(file.container)
   async function* fromFile(slice: typeof Slice.Type) {
+    if (shard && unit.checksAsRead)
+      return yield* checkedAsRead(storage, shard, (source) => container.read(source, slice))
     const source = await storage.open(file.path)
     try {
       yield* container.read(source, slice)
