@@ -1,8 +1,13 @@
 import { mkdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
+import { inline } from "@trajmill/engine/inline"
+import { Notice } from "@trajmill/engine/services"
+import { Storages } from "@trajmill/io/open/storages"
 import { readAll, writeAll } from "@trajmill/io/storage/storage"
+import { convert } from "@trajmill/pipeline/convert"
 import { s3Environment, s3Server } from "@trajmill/testkit/servers/external"
 import { startRelay } from "@trajmill/testkit/servers/relay"
+import * as Effect from "effect/Effect"
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { parse } from "yaml"
 import { CLI, converted, editLines, hashesOf, ROOT, scratch, snapshot, start, succeed, trajmill } from "./helpers.ts"
@@ -24,6 +29,22 @@ async function watched() {
   }
   return { relay, spent, env: s3Environment(relay.url) }
 }
+
+/** For a run in this process, which costs a fraction of a new one. */
+async function watchedHere() {
+  const watching = await watched()
+  useS3(watching.relay.url)
+  onTestFinished(() => void useS3(server))
+  return watching
+}
+const convertHere = (sources, out, said = []) =>
+  convert({ sources, out }).pipe(
+    Effect.provide(inline(new Storages())),
+    Effect.provideService(Notice, (message) => said.push(message)),
+    Effect.merge,
+    Effect.runPromise,
+  )
+
 const inDataset = (keys) => keys.filter((key) => !key.includes("/.trajmill/"))
 
 describe.skipIf(!server)("S3", () => {
@@ -112,6 +133,29 @@ describe.skipIf(!server)("S3", () => {
       expect(await hashesOn(out)).toMatchObject(kept)
     },
   )
+
+  it.each([
+    ["refuses", "if-none-match", { status: 501, code: "NotImplemented" }, /conditional writes.*NotImplemented/],
+    ["refuses", "if-match", { status: 400, code: "NotImplemented" }, /conditional writes.*NotImplemented/],
+    ["fails", "if-match", { status: 412, code: "PreconditionFailed" }, /refuses conditional writes/],
+  ])("finds before any upload that a server %s %s", async (_, header, refusal, message) => {
+    const { relay, spent } = await watchedHere()
+    relay.fault = ({ method, headers }) => (method === "PUT" && header in headers ? refusal : undefined)
+    const out = freshPrefix()
+    expect((await convertHere([await snapshot("openvistool", FEW)], out)).message).toMatch(message)
+    expect(spent().put.filter((key) => !/\/(locks\/.*|conditional-write)$/.test(key))).toEqual([])
+  })
+
+  it("warns of a server that ignores conditions, and only of that", async () => {
+    const { relay } = await watchedHere()
+    const [folder, said] = [await snapshot("vc-tooler", FEW), []]
+    await convertHere([folder], freshPrefix(), said)
+    expect(said).toEqual([])
+    relay.fault = ({ method, url }) =>
+      method === "PUT" && url.includes("conditional-write") ? { status: 200, body: "" } : undefined
+    expect(await convertHere([folder], freshPrefix(), said)).toHaveProperty("shards")
+    expect(said).toEqual([expect.stringContaining("ignores conditions on writes")])
+  })
 
   it("aborts the uploads of every thread when one fails", async () => {
     const { relay, env } = await watched()

@@ -1,7 +1,7 @@
 import { exporterNamed } from "@trajmill/dialects/registry/exporters"
 import { CACHE } from "@trajmill/engine/caches"
 import { attempt, type UsageError, usageError } from "@trajmill/engine/errors"
-import { StorageAccess } from "@trajmill/engine/services"
+import { Notice, StorageAccess } from "@trajmill/engine/services"
 import { fileError } from "@trajmill/io/errors"
 import { displayUri, whyReadOnly } from "@trajmill/io/open/storages"
 import { RUN_BEGAN } from "@trajmill/io/storage/content-writer"
@@ -9,6 +9,7 @@ import { addToJournal, JOURNAL } from "@trajmill/io/storage/journal"
 import { TEMPORARY } from "@trajmill/io/storage/local"
 import { removeTree, type Storage, writeAll } from "@trajmill/io/storage/storage"
 import * as Effect from "effect/Effect"
+import { tryConditionalWrites } from "./conditional-writes.ts"
 import { hashOfFile } from "./indexes.ts"
 import { EARLY_JOURNAL, hashInName, isContentNamed, LOCKS, PUBLISHED, STAGED, UNTRUSTED_FILES, WORK } from "./layout.ts"
 import { lockOutput } from "./lock.ts"
@@ -132,6 +133,10 @@ export const claimOutput = (storage: Storage) =>
   Effect.gen(function* () {
     const lock = yield* lockOutput(storage)
     yield* attempt(() => removeTree(storage, TEMPORARY))
+    if (storage.requestsAtOnce > 1 && !(yield* attempt(() => tryConditionalWrites(storage)))) {
+      const risk = "so only the lock keeps two runs from replacing each other's manifest"
+      ;(yield* Notice)(`warning: the server of ${displayUri(storage.uri)} ignores conditions on writes, ${risk}.`)
+    }
     // A thread that is stopped, or a run that is killed, cannot abort its own uploads.
     const dropUnfinished = async () => (await storage.stat(lock)) && storage.dropUnfinished?.(WORK)
     yield* Effect.addFinalizer(() => Effect.ignore(attempt(dropUnfinished)))

@@ -20,6 +20,7 @@ export const s3Environment = (endpoint: string): Record<string, string> => ({
   AWS_CONFIG_FILE: "/nonexistent",
   AWS_SHARED_CREDENTIALS_FILE: "/nonexistent",
   AWS_EC2_METADATA_DISABLED: "true",
+  ...Object.fromEntries(Object.keys(process.env).flatMap((name) => (/_proxy$/i.test(name) ? [[name, ""]] : []))),
 })
 
 /** The bucket that .ci/run makes. Each test takes a prefix of its own. */

@@ -1,4 +1,4 @@
-import { request as forward } from "node:http"
+import { request as forward, type IncomingHttpHeaders } from "node:http"
 import { type Listening, listen } from "./listen.ts"
 
 export interface Relayed {
@@ -6,11 +6,14 @@ export interface Relayed {
   /** With its query. */
   readonly url: string
   readonly range?: string
+  readonly headers: IncomingHttpHeaders
 }
 
 export type RelayFault =
   /** Answers in the server's place, with an S3 error. */
   | { readonly status: number; readonly code: string }
+  /** Or with any other answer. */
+  | { readonly status: number; readonly body: string }
   | { readonly breakAfter: number }
   /** Lets the server act, and closes the connection before its answer. */
   | "lose-answer"
@@ -25,11 +28,11 @@ export interface Relay extends Listening {
 export async function startRelay(server: string): Promise<Relay> {
   const listening = await listen(async (incoming, response) => {
     const { method = "", url = "", headers } = incoming
-    const request = { method, url, range: headers.range }
+    const request = { method, url, range: headers.range, headers }
     relay.requests.push(request)
     const fault = await relay.fault(request)
     if (typeof fault === "object" && "status" in fault) {
-      const body = `<Error><Code>${fault.code}</Code><Message>On cue</Message></Error>`
+      const body = "body" in fault ? fault.body : `<Error><Code>${fault.code}</Code><Message>On cue</Message></Error>`
       return void incoming.resume().on("end", () => response.writeHead(fault.status).end(body))
     }
     const outgoing = forward(server, { method, path: url, headers }, async (answer) => {

@@ -1,6 +1,5 @@
 import { hash, randomUUID } from "node:crypto"
 import {
-  DeleteObjectsCommand,
   HeadObjectCommand,
   ListMultipartUploadsCommand,
   type ListMultipartUploadsRequest,
@@ -12,12 +11,13 @@ import { fileError } from "../../errors.ts"
 import { below, isAtOrBelow, prefixOf } from "../remote/paths.ts"
 import { retrying, Transient } from "../remote/retry.ts"
 import { type FileInfo, readAll, type Storage, writeAll } from "../storage.ts"
-import { type Bucket, statusOf, unless } from "./bucket.ts"
+import { type Bucket, unless } from "./bucket.ts"
 import { copyObject } from "./copy.ts"
 import { openObject, versionOf } from "./object.ts"
+import { statusOf } from "./problems.ts"
+import { removeObjects } from "./remove.ts"
 import { Multipart, Upload } from "./upload.ts"
 
-const KEYS_PER_DELETE = 1000
 const LONGEST_KEY_BYTES = 1024
 
 /** The objects below a prefix. A write is durable when it returns, and no reader sees a part of one. */
@@ -148,14 +148,11 @@ export class S3Storage implements Storage {
   }
 
   async remove(paths: ReadonlyArray<string>) {
-    for (let at = 0; at < paths.length; at += KEYS_PER_DELETE) {
-      const Objects = paths.slice(at, at + KEYS_PER_DELETE).map((path) => ({ Key: this.keyOf(path) }))
-      const { Errors = [] } = await this.bucket.about(this.root, (s3, { Bucket }) =>
-        s3.send(new DeleteObjectsCommand({ Bucket, Delete: { Objects, Quiet: true } })),
-      )
-      const failed = Errors.find(({ Code }) => Code !== "NoSuchKey")
-      if (failed) throw fileError(this.bucket.nameOf(failed.Key ?? ""), `cannot be deleted (${failed.Code}).`)
-    }
+    await removeObjects(
+      this.bucket,
+      this.root,
+      paths.map((path) => this.keyOf(path)),
+    )
   }
 
   async dropUnfinished(folder: string) {

@@ -12,8 +12,15 @@ import { type Bucket, unless } from "./bucket.ts"
 const PART_BYTES = 8 << 20
 const PARTS_AT_ONCE = 3
 
-/** An upload has at most 10,000 parts, so they double in size after each thousand. */
-export const sizeOfPart = (index: number): number => PART_BYTES * 2 ** Math.floor(index / 1000)
+// R2 takes only parts of one size, so they are equal for the first 67 GB.
+const EQUAL_PARTS = 8000
+const LARGEST_PART_BYTES = 4 * 2 ** 30
+
+/** An upload has at most 10,000 parts, so the last ones double in size after each hundred. */
+export const sizeOfPart = (index: number): number =>
+  index < EQUAL_PARTS
+    ? PART_BYTES
+    : Math.min(LARGEST_PART_BYTES, PART_BYTES * 2 ** (1 + Math.floor((index - EQUAL_PARTS) / 100)))
 
 /** A multipart upload that has begun. */
 export class Multipart {

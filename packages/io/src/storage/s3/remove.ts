@@ -1,0 +1,40 @@
+import { hash } from "node:crypto"
+import { DeleteObjectsCommand, type DeleteObjectsRequest } from "@aws-sdk/client-s3"
+import { fileError } from "../../errors.ts"
+import { retrying, Transient } from "../remote/retry.ts"
+import type { Bucket } from "./bucket.ts"
+
+const KEYS_PER_DELETE = 1000
+const PASSING = new Set(["SlowDown", "InternalError", "ServiceUnavailable"])
+
+/** The request must have a checksum. The SDK sends a CRC, where older servers such as MinIO know only MD5. */
+function withMd5(input: DeleteObjectsRequest) {
+  const command = new DeleteObjectsCommand(input)
+  command.middlewareStack.add(
+    (next) => (call) => {
+      const { headers, body } = call.request as { headers: Record<string, string>; body: string }
+      for (const name of Object.keys(headers)) if (/^x-amz-(sdk-)?checksum-/i.test(name)) delete headers[name]
+      headers["content-md5"] = hash("md5", body, "base64")
+      return next(call)
+    },
+    { step: "build", priority: "low" },
+  )
+  return command
+}
+
+export async function removeObjects(bucket: Bucket, folder: string, keys: ReadonlyArray<string>): Promise<void> {
+  for (let at = 0; at < keys.length; at += KEYS_PER_DELETE) {
+    let Objects = keys.slice(at, at + KEYS_PER_DELETE).map((Key) => ({ Key }))
+    // An answer of 200 can still refuse some keys, and the SDK does not try those again.
+    await retrying(bucket.nameOf(folder), bucket.cancellation.signal, async () => {
+      const { Errors = [] } = await bucket.about(folder, (s3, { Bucket }) =>
+        s3.send(withMd5({ Bucket, Delete: { Objects, Quiet: true } })),
+      )
+      const failed = Errors.filter(({ Code }) => Code !== "NoSuchKey")
+      const lasting = failed.find(({ Code = "" }) => !PASSING.has(Code))
+      if (lasting) throw fileError(bucket.nameOf(lasting.Key ?? ""), `cannot be deleted (${lasting.Code}).`)
+      Objects = failed.map(({ Key = "" }) => ({ Key }))
+      if (failed[0]) throw new Transient(`${failed[0].Key} was not deleted (${failed[0].Code})`)
+    })
+  }
+}
