@@ -14,3 +14,5 @@ max-rejects: 0.1%
 exports:
   - out: /srv/trajmill/dataset
     split-by: [source, domain]
+    # The Hub takes 100,000 files, and these sources have more images than that.
+    media: pack

@@ -1,6 +1,7 @@
 # A nightly re-export on your own runner, whose disk keeps the snapshots and the dataset between runs.
 # Copy this to .github/workflows/, and examples/re-export.yaml to trajmill.yaml.
 # Set the repository variable TRAJMILL_PACKAGE to a git URL with a commit, or to a tarball's URL or absolute path.
+# To publish, set the variable HUB_DATASET to hf://datasets/OWNER/NAME, and the secret HF_TOKEN to a token that may write.
 name: Re-export
 
 on:
@@ -46,6 +47,12 @@ jobs:
         run: trajmill verify "$DATASET" --sample 2% --repair --json > report/verify.json
       - name: Compare with the last report
         run: trajmill diff "$LAST_REPORTED" "$DATASET" --save --markdown | tee report/diff.md >> "$GITHUB_STEP_SUMMARY"
+      - name: Publish
+        if: vars.HUB_DATASET != ''
+        env:
+          HUB_DATASET: ${{ vars.HUB_DATASET }}
+          HF_TOKEN: ${{ secrets.HF_TOKEN }}
+        run: trajmill publish "$DATASET" "$HUB_DATASET" --json > report/publish.json
       - name: Collect the rejects
         if: always()
         run: |

@@ -27,7 +27,9 @@ export async function startHub() {
       fetched: [...new Set(requests.filter((request) => request.bytes > 0).map(({ path }) => path))],
     }
   }
-  return { hub, env, publish, spent }
+  const HF_TOKEN = "hf_testTokenThatMayWrite"
+  for (const tokens of [hub.tokens, hub.writers]) tokens.add(HF_TOKEN)
+  return { hub, env, writerEnv: { ...env, HF_TOKEN }, publish, spent }
 }
 
 /** The hashes of all but the two files that name a source's commit. */

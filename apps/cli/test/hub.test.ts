@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, statSync } from "node:fs"
+import { cpSync, existsSync, readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
 import {
@@ -198,4 +198,25 @@ it("refuses the Hub as an output, before any request", async () => {
     { env },
   )
   expect([status, stderr, hub.requests]).toEqual([2, expect.stringContaining("trajmill publish"), []])
+})
+
+it("publishes a recipe's export once it has a token, and lists in a dry run what another would take", async () => {
+  const { hub, env, writerEnv } = await startHub()
+  const [source, out, to] = [await snapshot("vc-tooler", { scale: 0.1 }), scratch(), "hf://datasets/lab/new"]
+  const recipe = writeFile(
+    scratch("trajmill.yaml"),
+    JSON.stringify({ sources: [source], exports: [{ out, publish: to, public: true }] }),
+  )
+  const refused = await trajmill(["run", recipe], { env })
+  expect([refused.status, refused.stderr, existsSync(out)]).toEqual([
+    2,
+    expect.stringContaining("needs a token"),
+    false,
+  ])
+  const { stdout } = await trajmill(["run", recipe], { env: writerEnv })
+  const { id, files } = hub.repository("lab/new").at("main")
+  expect(stdout).toContain(`Published to the new public repository ${to}, at commit ${id}.`)
+  expect([...files.keys()].sort()).toEqual([".gitattributes", ...filesOf(out)])
+  const planned = await trajmill(["publish", out, `${to}-2`, "--dry-run"], { env })
+  expect(planned.stdout).toMatch(/^send +manifest.json \(.*Would create .*-2 as a private repository/ms)
 })

@@ -20,6 +20,7 @@ import {
   writeFile,
   writtenSince,
 } from "./helpers.ts"
+import { startHub } from "./hub-helpers.ts"
 
 function flipByte(file, at = 100) {
   const bytes = readFileSync(file)
@@ -162,23 +163,35 @@ it("runs the scheduled workflow twice on what it keeps, and the second run write
     .replace("49164", "40")
     .replace("10059", "16")
 
+  const { hub, writerEnv } = await startHub()
+  const HUB_DATASET = "hf://datasets/lab/nightly"
   const runJob = async () => {
     const [cwd, bin] = [dirname(writeFile(scratch("trajmill.yaml"), recipe)), scratch("bin")]
     mkdirSync(bin)
     symlinkSync(CLI, join(bin, "trajmill"))
     const variables = Object.fromEntries(Object.entries(env).map(([name, value]) => [name, onDisk(value)]))
-    const given = { ...variables, PATH: `${bin}:${process.env.PATH}`, GITHUB_STEP_SUMMARY: join(cwd, "summary.md") }
+    const given = {
+      ...variables,
+      ...writerEnv,
+      HUB_DATASET,
+      PATH: `${bin}:${process.env.PATH}`,
+      GITHUB_STEP_SUMMARY: join(cwd, "summary.md"),
+    }
     for (const { run } of jobs.export.steps.filter(({ run, name }) => run && name !== "Install")) {
       const { status, stderr } = await start("bash", ["-eo", "pipefail", "-c", run], { cwd, env: given }).done
       expect(status, stderr).toBe(0)
     }
     expect(filesOf(join(cwd, jobs.export.steps.at(-1).with.path))).toEqual(
-      expect.arrayContaining(["diff.md", "run.json", "verify.json"]),
+      expect.arrayContaining(["diff.md", "publish.json", "run.json", "verify.json"]),
     )
     return readFileSync(given.GITHUB_STEP_SUMMARY, "utf8")
   }
   expect(await runJob()).toContain("116 added")
   const stamps = stampsOf(onDisk(env.DATASET))
+  const published = () => [...hub.repository("lab/nightly").at("main").files.keys()]
+  expect(published().sort()).toEqual([".gitattributes", ...Object.keys(stamps)])
+  hub.requests.length = 0
   expect(await runJob()).toContain("Dataset unchanged")
+  expect(hub.requests.filter(({ received }) => received > 0)).toEqual([])
   expect(stampsOf(onDisk(env.DATASET))).toEqual(stamps)
 })

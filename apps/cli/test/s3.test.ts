@@ -10,7 +10,7 @@ import { startRelay } from "@trajmill/testkit/servers/relay"
 import * as Effect from "effect/Effect"
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { parse } from "yaml"
-import { CLI, converted, editLines, hashesOf, ROOT, scratch, snapshot, start, succeed, trajmill } from "./helpers.ts"
+import { CLI, editLines, hashesOf, ROOT, scratch, snapshot, start, succeed, trajmill } from "./helpers.ts"
 import { startHub } from "./hub-helpers.ts"
 import { freshPrefix, hashesOn, storageAt, uploaded, useS3 } from "./s3-helpers.ts"
 
@@ -37,13 +37,20 @@ async function watchedHere() {
   onTestFinished(() => void useS3(server))
   return watching
 }
-const convertHere = (sources, out, said = []) =>
-  convert({ sources, out }).pipe(
+const convertHere = (options, said = []) =>
+  convert(options).pipe(
     Effect.provide(inline(new Storages())),
     Effect.provideService(Notice, (message) => said.push(message)),
     Effect.merge,
     Effect.runPromise,
   )
+
+/** The hashes of a run to a local folder. */
+async function localHashes(sources, options = {}) {
+  const out = scratch()
+  expect(await convertHere({ sources, out, ...options })).toHaveProperty("shards")
+  return hashesOf(out)
+}
 
 const inDataset = (keys) => keys.filter((key) => !key.includes("/.trajmill/"))
 
@@ -51,18 +58,19 @@ describe.skipIf(!server)("S3", () => {
   beforeAll(() => useS3(server))
 
   it.each([
-    [["openvistool", "vc-tooler", "onesearch"], []],
+    [["openvistool", "vc-tooler", "onesearch"], [], {}],
+    [["onesearch", "vc-tooler"], ["--media", "embed", "--format", "arrow"], { media: "embed", format: "arrow" }],
     [
-      ["onesearch", "vc-tooler"],
-      ["--media", "embed", "--format", "arrow"],
+      ["openvistool"],
+      ["--media", "pack", "--split-by", "domain", "--shuffle"],
+      { media: "pack", splitBy: ["domain"], shuffle: true },
     ],
-    [["openvistool"], ["--media", "pack", "--split-by", "domain", "--shuffle"]],
-    [["openvistool"], ["--to", "openvistool"]],
-  ])("converts %j with %j from a bucket to a bucket, with the bytes of a local run", async (names, flags) => {
+    [["openvistool"], ["--to", "openvistool"], { to: "openvistool" }],
+  ])("converts %j with %j from a bucket to a bucket, with the bytes of a local run", async (names, flags, options) => {
     const folders = await Promise.all(names.map((name) => snapshot(name, FEW)))
     const out = freshPrefix()
     await succeed(["convert", ...(await Promise.all(folders.map(uploaded))), "--out", out, ...flags])
-    expect(await hashesOn(out)).toEqual(hashesOf(await converted(folders, ...flags)))
+    expect(await hashesOn(out)).toEqual(await localHashes(folders, options))
   })
 
   it("writes the manifest last, then reads and writes only what changes", async () => {
@@ -85,7 +93,7 @@ describe.skipIf(!server)("S3", () => {
     expect(inDataset(spent().put).filter((key) => /\/(data|media)\//.test(key))).toEqual([
       expect.stringContaining("/data/chart/"),
     ])
-    expect(await hashesOn(out)).toEqual(hashesOf(await converted(folder, "--split-by", "domain")))
+    expect(await hashesOn(out)).toEqual(await localHashes([folder], { splitBy: ["domain"] }))
   })
 
   it.each([
@@ -112,7 +120,7 @@ describe.skipIf(!server)("S3", () => {
     expect(spent().put.filter((put) => left.some((path) => path.startsWith("media/") && put.endsWith(path)))).toEqual(
       [],
     )
-    expect(await hashesOn(out)).toEqual(hashesOf(await converted(folder, "--split-by", "domain")))
+    expect(await hashesOn(out)).toEqual(await localHashes([folder], { splitBy: ["domain"] }))
   })
 
   it.each(["absent", "present"])(
@@ -120,7 +128,8 @@ describe.skipIf(!server)("S3", () => {
     async (state) => {
       const { relay, env } = await watched()
       const [folder, out] = [await snapshot("vc-tooler", FEW), freshPrefix()]
-      if (state === "present") await succeed(["convert", folder, "--out", out, "--format", "jsonl"])
+      if (state === "present")
+        expect(await convertHere({ sources: [folder], out, format: "jsonl" })).toHaveProperty("shards")
       const before = await hashesOn(out)
       const storage = await storageAt(out)
       relay.fault = async ({ method, url }) => {
@@ -142,18 +151,18 @@ describe.skipIf(!server)("S3", () => {
     const { relay, spent } = await watchedHere()
     relay.fault = ({ method, headers }) => (method === "PUT" && header in headers ? refusal : undefined)
     const out = freshPrefix()
-    expect((await convertHere([await snapshot("openvistool", FEW)], out)).message).toMatch(message)
+    expect((await convertHere({ sources: [await snapshot("openvistool", FEW)], out })).message).toMatch(message)
     expect(spent().put.filter((key) => !/\/(locks\/.*|conditional-write)$/.test(key))).toEqual([])
   })
 
   it("warns of a server that ignores conditions, and only of that", async () => {
     const { relay } = await watchedHere()
     const [folder, said] = [await snapshot("vc-tooler", FEW), []]
-    await convertHere([folder], freshPrefix(), said)
+    await convertHere({ sources: [folder], out: freshPrefix() }, said)
     expect(said).toEqual([])
     relay.fault = ({ method, url }) =>
       method === "PUT" && url.includes("conditional-write") ? { status: 200, body: "" } : undefined
-    expect(await convertHere([folder], freshPrefix(), said)).toHaveProperty("shards")
+    expect(await convertHere({ sources: [folder], out: freshPrefix() }, said)).toHaveProperty("shards")
     expect(said).toEqual([expect.stringContaining("ignores conditions on writes")])
   })
 
@@ -205,14 +214,14 @@ describe.skipIf(!server)("S3", () => {
 
   it("refuses an output that holds its source", async () => {
     const out = freshPrefix()
-    await succeed(["convert", await snapshot("vc-tooler", FEW), "--out", out, "--to", "vc-tooler"])
+    await convertHere({ sources: [await snapshot("vc-tooler", FEW)], out, to: "vc-tooler" })
     const { status, stderr } = await trajmill(["convert", `${out}/data`, "--out", out])
     expect([status, stderr]).toEqual([2, expect.stringContaining("is a source, and lies in")])
   })
 
   it("verifies a dataset, and mends a damaged one", async () => {
     const [folder, out] = [await snapshot("onesearch"), freshPrefix()]
-    await succeed(["convert", folder, "--out", out])
+    await convertHere({ sources: [folder], out })
     await succeed(["verify", out, "--full"])
     const whole = await hashesOn(out)
     const [changed, lost] = Object.keys(whole).filter((path) => path.startsWith("media/"))

@@ -1,6 +1,8 @@
 import { NodeHttpHandler } from "@smithy/node-http-handler"
 import { proxyFor } from "../remote/network.ts"
 
+type Handle = NodeHttpHandler["handle"]
+
 const TIMEOUTS = { connectionTimeout: 15_000, socketTimeout: 120_000 }
 
 async function handlerThrough(proxy: string) {
@@ -24,7 +26,7 @@ export class ProxyingHandler extends NodeHttpHandler {
     super(TIMEOUTS)
   }
 
-  override async handle(...[request, options]: Parameters<NodeHttpHandler["handle"]>) {
+  override async handle(...[request, options]: Parameters<Handle>): ReturnType<Handle> {
     const { protocol, hostname, port } = request
     const proxy = proxyFor(new URL(`${protocol}//${hostname}${port ? `:${port}` : ""}`))
     if (!proxy) return super.handle(request, options)
