@@ -5,12 +5,14 @@ import { Notice } from "@trajmill/engine/services"
 import { Storages } from "@trajmill/io/open/storages"
 import { readAll, writeAll } from "@trajmill/io/storage/storage"
 import { convert } from "@trajmill/pipeline/convert"
+import { selfSigned } from "@trajmill/testkit/servers/certificate"
 import { s3Environment, s3Server } from "@trajmill/testkit/servers/external"
+import { startProxy } from "@trajmill/testkit/servers/proxy"
 import { startRelay } from "@trajmill/testkit/servers/relay"
 import * as Effect from "effect/Effect"
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { parse } from "yaml"
-import { CLI, editLines, hashesOf, ROOT, scratch, snapshot, start, succeed, trajmill } from "./helpers.ts"
+import { CLI, editLines, hashesOf, ROOT, scratch, snapshot, start, succeed, trajmill, writeFile } from "./helpers.ts"
 import { startHub } from "./hub-helpers.ts"
 import { freshPrefix, hashesOn, storageAt, uploaded, useS3 } from "./s3-helpers.ts"
 
@@ -235,9 +237,15 @@ describe.skipIf(!server)("S3", () => {
     expect(await hashesOn(out)).toEqual(whole)
   })
 
-  it("refuses a missing bucket, and a prefix that holds other files", async () => {
+  it("refuses a missing bucket, reached through a proxy and TLS, and a prefix that holds other files", async () => {
     const folder = await snapshot("vc-tooler", FEW)
-    const missing = await trajmill(["convert", folder, "--out", "s3://no-such-bucket/out"])
+    const pem = selfSigned()
+    const [proxy, secure] = [await startProxy(), await startRelay(server, pem)]
+    onTestFinished(() => Promise.all([proxy.close(), secure.close()]))
+    const NODE_EXTRA_CA_CERTS = writeFile(scratch("authority.pem"), pem)
+    const env = { ...s3Environment(secure.url), https_proxy: proxy.url, NODE_EXTRA_CA_CERTS }
+    const missing = await trajmill(["convert", folder, "--out", "s3://no-such-bucket/out"], { env })
+    expect(proxy.asked).toContain(new URL(secure.url).host)
     expect([missing.status, missing.stderr]).toEqual([
       3,
       expect.stringContaining("s3://no-such-bucket/out: the bucket does not exist"),

@@ -234,7 +234,7 @@ describe("the way there", () => {
     vi.stubEnv("HTTP_PROXY", form.replace("HOST", new URL(proxy.url).host))
     expect(await failureOf(SET)).toBe("no failure")
     expect(new Set(proxy.asked.splice(0)).size).toBe(2)
-    vi.stubEnv("NO_PROXY", "127.0.0.1")
+    vi.stubEnv("NO_PROXY", "127.0.0.1,localhost")
     expect([await failureOf(SET), proxy.asked]).toEqual(["no failure", []])
   })
 

@@ -70,6 +70,11 @@ export class HubServer {
     return this.hub.url
   }
 
+  /** The Python client takes any port of the Hub's host for the Hub. */
+  private get otherHost() {
+    return this.cdn.url.replace("127.0.0.1", "localhost")
+  }
+
   repository(name: string): Repository {
     const repository = this.repositories.get(name) ?? new Repository()
     this.repositories.set(name, repository)
@@ -142,7 +147,7 @@ export class HubServer {
     const place = `${name}/${commit.id}/${path.split("/").map(encodeURIComponent).join("/")}`
     const etag = { "x-linked-etag": `"${file.sha256 ?? file.oid}"` }
     if (!file.sha256) return end(307, { ...etag, location: `/api/resolve-cache/datasets/${place}` }, "Redirecting")
-    const location = `${this.cdn.url}/blobs/${place}?signature=${this.signature}${range ? `&range=${range}` : ""}`
+    const location = `${this.otherHost}/blobs/${place}?signature=${this.signature}${range ? `&range=${range}` : ""}`
     return end(302, { ...etag, location, "x-linked-size": file.content.length }, "Redirecting")
   }
 
@@ -164,7 +169,7 @@ export class HubServer {
     const refusal = this.refusalOf(name, "api", authorization)
     if (refusal) return refusal
     const addressOf = (oid: string, part: number) =>
-      `${this.cdn.url}/uploads/${oid}/${part}?signature=${this.signature}`
+      `${this.otherHost}/uploads/${oid}/${part}?signature=${this.signature}`
     if (action === "batch") return this.uploads.batch(body, addressOf, this.endpoint)
     if (!this.repository(name).at(branch)) return [404, { "x-error-code": "RevisionNotFound" }]
     return action === "commit" ? this.uploads.commit(this.repository(name), branch, body) : this.uploads.preupload(body)

@@ -24,8 +24,8 @@ export interface Relay extends Listening {
   fault(request: Relayed): RelayFault | undefined | Promise<RelayFault | undefined>
 }
 
-/** Stands before a real S3 server, to count requests and to fail them on cue. */
-export async function startRelay(server: string): Promise<Relay> {
+/** Stands before a real S3 server, to count requests and to fail them on cue. With `pem`, it speaks TLS. */
+export async function startRelay(server: string, pem?: string): Promise<Relay> {
   const listening = await listen(async (incoming, response) => {
     const { method = "", url = "", headers } = incoming
     const request = { method, url, range: headers.range, headers }
@@ -45,7 +45,7 @@ export async function startRelay(server: string): Promise<Relay> {
     })
     outgoing.on("error", () => response.destroy())
     incoming.on("error", () => outgoing.destroy()).pipe(outgoing)
-  })
+  }, pem)
   const relay: Relay = { ...listening, requests: [], fault: () => undefined }
   return relay
 }
