@@ -1,6 +1,9 @@
 # Converts datasets from the Hugging Face Hub into an S3 bucket every night, on a hosted runner that keeps nothing.
 # The run's cache lies in the bucket, so an unchanged commit fetches no data, and a run that is cut off goes on
-# the next time. Copy this to .github/workflows/, and see docs/s3.md for its variables and secrets.
+# the next time. Copy this to .github/workflows/, edit SOURCES, and set these in the repository:
+#   variables  TRAJMILL_REPOSITORY (OWNER/NAME of trajmill's source), TRAJMILL_REF (its tag or commit),
+#              DATASET_URL (s3://BUCKET/PREFIX), and if needed AWS_REGION and AWS_ENDPOINT_URL
+#   secrets    AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, and HF_TOKEN for a higher quota or a gated dataset
 name: Hub to S3
 
 on:
