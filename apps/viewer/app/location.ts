@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useSyncExternalStore } from "react"
+import { useMemo, useSyncExternalStore } from "react"
 import { type Condition, conditionsOf } from "../src/filter.ts"
 
 export type Pairs = ReadonlyArray<readonly [string, string | number | null | undefined]>
@@ -20,10 +20,13 @@ export function navigate(href: string, { replace = false } = {}) {
   if (!replace) scrollTo(0, 0)
 }
 
+export const isPlainClick = ({ ctrlKey, metaKey, shiftKey, altKey, defaultPrevented }: MouseEvent): boolean =>
+  !(ctrlKey || metaKey || shiftKey || altKey || defaultPrevented)
+
 /** Makes plain links, those in plots too, load nothing anew. */
 export function followLink(event: MouseEvent) {
   const link = (event.target as Element).closest("a[href^='/']:not([target])")
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return
+  if (!link || !isPlainClick(event)) return
   event.preventDefault()
   navigate(link.getAttribute("href") as string)
 }
@@ -33,25 +36,12 @@ function subscribe(notify: () => void) {
   return () => removeEventListener("popstate", notify)
 }
 
-export function useLocation() {
-  const href = useSyncExternalStore(subscribe, () => location.href)
-  return useMemo(() => {
-    const { pathname: path, searchParams: query } = new URL(href)
-    return { path, query, filter: conditionsOf(query) }
-  }, [href])
+export function locationOf(href: string) {
+  const { pathname: path, searchParams: query } = new URL(href)
+  return { path, query, filter: conditionsOf(query) }
 }
 
-/** Keys for the whole page. They give way to text fields, players, dialogs and the browser's own. */
-export function useKeys(actions: Readonly<Record<string, (() => unknown) | undefined>>) {
-  useEffect(() => {
-    const listen = (event: KeyboardEvent) => {
-      const action = actions[event.key]
-      const taken = (event.target as Element).closest("input[type=search], select, video, dialog")
-      if (!action || taken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return
-      event.preventDefault()
-      action()
-    }
-    addEventListener("keydown", listen)
-    return () => removeEventListener("keydown", listen)
-  })
+export function useLocation() {
+  const href = useSyncExternalStore(subscribe, () => location.href)
+  return useMemo(() => locationOf(href), [href])
 }

@@ -1,5 +1,6 @@
 import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query"
-import type { Api } from "../src/api.ts"
+import { type Api, PROCESS_HEADER } from "../src/api.ts"
+import { Refusal } from "../src/refusal.ts"
 import { hrefOf, type Pairs } from "./location.ts"
 
 // The server is on this machine, so it is there even when the browser says that it is offline.
@@ -7,35 +8,72 @@ export const client = new QueryClient({
   defaultOptions: { queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" } },
 })
 
-export function request<K extends keyof Api>(name: K, pairs: Pairs = []) {
-  const url = hrefOf(`/api/${name}`, pairs)
+let knownProcess: string | null = null
+
+export async function ask(url: string, options: RequestInit) {
+  const response = await fetch(url, options).catch(() => {
+    throw new Error("The server does not answer. Is trajmill view still running?")
+  })
+  const process = response.headers.get(PROCESS_HEADER)
+  knownProcess ??= process
+  if (process !== null && process !== knownProcess) {
+    // Nothing that this page holds need be true of the new server, not even its script.
+    location.reload()
+    await new Promise(() => {})
+  }
+  if (!response.ok) throw new Refusal(response.status, await response.text())
+  return response.json()
+}
+
+const STATUS = {
+  queryKey: ["status"],
+  queryFn: ({ signal }: { signal: AbortSignal }): Promise<Api["status"]> => ask("/api/status", { signal }),
+}
+
+export const currentStatus = () => client.getQueryData<Api["status"]>(STATUS.queryKey)
+export const renewStatus = () => client.refetchQueries({ queryKey: STATUS.queryKey })
+export const useStatus = () => useQuery({ ...STATUS, retryOnMount: false })
+
+const POLL_MS = 300
+const IDLE_POLL_MS = 2000
+
+/** Keeps the status true of the server, and with it all other answers. */
+export const useWatchedStatus = () =>
+  useQuery({
+    ...STATUS,
+    refetchOnWindowFocus: "always",
+    refetchInterval: ({ state }) => (state.data?.work && !state.error ? POLL_MS : IDLE_POLL_MS),
+  })
+
+type Route = Exclude<keyof Api, "status">
+
+/** Those that take a filter, which marks can change. */
+const FILTERED: ReadonlyArray<Route> = ["stats", "rows", "place", "findings"]
+
+/** An answer is filed under the state that it was asked in, so a late one cannot pass for that of a newer state. */
+export function request<K extends Route>(name: K, pairs: Pairs = []) {
+  const [url, status] = [hrefOf(`/api/${name}`, pairs), currentStatus()]
   return {
-    queryKey: [name, url],
-    async queryFn({ signal }: { signal: AbortSignal }): Promise<Api[K]> {
-      const response = await fetch(url, { signal }).catch(() => {
-        throw new Error("The server does not answer. Is trajmill view still running?")
-      })
-      if (!response.ok) throw new Error(await response.text())
-      return response.json()
-    },
+    queryKey: [name, url, status?.revision, FILTERED.includes(name) && status?.marks?.revision],
+    queryFn: ({ signal }: { signal: AbortSignal }): Promise<Api[K]> => ask(url, { signal }),
   }
 }
 
-const POLL_MS = 300
+const isSearching = (answer: object) => "searched" in answer && answer.searched !== null
 
-/** Reading the sources and searching them go on in the background. */
-const unfinished = (answer: object) =>
-  ("work" in answer ? answer.work : "searched" in answer ? answer.searched : null) !== null
-
-/** Keeps the last answer on show while the next loads, and asks again until the answer is final. */
-export const useApi = <K extends keyof Api>(name: K, pairs?: Pairs) =>
-  useQuery({
+/** Keeps the last answer on show while the next loads, and asks again until a search has ended. */
+export function useApi<K extends Route>(name: K, pairs?: Pairs) {
+  useStatus()
+  return useQuery({
     ...request(name, pairs),
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => (state.data && !state.error && unfinished(state.data) ? POLL_MS : false),
+    refetchInterval: ({ state }) => (state.data && !state.error && isSearching(state.data) ? POLL_MS : false),
   })
+}
 
-export const useStatus = () => useApi("status")
+/** What made one request fail has mostly done so to others too. */
+export const retryFailed = () =>
+  client.refetchQueries({ type: "active", predicate: ({ state }) => state.error !== null })
 
 export const mediaUrl = (id: string, slot: number, as?: "thumbnail" | "picture") =>
   hrefOf("/media", [

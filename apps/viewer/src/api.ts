@@ -1,5 +1,6 @@
 import type { Finding, Problem } from "@trajmill/model/finding"
 import type { Convention, Shape } from "@trajmill/model/geometry/convention"
+import type { Mark } from "@trajmill/model/marks"
 import type { MediaFacts, MediaReference, Trajectory } from "@trajmill/model/trajectory"
 import type { Label } from "./filter.ts"
 import type { Share, Stats } from "./stats.ts"
@@ -7,9 +8,18 @@ import type { Share, Stats } from "./stats.ts"
 // What the server tells the app. It is private to the two, which ship together.
 
 export const PAGE_SIZE = 50
+export const LONGEST_NOTE = 2000
+
+/** Each response names its process in this header, since another dataset may come to be served at the same address. */
+export const PROCESS_HEADER = "trajmill-process"
+export const MARK_PATH = "/api/mark"
 
 export interface Status {
   readonly title: string
+  /** Rises when the rows change, as they do once their media has been read. */
+  readonly revision: number
+  /** Null without `--marks`. */
+  readonly marks: { readonly file: string; readonly revision: number; readonly problem: string | null } | null
   /** What is going on in the background, if anything. */
   readonly work: { readonly label: string; readonly share: number | null } | null
   /** Null until there are rows to show. */
@@ -17,6 +27,14 @@ export interface Status {
   /** Whether all media has been hashed, so that equal content is known. */
   readonly mediaRead: boolean
   readonly targets: ReadonlyArray<string>
+}
+
+export interface MarkRequest {
+  /** The file that it is meant for. */
+  readonly file: string
+  readonly mark: Mark
+  /** The row's mark as the reviewer saw it. */
+  readonly seen: Mark | null
 }
 
 export interface ListedRow extends Pick<Trajectory, "id" | "source" | "domain" | "modality" | "kind"> {
@@ -37,21 +55,25 @@ interface Filtered {
   readonly searched: number | null
 }
 
+export interface MarkedRow extends ListedRow {
+  readonly mark: Mark | null
+}
+
 export interface RowList extends Filtered {
   readonly total: number
   readonly page: number
-  readonly rows: ReadonlyArray<ListedRow>
+  readonly rows: ReadonlyArray<MarkedRow>
   /** For each label, the rows that each value would give with the rest of the filter. */
   readonly facets: Readonly<Record<Label, ReadonlyArray<Share>>>
 }
 
 /** Shapes on an image, with x before y. A number as `scale` is the coordinate of the right and the bottom edge. */
-export interface Marks {
+export interface Drawing {
   readonly scale: number | Convention
   readonly shapes: ReadonlyArray<Shape>
 }
 
-export type Marking = (Marks & { readonly media: number }) | { readonly unknown: "image" | "scale" }
+export type Marking = (Drawing & { readonly media: number }) | { readonly unknown: "image" | "scale" }
 
 export interface ShownRow extends Pick<Trajectory, "messages" | "tools" | "targets" | "licence" | "dialect" | "extra"> {
   readonly summary: ListedRow
@@ -63,6 +85,8 @@ export interface ShownRow extends Pick<Trajectory, "messages" | "tools" | "targe
 
 /** Where a row stands in a filtered list. `position` is from 1, and null if the filter leaves the row out. */
 export interface Place extends Filtered {
+  readonly id: string
+  readonly mark: Mark | null
   readonly position: number | null
   readonly total: number
   readonly previous: string | null

@@ -1,7 +1,7 @@
 // A filter is a URL's query, so that each one has an address. The app and the server share these names.
 
 /** A row has some of a label's values. Several values of one label mean any of them. */
-export const LABELS = ["source", "domain", "modality", "kind", "split", "tool", "finding"] as const
+export const LABELS = ["mark", "source", "domain", "modality", "kind", "split", "tool", "finding"] as const
 export type Label = (typeof LABELS)[number]
 
 /** Written as `3`, `3-8` or `3-`, with both ends included. */

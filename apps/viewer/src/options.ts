@@ -1,6 +1,6 @@
 import { INGEST_OPTIONS, Sources, TRANSFORM_OPTIONS, WRITING_OPTIONS } from "@trajmill/pipeline/options/options"
 import { LENGTH_OPTIONS } from "@trajmill/pipeline/options/selection"
-import { fieldsOf, type OptionTable, written } from "@trajmill/pipeline/values/values"
+import { fieldsOf, type OptionTable, Path, written } from "@trajmill/pipeline/values/values"
 import * as Schema from "effect/Schema"
 
 export const DEFAULT_PORT = 4780
@@ -36,6 +36,12 @@ export const VIEW_OPTIONS = {
     form: "value",
     value: "N",
     help: `0 takes any free port (default: ${DEFAULT_PORT}, or any if that is taken)`,
+  },
+  marks: {
+    schema: Path,
+    form: "value",
+    value: "FILE",
+    help: "mark rows as good or bad in this file, which --exclude-ids and --only-ids read",
   },
   readMedia: {
     schema: Schema.Boolean,

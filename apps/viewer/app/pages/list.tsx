@@ -1,8 +1,10 @@
 import { useEffect, useRef } from "react"
-import { navigate, rowHref, useKeys, useLocation } from "../location.ts"
-import { Facets, FilterChips, SearchBox } from "../parts/filters.tsx"
+import { useKeys } from "../keys.ts"
+import { navigate, rowHref, useLocation } from "../location.ts"
+import { Facets, FilterChips } from "../parts/filters.tsx"
 import { Stepper, usePages } from "../parts/pager.tsx"
 import { RowLink } from "../parts/row-link.tsx"
+import { SearchBox } from "../parts/search-box.tsx"
 import { Answer, Empty, Loading } from "../parts/states.tsx"
 import { useApi } from "../requests.ts"
 
@@ -25,7 +27,8 @@ export function ListPage() {
     if (!wanted || !list.data || list.isPlaceholderData) return
     const id = typeof wanted === "object" ? wanted.id : undefined
     const link = id ? links().find((one) => one.dataset.id === id) : links().at(wanted === "first" ? 0 : -1)
-    link?.focus()
+    // A search that was begun meanwhile keeps the focus.
+    if (!document.activeElement?.matches("input")) link?.focus()
     wanted = undefined
   })
 

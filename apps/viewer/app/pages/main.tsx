@@ -5,7 +5,8 @@ import * as format from "../../src/format.ts"
 import { followLink, useLocation } from "../location.ts"
 import { Header } from "../parts/header.tsx"
 import { Empty, Failure, Loading } from "../parts/states.tsx"
-import { client, useStatus } from "../requests.ts"
+import { client, useWatchedStatus } from "../requests.ts"
+import { UnsavedMarks } from "../review/unsaved.tsx"
 import { FindingsPage } from "./findings.tsx"
 import { ListPage } from "./list.tsx"
 import { OverviewPage } from "./overview.tsx"
@@ -22,25 +23,20 @@ const NoPage = () => <Empty title="There is no such page" />
 
 function App() {
   const { path, query } = useLocation()
-  const { data: status, error, refetch } = useStatus()
+  const { data: status, error } = useWatchedStatus()
   const Page = PAGES.get(path) ?? NoPage
   const title = [query.get("id"), status?.title, "trajmill"].filter(Boolean).join(" · ")
   useEffect(() => {
     document.title = title
   }, [title])
 
-  // Reading the media changes figures, and can reject rows.
-  const mediaRead = status?.mediaRead
-  useEffect(() => {
-    if (mediaRead) client.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "status" })
-  }, [mediaRead])
-
   const share = status?.work?.share
   return (
     <>
       <Header status={status} />
       <main className="page">
-        {error && <Failure message={error.message} retry={refetch} />}
+        {status?.marks && <UnsavedMarks marks={status.marks} />}
+        {error && <Failure message={error.message} />}
         {status?.counts && <Page />}
         {!status?.counts && !error && (
           <Loading label={status?.work?.label}>

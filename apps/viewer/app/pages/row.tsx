@@ -1,14 +1,16 @@
 import { counted } from "@trajmill/model/finding"
 import { ArrowLeft } from "lucide-react"
 import { useEffect, useState } from "react"
-import { PAGE_SIZE, type ShownRow } from "../../src/api.ts"
+import type { ShownRow } from "../../src/api.ts"
 import * as format from "../../src/format.ts"
-
-import { hrefOf, navigate, rowHref, useKeys, useLocation } from "../location.ts"
+import { useKeys } from "../keys.ts"
+import { rowHref, useLocation } from "../location.ts"
 import { Stepper } from "../parts/pager.tsx"
 import { Labels, mediaOf, useTokensName } from "../parts/row-link.tsx"
-import { Answer, Notice } from "../parts/states.tsx"
-import { client, request, useApi } from "../requests.ts"
+import { Answer, Failure, Notice } from "../parts/states.tsx"
+import { client, request, useApi, useStatus } from "../requests.ts"
+import { ReviewBar } from "../review/review-bar.tsx"
+import { leaveRow, listHref, step } from "../review/walk.ts"
 import { Conversation } from "../row/conversation.tsx"
 import { Inspector } from "../row/inspector.tsx"
 import { JudgePanel } from "../row/judge.tsx"
@@ -74,14 +76,13 @@ function Row({ row }: { row: ShownRow }) {
 export function RowPage() {
   const { query, filter } = useLocation()
   const id = query.get("id") ?? ""
+  const marks = useStatus().data?.marks
   const row = useApi("row", [["id", id]])
   const placed = useApi("place", [["id", id], ...filter])
   const { position, total = 0, previous, next } = placed.data ?? {}
 
-  const page = Math.ceil((position ?? 1) / PAGE_SIZE)
-  const list = hrefOf("/rows", [...filter, ["page", page > 1 ? page : null]])
   const rest = [...query].filter(([key]) => key !== "id")
-  useKeys({ Escape: () => navigate(list) })
+  useKeys({ Escape: leaveRow })
   useEffect(() => focusOnReturn({ id }), [id])
   const loaded = row.isSuccess && !row.isPlaceholderData
   useEffect(() => {
@@ -91,7 +92,7 @@ export function RowPage() {
   return (
     <div className="stack">
       <div className="toolbar">
-        <a className="button" href={list} title="Back to the list">
+        <a className="button" href={listHref(filter, placed.data)} title="Back to the list">
           <ArrowLeft />
         </a>
         <div className="chips grow">
@@ -105,8 +106,11 @@ export function RowPage() {
           }
           previous={previous ? rowHref(previous, rest) : undefined}
           next={next ? rowHref(next, rest) : undefined}
+          step={step}
         />
       </div>
+      {marks && <ReviewBar id={id} mark={placed.data?.id === id ? placed.data.mark : null} />}
+      {placed.error && !row.error && <Failure message={placed.error.message} />}
       <Answer of={row}>{(answer) => <Row key={answer.summary.id} row={answer} />}</Answer>
     </div>
   )

@@ -1,10 +1,10 @@
-import { Search, X } from "lucide-react"
-import { useEffect, useRef, useState } from "react"
+import { X } from "lucide-react"
+import { useState } from "react"
 import type { RowList } from "../../src/api.ts"
 import { type Condition, LABELS, type Label, parseRange, parseSlot, RANGES } from "../../src/filter.ts"
 import * as format from "../../src/format.ts"
 import type { Share } from "../../src/stats.ts"
-import { hrefOf, navigate, useKeys, useLocation, without } from "../location.ts"
+import { hrefOf, navigate, useLocation, without } from "../location.ts"
 import { Spinner } from "./states.tsx"
 
 const NAMES: Partial<Record<Condition[0], string>> = {
@@ -46,43 +46,6 @@ export function FilterChips({ searched = null }: { searched?: number | null }) {
         </span>
       )}
     </nav>
-  )
-}
-
-const TYPING_PAUSE_MS = 200
-
-export function SearchBox({ onLeave }: { onLeave: () => void }) {
-  const { query, filter } = useLocation()
-  const field = useRef<HTMLInputElement>(null)
-  const [typed, type] = useState<string>()
-  useKeys({ "/": () => field.current?.select() })
-  useEffect(() => {
-    if (typed === undefined) return
-    const timer = setTimeout(() => {
-      navigate(hrefOf("/rows", [...without(filter, "q"), ["q", typed || null]]), { replace: query.has("q") })
-      type(undefined)
-    }, TYPING_PAUSE_MS)
-    return () => clearTimeout(timer)
-  }, [typed, filter, query])
-  return (
-    <label className="search">
-      <Search />
-      <input
-        ref={field}
-        type="search"
-        aria-label="Search"
-        placeholder="Search ids, questions, reasoning, calls and answers"
-        maxLength={500}
-        value={typed ?? query.get("q") ?? ""}
-        onChange={(event) => type(event.target.value)}
-        onKeyDown={(event) => {
-          if (event.key !== "ArrowDown" && event.key !== "Enter") return
-          event.preventDefault()
-          onLeave()
-        }}
-      />
-      <kbd>/</kbd>
-    </label>
   )
 }
 

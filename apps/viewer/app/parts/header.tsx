@@ -2,8 +2,11 @@ import { Keyboard, Moon, Sun } from "lucide-react"
 import { Fragment, useLayoutEffect, useState, useSyncExternalStore } from "react"
 import type { Status } from "../../src/api.ts"
 import * as format from "../../src/format.ts"
-import { hrefOf, useKeys, useLocation } from "../location.ts"
+import { kept } from "../kept.ts"
+import { useKeys } from "../keys.ts"
+import { hrefOf, useLocation } from "../location.ts"
 import { Dialog } from "./dialog.tsx"
+import { goToSearch } from "./search-box.tsx"
 import { Spinner } from "./states.tsx"
 
 const SHORTCUTS = [
@@ -12,6 +15,9 @@ const SHORTCUTS = [
   [["Enter"], "Open the row"],
   [["←", "→"], "Previous or next row, page or frame"],
   [["Esc"], "Back to the list"],
+  [["g", "b"], "With --marks: mark the row good or bad, and move on"],
+  [["n"], "Write the mark's note"],
+  [["u"], "Take the mark back"],
   [["r"], "Fold or unfold all reasoning"],
   [["?"], "Show these keys"],
 ] as const
@@ -25,12 +31,12 @@ function followSystem(notify: () => void) {
 
 function ThemeButton() {
   const systemDark = useSyncExternalStore(followSystem, () => SYSTEM_DARK.matches)
-  const [chosen, choose] = useState(() => localStorage.getItem("theme"))
+  const [chosen, choose] = useState(() => kept.get("theme"))
   const dark = chosen ? chosen === "dark" : systemDark
   useLayoutEffect(() => {
     if (!chosen) return
     document.documentElement.dataset.theme = chosen
-    localStorage.setItem("theme", chosen)
+    kept.set("theme", chosen)
   }, [chosen])
   const other = dark ? "light" : "dark"
   const label = `Use the ${other} theme`
@@ -44,7 +50,7 @@ function ThemeButton() {
 export function Header({ status }: { status: Status | undefined }) {
   const { path, filter } = useLocation()
   const [helping, help] = useState(false)
-  useKeys({ "?": () => help(true) })
+  useKeys({ "?": () => help(true), "/": goToSearch })
   const { counts, work, title } = status ?? {}
   const current = (...paths: string[]) => (paths.includes(path) ? "page" : undefined)
   return (

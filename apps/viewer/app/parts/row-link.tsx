@@ -1,7 +1,7 @@
 import { counted } from "@trajmill/model/finding"
 import { ImageOff, Play, Type } from "lucide-react"
 import { useState } from "react"
-import type { ListedRow } from "../../src/api.ts"
+import type { ListedRow, MarkedRow } from "../../src/api.ts"
 import * as format from "../../src/format.ts"
 import { mediaUrl, useStatus } from "../requests.ts"
 import { Found } from "./text.tsx"
@@ -35,7 +35,7 @@ export function Labels({ row }: { row: ListedRow }) {
 
 const SHOWN_CALLS = 6
 
-export function RowLink({ row, href }: { row: ListedRow; href: string }) {
+export function RowLink({ row, href }: { row: MarkedRow; href: string }) {
   const tokens = useTokensName()
   const Blank = row.modality === "video" ? Play : Type
   return (
@@ -49,6 +49,12 @@ export function RowLink({ row, href }: { row: ListedRow; href: string }) {
           <code className="id">
             <Found text={row.id} />
           </code>
+          {row.mark && (
+            <span className="chip" data-tone={row.mark.mark === "good" ? "good" : "error"}>
+              {row.mark.mark}
+              {row.mark.note && <Found text={`: ${row.mark.note}`} />}
+            </span>
+          )}
           <Labels row={row} />
           {row.warnings.map((code) => (
             <span key={code} className="chip" data-tone="warning">

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query"
 import { CircleAlert, LoaderCircle, type LucideIcon, SearchX } from "lucide-react"
 import type { ReactNode } from "react"
+import { retryFailed } from "../requests.ts"
 
 export const Spinner = () => <LoaderCircle className="spinner" />
 
@@ -23,21 +24,19 @@ export const Empty = (props: { title: string; icon?: LucideIcon; children?: Reac
   )
 }
 
-export const Failure = ({ message, retry }: { message: string; retry?: () => unknown }) => (
+export const Failure = ({ message }: { message: string }) => (
   <div className="state" data-tone="error" role="alert">
     <CircleAlert />
     <p>{message}</p>
-    {retry && (
-      <button type="button" className="button" onClick={() => retry()}>
-        Try again
-      </button>
-    )}
+    <button type="button" className="button" onClick={retryFailed}>
+      Try again
+    </button>
   </div>
 )
 
 /** An answer from the server, or what stands in for it. */
 export function Answer<A>({ of, children }: { of: UseQueryResult<A>; children: (answer: A) => ReactNode }) {
-  if (of.error) return <Failure message={of.error.message} retry={of.refetch} />
+  if (of.error) return <Failure message={of.error.message} />
   if (of.data === undefined) return <Loading />
   return <div aria-busy={of.isPlaceholderData}>{children(of.data)}</div>
 }

@@ -1,19 +1,19 @@
 import { extentOf, type Shape } from "@trajmill/model/geometry/convention"
 import { ImageOff } from "lucide-react"
 import { createContext, use, useState } from "react"
-import type { Marks, ShownRow } from "../../src/api.ts"
+import type { Drawing, ShownRow } from "../../src/api.ts"
 import { mediaUrl, useApi } from "../requests.ts"
 
 export interface Inspected {
   readonly slot: number
-  readonly marks?: Marks
+  readonly marks?: Drawing
 }
 
 export const RowContext = createContext({} as { row: ShownRow; inspect: (item: Inspected) => void })
 
 type Size = readonly [width: number, height: number]
 
-function edgesOf(scale: Marks["scale"], [width, height]: Size): Size {
+function edgesOf(scale: Drawing["scale"], [width, height]: Size): Size {
   if (typeof scale === "number") return [scale, scale]
   const extent = extentOf(scale, { width, height })
   return [extent.width, extent.height]

@@ -21,6 +21,7 @@ import type { ViewOptions } from "../options.ts"
 import { Search } from "../rows/search.ts"
 import { answersOf } from "../server/answers.ts"
 import { type Shown, serve } from "../server/server.ts"
+import { openMarks } from "./marks.ts"
 
 export interface Surroundings {
   readonly runtime: Runtime
@@ -61,13 +62,18 @@ export const view = (options: ViewOptions, { runtime, assets, announce }: Surrou
   Effect.gen(function* () {
     const storages = yield* StorageAccess
     const plans = yield* attempt(() => planSources(storages, options))
+    const marks = yield* attempt(() =>
+      options.marks ? openMarks(storages, options.marks, options.sources) : undefined,
+    )
     const records = yield* closing(() => new RecordFiles(storages))
     const media = yield* closing(() => new MediaReader(storages))
     const scratch = yield* temporaryCache
     const text = yield* closing(() => open(fileURLToPath(`${scratch.storage.uri}/text`), "w+"))
 
     const shown: Shown = {
+      marks,
       status: {
+        revision: 0,
         title: plans.map((plan) => plan.name).join(", "),
         work: { label: "Reading rows", share: null },
         counts: null,
@@ -81,8 +87,14 @@ export const view = (options: ViewOptions, { runtime, assets, announce }: Surrou
     const show = (dataset: Dataset<ReadablePart>, search: Search, finished: boolean) => {
       const { rows, rejected, mediaRead } = dataset
       const work = finished ? null : { label: "Reading media", share: null }
-      shown.answers = answersOf(dataset, search, records)
-      shown.status = { ...shown.status, counts: { rows: rows.length, rejected }, mediaRead, work }
+      shown.answers = answersOf(dataset, search, records, marks)
+      shown.status = {
+        ...shown.status,
+        revision: shown.status.revision + 1,
+        counts: { rows: rows.length, rejected },
+        mediaRead,
+        work,
+      }
     }
     const searchOf = (dataset: Dataset<ReadablePart>) => closing(() => new Search(dataset, text))
 

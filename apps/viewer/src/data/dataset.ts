@@ -81,9 +81,14 @@ export class Dataset<P extends Part = Part> {
     return this.warnings.get(row.id) ?? []
   }
 
-  find(id: string): { readonly row: RowSummary; readonly part: P; readonly place: number } | undefined {
+  /** A row's place among all rows. */
+  numberOf(id: string): number | undefined {
     this.numbers ??= new Map(this.rows.map((row, number) => [row.id, number]))
-    let place = this.numbers.get(id)
+    return this.numbers.get(id)
+  }
+
+  find(id: string): { readonly row: RowSummary; readonly part: P; readonly place: number } | undefined {
+    let place = this.numberOf(id)
     if (place === undefined) return undefined
     const row = this.rows[place] as RowSummary
     for (const part of this.parts) {

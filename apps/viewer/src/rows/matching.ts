@@ -2,6 +2,7 @@ import { quote } from "@trajmill/model/finding"
 import type { RowSummary } from "@trajmill/store/summary"
 import type { RowList } from "../api.ts"
 import type { Dataset } from "../data/dataset.ts"
+import type { MarkFile } from "../data/mark-file.ts"
 import { LABELS, type Label, parseRange, parseSlot, printSequence, RANGES, type RangeKey } from "../filter.ts"
 import { Refusal } from "../refusal.ts"
 import { Shares } from "../stats/measure.ts"
@@ -10,7 +11,11 @@ type Test = (row: RowSummary) => boolean
 
 const MOST_FACET_VALUES = 200
 
-const labelReaders = (dataset: Dataset): Record<Label, (row: RowSummary) => ReadonlyArray<string>> => ({
+const labelReaders = (
+  dataset: Dataset,
+  marks?: MarkFile,
+): Record<Label, (row: RowSummary) => ReadonlyArray<string>> => ({
+  mark: (row) => (marks ? [marks.of(row.id)?.mark ?? "unmarked"] : []),
   source: (row) => [row.source],
   domain: (row) => [row.domain],
   modality: (row) => [row.modality],
@@ -43,7 +48,7 @@ function sharedTest(dataset: Dataset, sources: ReadonlyArray<string>): Test {
 }
 
 /** The rows that pass a filter. `found` is the outcome of its search, if it has one. */
-export function matching(dataset: Dataset, query: URLSearchParams, found?: Test) {
+export function matching(dataset: Dataset, query: URLSearchParams, marks?: MarkFile, found?: Test) {
   const tests = [
     ...RANGES.flatMap((key) => query.getAll(key).map((text) => rangeTest(dataset, key, text))),
     ...query.getAll("sequence").map((text) => (row: RowSummary) => printSequence(row.calls) === text),
@@ -51,7 +56,7 @@ export function matching(dataset: Dataset, query: URLSearchParams, found?: Test)
     ...(query.has("shared") ? [sharedTest(dataset, query.getAll("shared"))] : []),
     ...(found ? [found] : []),
   ]
-  const readers = labelReaders(dataset)
+  const readers = labelReaders(dataset, marks)
   const labels = LABELS.map((name) => ({ name, valuesOf: readers[name], wanted: query.getAll(name) }))
   const chosen = labels.filter(({ wanted }) => wanted.length > 0)
   const failures = (row: RowSummary) =>

@@ -6,11 +6,12 @@ import type { RowSummary } from "@trajmill/store/summary"
 import { LRUCache } from "lru-cache"
 import { type Api, type ListedRow, PAGE_SIZE } from "../api.ts"
 import type { Dataset, ReadablePart } from "../data/dataset.ts"
+import type { MarkFile } from "../data/mark-file.ts"
 import type { RecordFiles } from "../data/readers.ts"
 import { conditionsOf } from "../filter.ts"
 import { Refusal } from "../refusal.ts"
 import { exported } from "../rows/exported.ts"
-import { markingsOf } from "../rows/marks.ts"
+import { markingsOf } from "../rows/markings.ts"
 import { matching } from "../rows/matching.ts"
 import type { Search } from "../rows/search.ts"
 import { sourceRowOf } from "../rows/source-row.ts"
@@ -29,7 +30,7 @@ function pageOf<A>(all: ReadonlyArray<A>, query: URLSearchParams) {
 type Routes = { readonly [K in Exclude<keyof Api, "status">]: (query: URLSearchParams) => Promise<Api[K]> }
 
 /** Answers the app's questions about one state of a dataset. */
-export function answersOf(dataset: Dataset<ReadablePart>, search: Search, records: RecordFiles) {
+export function answersOf(dataset: Dataset<ReadablePart>, search: Search, records: RecordFiles, marks?: MarkFile) {
   // A player asks for one video in many ranges.
   const held = new LRUCache<string, Buffer>({ maxSize: HELD_MEDIA_BYTES, sizeCalculation: (bytes) => bytes.length + 1 })
   // Turning pages and stepping from row to row ask for one filter again and again.
@@ -61,8 +62,8 @@ export function answersOf(dataset: Dataset<ReadablePart>, search: Search, record
       throw new Refusal(400, `A search can have at most ${LONGEST_SEARCH} characters.`)
     }
     const found = wanted ? await search.find(wanted) : undefined
-    const key = JSON.stringify([conditionsOf(query), found?.count])
-    const matched = matches.get(key) ?? matching(dataset, query, found?.has)
+    const key = JSON.stringify([conditionsOf(query), found?.count, marks?.revision])
+    const matched = matches.get(key) ?? matching(dataset, query, marks, found?.has)
     matches.set(key, matched)
     return { found, searched: found?.searched ?? null, ...matched }
   }
@@ -84,15 +85,22 @@ export function answersOf(dataset: Dataset<ReadablePart>, search: Search, record
     async rows(query) {
       const { rows, facets, found, searched } = await select(query)
       const { shown, ...paging } = pageOf(rows, query)
-      const previewed = await Promise.all(shown.map(async (row) => listed(row, await found?.previewOf(row))))
+      const previewed = await Promise.all(
+        shown.map(async (row) => ({ ...listed(row, await found?.previewOf(row)), mark: marks?.of(row.id) ?? null })),
+      )
       return { ...paging, rows: previewed, facets: facets(), searched }
     },
     async place(query) {
       const { rows, searched } = await select(query)
-      const id = query.get("id")
-      const at = rows.findIndex((row) => row.id === id)
-      const [previous = null, next = null] = at === -1 ? [] : [rows[at - 1]?.id, rows[at + 1]?.id]
-      return { position: at === -1 ? null : at + 1, total: rows.length, previous, next, searched }
+      const id = query.get("id") ?? ""
+      const own = dataset.numberOf(id)
+      // A row that the filter leaves out, as a mark may have made it do, still lies between two that pass.
+      const at = rows.findLastIndex((row) => (dataset.numberOf(row.id) as number) < (own ?? 0)) + 1
+      const isListed = rows[at]?.id === id
+      const [previous = null, next = null] =
+        own === undefined ? [] : [rows[at - 1]?.id, rows[at + Number(isListed)]?.id]
+      const mark = marks?.of(id) ?? null
+      return { id, mark, position: isListed ? at + 1 : null, total: rows.length, previous, next, searched }
     },
     async row(query) {
       const { row, part, place } = rowNamed(query)
@@ -134,7 +142,7 @@ export function answersOf(dataset: Dataset<ReadablePart>, search: Search, record
       )
     },
   }
-  return { media, routes: new Map(Object.entries(routes)) }
+  return { media, isRow: (id: string) => dataset.numberOf(id) !== undefined, routes: new Map(Object.entries(routes)) }
 }
 
 export type Answers = ReturnType<typeof answersOf>

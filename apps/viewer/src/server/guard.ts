@@ -1,5 +1,6 @@
 import type { HttpServerRequest } from "@effect/platform/HttpServerRequest"
 import * as Response from "@effect/platform/HttpServerResponse"
+import { MARK_PATH } from "../api.ts"
 
 const POLICY = [
   "default-src 'none'",
@@ -24,8 +25,20 @@ export const SAFE_HEADERS = {
 // Any port, since an SSH tunnel may change it. Another name means that some site has pointed its own at this machine.
 const LOCAL_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i
 
+const MOST_BODY_BYTES = 1 << 20
+
+/** A browser names the origin of every write, and asks first before it lets another one send JSON. */
+function unlessOwnWrite(headers: HttpServerRequest["headers"]) {
+  const isOwn =
+    headers.origin === `http://${headers.host}` && (headers["sec-fetch-site"] ?? "same-origin") === "same-origin"
+  if (!isOwn) return Response.text("The viewer takes marks only from its own pages.", { status: 403 })
+  if (headers["content-type"] !== "application/json") return Response.text("A mark is JSON.", { status: 415 })
+  if (Number(headers["content-length"]) <= MOST_BODY_BYTES) return undefined
+  return Response.text("A mark states its length, which is at most a megabyte.", { status: 413 })
+}
+
 /** The answer to a request that must not reach the data. */
-export function turnedAway({ method, headers }: HttpServerRequest) {
+export function turnedAway({ method, url, headers }: HttpServerRequest) {
   if (!LOCAL_HOST.test(headers.host ?? "")) {
     return Response.text("The viewer answers only to localhost. From another machine, use an SSH tunnel.", {
       status: 403,
@@ -36,5 +49,6 @@ export function turnedAway({ method, headers }: HttpServerRequest) {
     return Response.text("The viewer answers only its own pages.", { status: 403 })
   }
   if (method === "GET" || method === "HEAD") return undefined
-  return Response.text("The viewer is read-only.", { status: 405, headers: { allow: "GET, HEAD" } })
+  if (method === "POST" && url === MARK_PATH) return unlessOwnWrite(headers)
+  return Response.text("The viewer writes nothing but marks.", { status: 405, headers: { allow: "GET, HEAD" } })
 }

@@ -8,16 +8,19 @@ import { usageError } from "@trajmill/engine/errors"
 import { Damage, FileError, reasonOf } from "@trajmill/io/errors"
 import { BadRow } from "@trajmill/model/finding"
 import * as Effect from "effect/Effect"
-import type { Status } from "../api.ts"
+import { PROCESS_HEADER, type Status } from "../api.ts"
+import type { MarkFile } from "../data/mark-file.ts"
 import { DEFAULT_PORT } from "../options.ts"
 import { Refusal } from "../refusal.ts"
 import type { Answers } from "./answers.ts"
 import { SAFE_HEADERS, turnedAway } from "./guard.ts"
+import { saveMark } from "./marking.ts"
 import { ranged, rendition } from "./media.ts"
 
 /** What the server shows. It changes while the sources are read. */
 export interface Shown {
-  status: Status
+  status: Omit<Status, "marks">
+  readonly marks?: MarkFile
   answers?: Answers
 }
 
@@ -40,18 +43,26 @@ function refusalOf(cause: unknown) {
   return new Refusal(500, `This is a bug in trajmill, and its terminal has the details: ${reasonOf(cause)}`)
 }
 
-function responder(shown: Shown, assets: URL) {
-  // Another dataset may come to be served at this address, with the same ids.
-  const etag = `"${randomUUID()}"`
+async function statusOf({ status, marks }: Shown): Promise<Status> {
+  await marks?.refresh()
+  return { ...status, marks: marks ? { file: marks.path, revision: marks.revision, problem: marks.problem } : null }
+}
 
-  return async ({ url, headers }: HttpServerRequest) => {
+function responder(shown: Shown, assets: URL, etag: string) {
+  return async (request: HttpServerRequest) => {
+    const { method, url, headers } = request
     const [path = "", search] = url.split(/\?(.*)/s)
     const query = new URLSearchParams(search)
     const [file, contentType] = ASSETS.get(path) ?? []
     if (file) return Response.uint8Array(await readFile(new URL(file, assets)), { contentType })
-    if (path === "/api/status") return Response.unsafeJson(shown.status)
+    if (path === "/api/status") return Response.unsafeJson(await statusOf(shown))
     const { answers } = shown
     if (!answers) throw new Refusal(503, "The rows are still being read.")
+    if (method === "POST") {
+      const body = await Effect.runPromise(Effect.orElseSucceed(request.text, () => ""))
+      await saveMark(body, shown.marks, answers.isRow)
+      return Response.unsafeJson({})
+    }
     if (path === "/media") {
       if (headers["if-none-match"] === etag) return Response.empty({ status: 304 })
       const served = await rendition(await answers.media(query), query.get("as"))
@@ -82,7 +93,9 @@ const listen = (port: number) =>
 export const serve = (shown: Shown, assets: URL, port: number | undefined) =>
   Effect.gen(function* () {
     const server = yield* port === undefined ? Effect.orElse(listen(DEFAULT_PORT), () => listen(0)) : listen(port)
-    const respond = responder(shown, assets)
+    // Another dataset may come to be served at this address, with the same ids.
+    const process = randomUUID()
+    const respond = responder(shown, assets, `"${process}"`)
     const answer = async (request: HttpServerRequest) => {
       try {
         return turnedAway(request) ?? (await respond(request))
@@ -94,7 +107,7 @@ export const serve = (shown: Shown, assets: URL, port: number | undefined) =>
     yield* server.serve(
       HttpServerRequest.pipe(
         Effect.flatMap((request) => Effect.promise(() => answer(request))),
-        Effect.map(Response.setHeaders(SAFE_HEADERS)),
+        Effect.map(Response.setHeaders({ ...SAFE_HEADERS, [PROCESS_HEADER]: process })),
       ),
     )
     return `http://${HOST}:${"port" in server.address ? server.address.port : port}/`

@@ -65,6 +65,16 @@ export async function locateSource(storages: Storages, address: string) {
   return folder && file ? { storage: folder, name: stemOf(file.path), file } : undefined
 }
 
+/** What a SOURCE points to, with the name that it gives as NAME=PATH. */
+export async function findSource(storages: Storages, typed: string) {
+  // A path that really has "=" in its first name, as partitioned folders do, is a path.
+  const [, given, address = typed] = /^([^=/\\:]+)=(.+)$/s.exec(typed) ?? []
+  const named = await locateSource(storages, address)
+  const found = named ?? (given === undefined ? undefined : await locateSource(storages, typed))
+  if (!found) throw fileError(address, "no such file or folder, or the folder is empty.")
+  return { found, name: named && given, address }
+}
+
 async function planSource(
   storages: Storages,
   typed: string,
@@ -73,12 +83,7 @@ async function planSource(
   memo: Memo,
   outputs: ReadonlyArray<Storage>,
 ) {
-  // A path that really has "=" in its first name, as partitioned folders do, is a path.
-  const [, given, address = typed] = /^([^=/\\:]+)=(.+)$/s.exec(typed) ?? []
-  const named = await locateSource(storages, address)
-  const found = named ?? (given === undefined ? undefined : await locateSource(storages, typed))
-  if (!found) throw fileError(address, "no such file or folder, or the folder is empty.")
-  const name = named && given
+  const { found, name, address } = await findSource(storages, typed)
 
   const owner = found.file ? await findOwner(storages, found.storage, found.file.path) : undefined
   const { storage, manifest, path } = owner ?? {

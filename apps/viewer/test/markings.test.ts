@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { markingsOf } from "../src/rows/marks.ts"
+import { markingsOf } from "../src/rows/markings.ts"
 
 const BOX = [100, 200, 300, 400]
 const message = (role, ...parts) => ({ role, parts, calls: role === "tool" ? [0] : null, loss: null, spelling: null })
