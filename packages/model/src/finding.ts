@@ -77,6 +77,8 @@ export const Problem = Schema.Struct({
   code: Schema.Literal(...(Object.keys(SEVERITIES) as FindingCode[])),
   message: Schema.String,
   field: Schema.optional(Schema.String),
+  /** For a row that is joined from several files: the record at fault, if it is not the row's own. */
+  at: Schema.optional(Schema.Struct({ file: Schema.String, row: Schema.Number, line: Schema.optional(Schema.Number) })),
 })
 export type Problem = typeof Problem.Type
 
@@ -108,9 +110,9 @@ export const isError = (problem: Pick<Problem, "code">): boolean => SEVERITIES[p
 export class BadRow extends Error {
   readonly problem: Problem
 
-  constructor(code: FindingCode, message: string, field?: string) {
+  constructor(code: FindingCode, message: string, field?: string, at?: Problem["at"]) {
     super(message)
-    this.problem = { code, message, field }
+    this.problem = { code, message, field, ...(at && { at }) }
   }
 }
 

@@ -1,12 +1,13 @@
 import { fileError } from "@trajmill/io/errors"
 import { childUri, displayUri } from "@trajmill/io/open/storages"
 import { listFiles } from "@trajmill/io/storage/storage"
+import { BadRow, type Problem } from "@trajmill/model/finding"
 import { type Part, UNSPECIFIED_DOMAIN } from "@trajmill/model/trajectory"
 import type { Dialect, Snapshot, Survey } from "../dialect.ts"
 import { stemOf } from "../layouts.ts"
-import { joinTasks, TARGET } from "./join.ts"
+import { joinTasks, TARGET, TARGET_PLACE } from "./join.ts"
 import { readTargets } from "./judge.ts"
-import { MODALITIES, mediaOfTask, readTask } from "./task.ts"
+import { MODALITIES, mediaOfTask, readTask, type Task } from "./task.ts"
 
 async function survey({ storage, files, lone }: Snapshot): Promise<Survey> {
   const visible = async (folder: string, name: RegExp) =>
@@ -38,9 +39,24 @@ async function survey({ storage, files, lone }: Snapshot): Promise<Survey> {
   return { joined: [...targets, train], archives }
 }
 
+interface Joined {
+  readonly [TARGET]?: unknown
+  readonly [TARGET_PLACE]?: Problem["at"]
+}
+
+/** What is wrong with a target is told of its own line, where it can be mended. */
+function targetsOf(task: Task, joined: Joined) {
+  try {
+    return readTargets(task, joined[TARGET])
+  } catch (cause) {
+    if (!(cause instanceof BadRow)) throw cause
+    throw new BadRow(cause.problem.code, cause.message, cause.problem.field, joined[TARGET_PLACE])
+  }
+}
+
 export const oneSearch: Dialect = {
   name: "onesearch",
-  version: 1,
+  version: 2,
   dataset: true,
   recognises: (record) =>
     "question" in record &&
@@ -62,7 +78,7 @@ export const oneSearch: Dialect = {
       messages: [{ role: "user", parts, calls: null, loss: null, spelling: null }],
       media,
       framesMatchVideo: true,
-      targets: readTargets(task, (value as { [TARGET]?: unknown })[TARGET]),
+      targets: targetsOf(task, value as Joined),
       dialect: "onesearch",
       spelling: null,
       extra: null,

@@ -10,6 +10,7 @@ import { identityOf, MODALITIES } from "./task.ts"
 
 /** Where the join leaves a task's target. No key of the data can be this. */
 export const TARGET = Symbol("target")
+export const TARGET_PLACE = Symbol("where the target lies")
 
 export const isTargetFile = (file: string) => file.startsWith("evgr_gt/")
 
@@ -19,9 +20,11 @@ interface Listed<A> extends Position {
   readonly line?: number
   readonly content: A
   claimed: boolean
-  /** Another line of these files has the same id. */
-  repeated: boolean
+  /** Another line of these files that has the same id. */
+  repeated?: Problem["at"]
 }
+
+const placeOf = ({ file, row, line }: Listed<unknown>): Problem["at"] => ({ file, row, line })
 
 /** Other files' lines by id, and the first line that has none. */
 async function indexById<A>(files: ReadonlyArray<string>, read: Read, keep: (value: unknown) => A) {
@@ -34,8 +37,8 @@ async function indexById<A>(files: ReadonlyArray<string>, read: Read, keep: (val
       const id = idOf(record)
       const earlier = id === null ? undefined : byId.get(id)
       if (id === null) nameless.push({ file, row })
-      else if (earlier) earlier.repeated = true
-      else byId.set(id, { file, row, line: record.line, content: keep(record.value), claimed: false, repeated: false })
+      else if (earlier) earlier.repeated ??= { file, row, line: record.line }
+      else byId.set(id, { file, row, line: record.line, content: keep(record.value), claimed: false })
     }
   }
   const [first] = nameless
@@ -77,7 +80,7 @@ export const joinTasks: NonNullable<Dialect["join"]> = async function* (files, j
       }
       const [target, copy] = [targets.byId.get(id), train.byId.get(id)]
       const problems: Problem[] = []
-      const add = (code: Problem["code"], message: string) => problems.push({ code, message })
+      const add = (code: Problem["code"], message: string, at?: Problem["at"]) => problems.push({ code, message, at })
       const identity = hash("sha256", identityOf(task) ?? id, "base64")
       const twin = identities.get(identity) ?? id
       identities.set(identity, twin)
@@ -93,9 +96,13 @@ export const joinTasks: NonNullable<Dialect["join"]> = async function* (files, j
         add("task-copies-differ", `The task differs from its copy in row ${copy.row} of ${trainFile}.`)
       if (targetFiles.length > 0 && !target) add("target-missing", `The task has no target in evgr_gt/.${targets.hint}`)
       else if (target?.repeated && !target.claimed && !copy?.repeated)
-        add("target-invalid", "evgr_gt/ has two targets with this task's id.")
+        add("target-invalid", "evgr_gt/ has two targets with this task's id.", target.repeated)
       else if (target && stemOf(target.file) !== task.modality)
-        add("target-missing", `The task's target is in ${target.file}, not in the file of its modality.`)
+        add(
+          "target-missing",
+          `The task's target is in ${target.file}, not in the file of its modality.`,
+          placeOf(target),
+        )
 
       if (target && modality && !target.claimed) {
         ordered &&= target.row > lastTargetRow
@@ -104,7 +111,8 @@ export const joinTasks: NonNullable<Dialect["join"]> = async function* (files, j
       const others = [target, copy].filter((listed) => listed !== undefined)
       for (const listed of others) listed.claimed = true
       const alsoAt = others.map((listed) => ({ file: listed.file, row: listed.row }))
-      yield { ...record, value: { ...task, [TARGET]: target?.content }, file, row, alsoAt, problems }
+      const value = { ...task, [TARGET]: target?.content, [TARGET_PLACE]: target && placeOf(target) }
+      yield { ...record, value, file, row, alsoAt, problems }
     }
     const message =
       "The targets are not in the order of these tasks. They were paired by id; upstream's own code pairs by line."

@@ -19,7 +19,8 @@ export function problemsAt(place: Place, problems: ReadonlyArray<Problem>): Plac
   })
 }
 
-export function findingOf({ place: { source, file, row, line, id }, problem }: PlacedProblem): Finding {
-  const { code, message, field = null } = problem
+export function findingOf({ place, problem }: PlacedProblem): Finding {
+  const [{ source, id }, { code, message, field = null }] = [place, problem]
+  const { file, row, line = null } = problem.at ?? place
   return { code, severity: SEVERITIES[code], message, source: source.name, file, row, line, id, field }
 }
