@@ -12,13 +12,18 @@ import { displayUri, nameOfUri, parentUri, type Storages } from "@trajmill/io/op
 import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
 import { type Recognised, recognise, sniffedContainer } from "@trajmill/media/recognise"
-import { quote } from "@trajmill/model/finding"
 import { readManifest } from "@trajmill/store/manifest"
 import type { IngestOptions } from "../options/options.ts"
 import { nameIn, scanFolder } from "./data-files.ts"
 import { findOwner, planCanonical, type RootsOf, requireFile } from "./own-output.ts"
 import { loadReader } from "./readers.ts"
-import { type DataFile, requireSourceNames, rowsNameSources, type SourcePlan } from "./source-plan.ts"
+import {
+  type DataFile,
+  requireDistinctNames,
+  requireSourceNames,
+  rowsNameSources,
+  type SourcePlan,
+} from "./source-plan.ts"
 
 const PASSED_OVER = "The file was left out, for its name or because data/ has files. To read it, name it as a source."
 const NESTED = "The folder is an output of trajmill, so it was left out. To read it, name it as a source."
@@ -36,8 +41,7 @@ export async function planSources(
   for (const source of options.sources) plans.push(await planSource(storages, source, options, rootsOf, memo, outputs))
 
   const names = plans.flatMap((plan) => plan.sources.map(({ name }) => name))
-  const twice = names.find((name, index) => names.indexOf(name) !== index)
-  if (twice) throw usageError(`Two sources are named ${quote(twice)}. Give one another name, as NAME=PATH.`)
+  requireDistinctNames(plans.map(({ name, sources, manifest }) => ({ name, sources, isConverted: !!manifest })))
   requireSourceNames("--read", options.read, names)
   const converted = plans.find(
     ({ manifest, sources }) => manifest && sources.some(({ name }) => name in (options.read ?? {})),

@@ -73,3 +73,25 @@ export function requireSourceNames(flag: string, byName: object | undefined, nam
   if (stray === undefined) return
   throw usageError(`${flag} names ${quote(stray)}, but the sources are ${names.join(", ")}.${didYouMean(stray, names)}`)
 }
+
+interface Naming {
+  readonly name: string
+  readonly sources: ReadonlyArray<{ readonly name: string }>
+  /** Its rows keep their source names, so it cannot be given one. */
+  readonly isConverted: boolean
+}
+
+/** Throws `UsageError` if two rows could have one id. */
+export function requireDistinctNames(given: ReadonlyArray<Naming>): void {
+  const all = given.flatMap((one) => one.sources.map(({ name }) => ({ name, one })))
+  const twice = all.find(({ name }, at) => all.findIndex((other) => other.name === name) !== at)?.name
+  if (twice === undefined) return
+  const converted = all.filter(({ name, one }) => name === twice && one.isConverted).map(({ one }) => one.name)
+  const remedy =
+    converted.length > 1
+      ? `${converted.join(" and ")} are trajmill datasets, whose rows keep their source names. Use one at a time, compare them with trajmill diff, or convert one again from its source under another name.`
+      : converted.length === 1
+        ? `${converted[0]} is a trajmill dataset, so give the other another name, as NAME=PATH.`
+        : "Give one another name, as NAME=PATH."
+  throw usageError(`Two sources are named ${quote(twice)}. ${remedy}`)
+}
