@@ -48,7 +48,7 @@ export const useWatchedStatus = () =>
 type Route = Exclude<keyof Api, "status">
 
 /** Those that take a filter, which marks can change. */
-const FILTERED: ReadonlyArray<Route> = ["stats", "rows", "place", "findings"]
+const FILTERED: ReadonlyArray<Route> = ["stats", "rows", "place", "shared", "findings"]
 
 /** An answer is filed under the state that it was asked in, so a late one cannot pass for that of a newer state. */
 export function request<K extends Route>(name: K, pairs: Pairs = []) {

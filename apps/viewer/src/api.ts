@@ -43,6 +43,10 @@ export interface ListedRow extends Pick<Trajectory, "id" | "source" | "domain" |
   readonly calls: ReadonlyArray<string>
   readonly images: number
   readonly tokens: number
+  /** Whether its media has been read, and so is among the tokens. */
+  readonly countsMedia: boolean
+  /** How many of its media items other rows use too. */
+  readonly sharedItems: number
   readonly warnings: ReadonlyArray<string>
   /** The start of the question, or the text around what was searched for. */
   readonly preview: string
@@ -78,6 +82,8 @@ export type Marking = (Drawing & { readonly media: number }) | { readonly unknow
 export interface ShownRow extends Pick<Trajectory, "messages" | "tools" | "targets" | "licence" | "dialect" | "extra"> {
   readonly summary: ListedRow
   readonly media: ReadonlyArray<MediaReference>
+  /** For each media item, how many rows use it, this one too. */
+  readonly uses: ReadonlyArray<number>
   readonly problems: ReadonlyArray<Problem>
   /** For each call. */
   readonly markings: ReadonlyArray<Marking | null>
@@ -111,7 +117,20 @@ export interface Exported {
   readonly absent: (Remark & { readonly as: "filtered" | "rejected" }) | null
 }
 
-export interface FindingList {
+/** Media items that several rows use, each named by one of its uses. */
+export interface SharedList extends Filtered {
+  readonly total: number
+  readonly page: number
+  readonly items: ReadonlyArray<{
+    readonly id: string
+    readonly slot: number
+    readonly rows: number
+    readonly sources: ReadonlyArray<string>
+    readonly isVideo: boolean
+  }>
+}
+
+export interface FindingList extends Filtered {
   readonly total: number
   readonly page: number
   readonly findings: ReadonlyArray<Finding & { readonly number: number; readonly kept: boolean }>
@@ -128,6 +147,7 @@ export interface Api {
   readonly place: Place
   readonly facts: Omit<MediaFacts, "fps" | "frame_count">
   readonly export: Exported
+  readonly shared: SharedList
   readonly findings: FindingList
   readonly "source-row": SourceRow
 }

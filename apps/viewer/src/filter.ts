@@ -1,19 +1,41 @@
 // A filter is a URL's query, so that each one has an address. The app and the server share these names.
 
 /** A row has some of a label's values. Several values of one label mean any of them. */
-export const LABELS = ["mark", "source", "domain", "modality", "kind", "split", "tool", "finding"] as const
+export const LABELS = ["mark", "source", "domain", "modality", "kind", "split", "tool", "finding", "sharing"] as const
 export type Label = (typeof LABELS)[number]
 
 /** Written as `3`, `3-8` or `3-`, with both ends included. */
 export const RANGES = ["turns", "calls", "images", "tokens", "size"] as const
 export type RangeKey = (typeof RANGES)[number]
 
-export const FILTER_KEYS = [...LABELS, ...RANGES, "sequence", "shared", "image", "q"] as const
+export const FILTER_KEYS = [...LABELS, ...RANGES, "with-tool", "sequence", "shared", "image", "q"] as const
 export type FilterKey = (typeof FILTER_KEYS)[number]
 export type Condition = readonly [key: FilterKey, value: string]
 
 export const conditionsOf = (query: URLSearchParams): Condition[] =>
   FILTER_KEYS.flatMap((key) => query.getAll(key).map((value) => [key, value] as const))
+
+/** The two sources of each `shared` condition. */
+export const pairsOf = (sources: ReadonlyArray<string>): string[][] =>
+  sources.flatMap((_, at) => (at % 2 === 0 ? [sources.slice(at, at + 2)] : []))
+
+const isLabel = (key: FilterKey) => LABELS.some((label) => label === key)
+
+/** The filter for the rows that pass `filter`, and also `more`, which some of them do. */
+export function narrowed(filter: ReadonlyArray<Condition>, more: ReadonlyArray<Condition>): Condition[] {
+  const [[key, value] = []] = more
+  if (key === undefined) return [...filter]
+  const values = (of: FilterKey) => filter.filter(([own]) => own === of).map(([, own]) => own)
+  const has = (of: FilterKey) => values(of).includes(value as string)
+  if (key === "shared") {
+    const isKnown = pairsOf(values(key)).some((pair) => more.every(([, source]) => pair.includes(source)))
+    return isKnown ? [...filter] : [...more, ...filter]
+  }
+  // A row can call several tools, so the one that was chosen must hold as well.
+  if (key === "tool" && values(key).some((other) => other !== value))
+    return has("with-tool") ? [...filter] : [...filter, ["with-tool", value as string]]
+  return [...filter.filter(([own, other]) => own !== key || (!isLabel(key) && other !== value)), ...more]
+}
 
 export interface Range {
   readonly from: number

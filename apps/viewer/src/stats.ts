@@ -39,9 +39,11 @@ export interface Stats {
     readonly images: Histogram
     /** The longer side of each distinct image, in pixels. Null when media was not read. */
     readonly imageSizes: Histogram | null
-    /** An estimate. It leaves images out when media was not read. */
+    /** An estimate. */
     readonly tokens: Histogram
   }
+  /** Media that was not read is not among the tokens. That of a converted dataset always is. */
+  readonly tokensCount: "all" | "text" | "some media"
   readonly media: MediaStats | null
   /** Only with a token option. */
   readonly tokens?: SelectionReport["tokens"]

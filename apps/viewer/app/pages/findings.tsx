@@ -3,6 +3,7 @@ import { useState } from "react"
 import type { FindingList } from "../../src/api.ts"
 import * as format from "../../src/format.ts"
 import { hrefOf, rowHref, useLocation } from "../location.ts"
+import { FilterChips } from "../parts/filters.tsx"
 import { Code, CopyButton } from "../parts/json.tsx"
 import { Stepper, usePages } from "../parts/pager.tsx"
 import { Answer, Empty } from "../parts/states.tsx"
@@ -56,22 +57,16 @@ const SEVERITIES = [
 ] as const
 
 export function FindingsPage() {
-  const { query } = useLocation()
+  const { query, filter } = useLocation()
   const mediaRead = useStatus().data?.mediaRead
   const [severity, code] = [query.get("severity") ?? "error", query.get("code")]
-  const chosen = [
-    ["severity", severity],
-    ["code", code],
-  ] as const
+  const chosen = [...filter, ["severity", severity], ["code", code]] as const
   const list = useApi("findings", [...chosen, ["page", query.get("page")]])
   const pages = usePages(list.data ?? {}, chosen)
   const link = (of: string, only: string | null, count: number) => (
     <a
       key={only}
-      href={hrefOf("/findings", [
-        ["severity", of === "error" ? null : of],
-        ["code", only],
-      ])}
+      href={hrefOf("/findings", [...filter, ["severity", of === "error" ? null : of], ["code", only]])}
       aria-current={of === severity && only === code ? "page" : undefined}
     >
       <span className="label">{only ?? "All"}</span> <span className="note">{format.count(count)}</span>
@@ -106,6 +101,7 @@ export function FindingsPage() {
           </div>
           <Stepper {...pages} />
         </div>
+        <FilterChips searched={list.data?.searched} />
         <Answer of={list}>
           {({ findings }) => (
             <div className="stack">
@@ -116,7 +112,13 @@ export function FindingsPage() {
                 <Empty
                   icon={CircleCheck}
                   title={
-                    code ? "No finding has this code" : severity === "error" ? "No row was rejected" : "No warnings"
+                    filter.length > 0
+                      ? "The rows of this filter have none"
+                      : code
+                        ? "No finding has this code"
+                        : severity === "error"
+                          ? "No row was rejected"
+                          : "No warnings"
                   }
                 />
               )}

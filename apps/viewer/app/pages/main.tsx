@@ -3,6 +3,7 @@ import { useEffect } from "react"
 import { createRoot } from "react-dom/client"
 import * as format from "../../src/format.ts"
 import { followLink, useLocation } from "../location.ts"
+import { Boundary } from "../parts/boundary.tsx"
 import { Header } from "../parts/header.tsx"
 import { Empty, Failure, Loading } from "../parts/states.tsx"
 import { client, useWatchedStatus } from "../requests.ts"
@@ -11,11 +12,13 @@ import { FindingsPage } from "./findings.tsx"
 import { ListPage } from "./list.tsx"
 import { OverviewPage } from "./overview.tsx"
 import { RowPage } from "./row.tsx"
+import { SharedPage } from "./shared.tsx"
 
 const PAGES = new Map([
   ["/", OverviewPage],
   ["/rows", ListPage],
   ["/row", RowPage],
+  ["/shared", SharedPage],
   ["/findings", FindingsPage],
 ])
 
@@ -37,7 +40,11 @@ function App() {
       <main className="page">
         {status?.marks && <UnsavedMarks marks={status.marks} />}
         {error && <Failure message={error.message} />}
-        {status?.counts && <Page />}
+        {status?.counts && (
+          <Boundary resetBy={`${path}?${query}`}>
+            <Page />
+          </Boundary>
+        )}
         {!status?.counts && !error && (
           <Loading label={status?.work?.label}>
             {typeof share === "number" && <progress value={share}>{format.percent(share, 1)}</progress>}
@@ -51,6 +58,8 @@ function App() {
 document.addEventListener("click", followLink)
 createRoot(document.getElementById("app") as HTMLElement).render(
   <QueryClientProvider client={client}>
-    <App />
+    <Boundary>
+      <App />
+    </Boundary>
   </QueryClientProvider>,
 )

@@ -1,3 +1,4 @@
+import { narrowed } from "../../src/filter.ts"
 import { Overview } from "../../src/plots/overview.tsx"
 import type { Bar } from "../../src/stats/sections.ts"
 import { hrefOf, useLocation } from "../location.ts"
@@ -11,13 +12,8 @@ export function OverviewPage() {
   const stats = useApi("stats", filter)
 
   function linkOf({ rows, findings, tone }: Bar) {
-    if (findings && tone === "error") return hrefOf("/findings", [["code", findings]])
-    if (findings)
-      return hrefOf("/findings", [
-        ["severity", "warning"],
-        ["code", findings],
-      ])
-    return rows && hrefOf("/rows", [...filter.filter(([key]) => rows.every(([own]) => own !== key)), ...rows])
+    if (!findings) return rows && hrefOf("/rows", narrowed(filter, rows))
+    return hrefOf("/findings", [...filter, ["severity", tone === "error" ? null : "warning"], ["code", findings]])
   }
 
   return (

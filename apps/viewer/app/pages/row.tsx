@@ -6,7 +6,7 @@ import * as format from "../../src/format.ts"
 import { useKeys } from "../keys.ts"
 import { rowHref, useLocation } from "../location.ts"
 import { Stepper } from "../parts/pager.tsx"
-import { Labels, mediaOf, useTokensName } from "../parts/row-link.tsx"
+import { Labels, mediaOf, tokensName } from "../parts/row-link.tsx"
 import { Answer, Failure, Notice } from "../parts/states.tsx"
 import { client, request, useApi, useStatus } from "../requests.ts"
 import { ReviewBar } from "../review/review-bar.tsx"
@@ -34,7 +34,7 @@ function Row({ row }: { row: ShownRow }) {
     counted(summary.turns, "turn"),
     counted(summary.calls.length, "call"),
     mediaOf(summary),
-    `≈ ${format.count(summary.tokens)} ${useTokensName()}`,
+    `≈ ${format.count(summary.tokens)} ${tokensName(summary)}`,
     `licence ${row.licence ?? "unknown"}`,
   ]
   return (

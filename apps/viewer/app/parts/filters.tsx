@@ -1,7 +1,7 @@
 import { X } from "lucide-react"
 import { useState } from "react"
 import type { RowList } from "../../src/api.ts"
-import { type Condition, LABELS, type Label, parseRange, parseSlot, RANGES } from "../../src/filter.ts"
+import { type Condition, LABELS, type Label, pairsOf, parseRange, parseSlot, RANGES } from "../../src/filter.ts"
 import * as format from "../../src/format.ts"
 import type { Share } from "../../src/stats.ts"
 import { hrefOf, navigate, useLocation, without } from "../location.ts"
@@ -13,6 +13,8 @@ const NAMES: Partial<Record<Condition[0], string>> = {
   shared: "shares media in",
   image: "uses media of",
   finding: "warning",
+  "with-tool": "and tool",
+  sharing: "shares media with other",
 }
 
 function wordsOf([key, value]: Condition) {
@@ -20,24 +22,36 @@ function wordsOf([key, value]: Condition) {
   return range ? format.range(range) : (key === "image" && parseSlot(value)?.id) || value
 }
 
+/** The two sources of `shared` are one part. */
+function partsOf(filter: ReadonlyArray<Condition>): Condition[][] {
+  const shared = filter.filter(([key]) => key === "shared").map(([, source]) => source)
+  const pairs = pairsOf(shared).map((pair) => pair.map((source): Condition => ["shared", source]))
+  return [...without(filter, "shared").map((condition) => [condition]), ...pairs]
+}
+
 /** The filter in force, with a way to drop each part. */
 export function FilterChips({ searched = null }: { searched?: number | null }) {
-  const { path, filter } = useLocation()
+  const { path, query, filter } = useLocation()
   if (filter.length === 0) return null
+  const parts = partsOf(filter)
+  const rest = [...query].filter(([key]) => key !== "page" && !filter.some(([own]) => own === key))
   return (
     <nav className="chips" aria-label="Filter">
-      {filter.map(([key, value]) => (
-        <a
-          key={`${key}=${value}`}
-          className="chip"
-          data-tone="accent"
-          title="Remove from the filter"
-          href={hrefOf(path, without(filter, key, value))}
-        >
-          <span className="key">{NAMES[key] ?? key}</span> <span>{wordsOf([key, value])}</span> <X />
-        </a>
-      ))}
-      <a className="link" href={path}>
+      {[...parts.entries()].map(([place, part]) => {
+        const [key] = part[0] as Condition
+        return (
+          <a
+            key={place}
+            className="chip"
+            data-tone="accent"
+            title="Remove from the filter"
+            href={hrefOf(path, [...parts.toSpliced(place, 1).flat(), ...rest])}
+          >
+            <span className="key">{NAMES[key] ?? key}</span> <span>{part.map(wordsOf).join(" + ")}</span> <X />
+          </a>
+        )
+      })}
+      <a className="link" href={hrefOf(path, rest)}>
         Clear all
       </a>
       {searched !== null && (

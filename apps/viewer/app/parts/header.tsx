@@ -69,6 +69,9 @@ export function Header({ status }: { status: Status | undefined }) {
         <a href={hrefOf("/rows", filter)} aria-current={current("/rows", "/row")}>
           Rows {counts && <span className="count">{format.count(counts.rows)}</span>}
         </a>
+        <a href={hrefOf("/shared", filter)} aria-current={current("/shared")}>
+          Shared
+        </a>
         <a href="/findings" aria-current={current("/findings")}>
           Rejects{" "}
           {counts && (

@@ -2,25 +2,18 @@ import { elementTexts, memberTexts } from "@trajmill/io/json/text"
 import { Check, Copy } from "lucide-react"
 import { useState } from "react"
 import * as format from "../../src/format.ts"
-import { LongText } from "./text.tsx"
+import { canLayOut, shownJson } from "../../src/shown-json.ts"
+import { Found, LongText, useHolds } from "./text.tsx"
 
 // JSON is laid out from its text, never parsed and printed: 1.0 and large integers stay as they were written.
 
 const INLINE_CHARACTERS = 72
 const MOST_MEMBERS = 40
 
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
-  }
-}
-
-/** `text` must be valid JSON. Strings are shown with their real line breaks. */
+/** `text` must pass `canLayOut`. Strings are shown with their real line breaks. */
 export function Json({ text }: { text: string }) {
   const [all, showAll] = useState(false)
+  const holds = useHolds()
   const source = text.trim()
   if (source.startsWith('"')) {
     return (
@@ -29,11 +22,17 @@ export function Json({ text }: { text: string }) {
       </span>
     )
   }
-  if (!/^[[{]/.test(source)) return <span className="scalar">{source}</span>
+  if (!/^[[{]/.test(source))
+    return (
+      <span className="scalar">
+        <Found text={source} />
+      </span>
+    )
 
   const isList = source.startsWith("[")
   const members = isList ? [...elementTexts(source).entries()] : [...memberTexts(source)]
-  const shown = all ? members : members.slice(0, MOST_MEMBERS)
+  const shown =
+    all || (members.length > MOST_MEMBERS && holds(shownJson(source))) ? members : members.slice(0, MOST_MEMBERS)
   const inline = source.length <= INLINE_CHARACTERS && !source.includes("\\n")
   return (
     <>
@@ -41,7 +40,12 @@ export function Json({ text }: { text: string }) {
       <span className={inline ? undefined : "members"}>
         {shown.map(([name, value], place) => (
           <span key={name}>
-            {!isList && <span className="name">{JSON.stringify(name)}: </span>}
+            {!isList && (
+              <span className="name">
+                "<Found text={`${name}`} />
+                ":{" "}
+              </span>
+            )}
             <Json text={value} />
             {place < members.length - 1 && ", "}
           </span>
@@ -74,5 +78,5 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
 }
 
 export const Code = ({ text }: { text: string }) => (
-  <div className="code">{isJson(text) ? <Json text={text} /> : <LongText text={text} />}</div>
+  <div className="code">{canLayOut(text) ? <Json text={text} /> : <LongText text={text} />}</div>
 )

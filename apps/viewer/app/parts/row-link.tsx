@@ -1,9 +1,9 @@
 import { counted } from "@trajmill/model/finding"
-import { ImageOff, Play, Type } from "lucide-react"
+import { Copy, ImageOff, Play, Type } from "lucide-react"
 import { useState } from "react"
 import type { ListedRow, MarkedRow } from "../../src/api.ts"
 import * as format from "../../src/format.ts"
-import { mediaUrl, useStatus } from "../requests.ts"
+import { mediaUrl } from "../requests.ts"
 import { Found } from "./text.tsx"
 
 export function Thumbnail({ id, slot, alt = "" }: { id: string; slot: number; alt?: string }) {
@@ -15,8 +15,7 @@ export function Thumbnail({ id, slot, alt = "" }: { id: string; slot: number; al
 export const mediaOf = ({ images, modality }: ListedRow) =>
   modality !== "video" ? counted(images, "image") : images > 0 ? `video, ${counted(images, "image")}` : "video"
 
-/** Until media has been read, its tokens are not counted. */
-export const useTokensName = () => (useStatus().data?.mediaRead ? "tokens" : "text tokens")
+export const tokensName = ({ countsMedia }: ListedRow) => (countsMedia ? "tokens" : "text tokens")
 
 export function Labels({ row }: { row: ListedRow }) {
   return (
@@ -29,6 +28,11 @@ export function Labels({ row }: { row: ListedRow }) {
           task
         </span>
       )}
+      {row.sharedItems > 0 && (
+        <span className="chip" data-tone="accent" title="Media that other rows use too">
+          <Copy /> {row.sharedItems} shared
+        </span>
+      )}
     </>
   )
 }
@@ -36,7 +40,6 @@ export function Labels({ row }: { row: ListedRow }) {
 const SHOWN_CALLS = 6
 
 export function RowLink({ row, href }: { row: MarkedRow; href: string }) {
-  const tokens = useTokensName()
   const Blank = row.modality === "video" ? Play : Type
   return (
     <a className="row-link" href={href} data-id={row.id}>
@@ -74,7 +77,7 @@ export function RowLink({ row, href }: { row: MarkedRow; href: string }) {
         <span>{counted(row.turns, "turn")}</span>
         <span>{mediaOf(row)}</span>
         <span>
-          ≈ {format.compact(row.tokens)} {tokens}
+          ≈ {format.compact(row.tokens)} {tokensName(row)}
         </span>
       </span>
     </a>

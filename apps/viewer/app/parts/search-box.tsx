@@ -31,7 +31,7 @@ export function SearchBox({ onLeave }: { onLeave: () => void }) {
       <input
         type="search"
         aria-label="Search"
-        placeholder="Search ids, questions, reasoning, calls and answers"
+        placeholder="Search any text of a row"
         maxLength={500}
         value={typed ?? query.get("q") ?? ""}
         onChange={(event) => type(event.target.value)}

@@ -2,6 +2,7 @@ import type { UseQueryResult } from "@tanstack/react-query"
 import { CircleAlert, LoaderCircle, type LucideIcon, SearchX } from "lucide-react"
 import type { ReactNode } from "react"
 import { retryFailed } from "../requests.ts"
+import { Boundary } from "./boundary.tsx"
 
 export const Spinner = () => <LoaderCircle className="spinner" />
 
@@ -38,7 +39,13 @@ export const Failure = ({ message }: { message: string }) => (
 export function Answer<A>({ of, children }: { of: UseQueryResult<A>; children: (answer: A) => ReactNode }) {
   if (of.error) return <Failure message={of.error.message} />
   if (of.data === undefined) return <Loading />
-  return <div aria-busy={of.isPlaceholderData}>{children(of.data)}</div>
+  return (
+    <div aria-busy={of.isPlaceholderData}>
+      <Boundary resetBy={of.data} data={of.data}>
+        {children(of.data)}
+      </Boundary>
+    </div>
+  )
 }
 
 export const Notice = ({ tone, code, children }: { tone?: string; code: string; children: ReactNode }) => (

@@ -1,8 +1,8 @@
-import { memberTexts } from "@trajmill/io/json/text"
 import type { Message, ToolCall } from "@trajmill/model/trajectory"
 import { CornerDownRight, Wrench } from "lucide-react"
 import { Fragment, use, useState } from "react"
 import type { Marking } from "../../src/api.ts"
+import { argumentTexts } from "../../src/shown-json.ts"
 import { Dialog } from "../parts/dialog.tsx"
 import { Code, Json } from "../parts/json.tsx"
 import { Found } from "../parts/text.tsx"
@@ -22,12 +22,15 @@ const NOT_DRAWN = {
 }
 
 function Arguments({ text }: { text: string }) {
-  if (!text.trimStart().startsWith("{")) return <Code text={text} />
+  const table = argumentTexts(text)
+  if (!table) return <Code text={text} />
   return (
     <dl className="pairs code">
-      {[...memberTexts(text.trim())].map(([name, value]) => (
+      {table.map(([name, value]) => (
         <Fragment key={name}>
-          <dt>{name}</dt>
+          <dt>
+            <Found text={name} />
+          </dt>
           <dd>
             <Json text={value} />
           </dd>

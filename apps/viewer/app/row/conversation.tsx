@@ -3,8 +3,10 @@ import { callsOf } from "@trajmill/model/views"
 import { Bot, Settings2, User } from "lucide-react"
 import { type ReactNode, useState } from "react"
 import type { ShownRow } from "../../src/api.ts"
+import { shownJson } from "../../src/shown-json.ts"
 import { useKeys } from "../keys.ts"
 import { Code } from "../parts/json.tsx"
+import { useHolds } from "../parts/text.tsx"
 import { Exchange, type MarkedCall } from "./call.tsx"
 import { Fold, PartView, Unfolded } from "./parts.tsx"
 
@@ -15,6 +17,7 @@ let lastUnfolded = false
 
 export function Conversation({ row }: { row: ShownRow }) {
   const [unfolded, setUnfolded] = useState(lastUnfolded)
+  const holds = useHolds()
   const toggle = () => {
     lastUnfolded = !unfolded
     setUnfolded(lastUnfolded)
@@ -64,7 +67,7 @@ export function Conversation({ row }: { row: ShownRow }) {
           )
         })}
         {row.extra !== null && (
-          <details>
+          <details open={holds(shownJson(row.extra))}>
             <summary>Other keys of the source row</summary>
             <Code text={row.extra} />
           </details>

@@ -1,7 +1,6 @@
 import type { Part } from "@trajmill/model/trajectory"
 import { createContext, use } from "react"
-import { useLocation } from "../location.ts"
-import { holds, LongText } from "../parts/text.tsx"
+import { LongText, useHolds } from "../parts/text.tsx"
 import { Picture, RowContext } from "./picture.tsx"
 import { Video } from "./video.tsx"
 
@@ -9,7 +8,7 @@ export const Unfolded = createContext(false)
 
 /** Text that shows its first line until it is opened. */
 export function Fold({ title, text, open }: { title: string; text: string; open: boolean }) {
-  const found = holds(text, useLocation().query.get("q"))
+  const found = useHolds()(text)
   return (
     <details key={`${open}`} className="fold" open={open || found}>
       <summary>

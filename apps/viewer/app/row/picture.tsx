@@ -1,5 +1,6 @@
+import { counted } from "@trajmill/model/finding"
 import { extentOf, type Shape } from "@trajmill/model/geometry/convention"
-import { ImageOff } from "lucide-react"
+import { Copy, ImageOff } from "lucide-react"
 import { createContext, use, useState } from "react"
 import type { Drawing, ShownRow } from "../../src/api.ts"
 import { mediaUrl, useApi } from "../requests.ts"
@@ -72,6 +73,18 @@ export function MarkedImage({ slot, marks, least = [64, 64] }: Inspected & { lea
   )
 }
 
+/** Marks media that other rows use too. */
+export function AlsoIn({ slot }: { slot: number }) {
+  const others = (use(RowContext).row.uses[slot] ?? 1) - 1
+  return (
+    others > 0 && (
+      <span className="chip also-in" data-tone="accent">
+        <Copy /> also in {counted(others, "other row")}
+      </span>
+    )
+  )
+}
+
 /** An image in its place. A click opens it large, with the other rows that use it. */
 export function Picture({ slot, marks, caption }: Inspected & { caption?: string }) {
   const { inspect } = use(RowContext)
@@ -79,6 +92,7 @@ export function Picture({ slot, marks, caption }: Inspected & { caption?: string
     <button type="button" className="picture" title="Enlarge" onClick={() => inspect({ slot, marks })}>
       <MarkedImage slot={slot} marks={marks} />
       {caption && <span className="note">{caption}</span>}
+      <AlsoIn slot={slot} />
     </button>
   )
 }

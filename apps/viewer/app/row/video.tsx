@@ -1,9 +1,11 @@
 import { counted } from "@trajmill/model/finding"
-import { Maximize2 } from "lucide-react"
+import { Copy, Maximize2 } from "lucide-react"
 import { type KeyboardEvent, use, useRef, useState } from "react"
+import { printSlot } from "../../src/filter.ts"
+import { hrefOf } from "../location.ts"
 import { Thumbnail } from "../parts/row-link.tsx"
 import { mediaUrl } from "../requests.ts"
-import { Picture, RowContext, Unreadable } from "./picture.tsx"
+import { AlsoIn, Picture, RowContext, Unreadable } from "./picture.tsx"
 
 /** A video's file, if it has one, over the strip of its frames. Each follows the other. */
 export function Video({ slot }: { slot: number }) {
@@ -61,6 +63,11 @@ export function Video({ slot }: { slot: number }) {
         />
       )}
       {unplayable && <Unreadable slot={slot} />}
+      {row.media[slot]?.kind === "video" && (row.uses[slot] ?? 1) > 1 && (
+        <a href={hrefOf("/rows", [["image", printSlot(id, slot)]])}>
+          <AlsoIn slot={slot} />
+        </a>
+      )}
       {!plays && shown && <Picture key={shown.slot} slot={shown.slot} />}
       {shown && (
         <>
@@ -79,6 +86,7 @@ export function Video({ slot }: { slot: number }) {
                 <Thumbnail id={id} slot={frame.slot} />
                 <span>
                   {frame.index} {targets.has(frame.index) && "target"}
+                  {(row.uses[frame.slot] ?? 1) > 1 && <Copy aria-label="Other rows use it too" />}
                 </span>
               </button>
             ))}

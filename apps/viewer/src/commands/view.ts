@@ -18,8 +18,10 @@ import { MediaReader, RecordFiles } from "../data/readers.ts"
 import { ShardReader } from "../data/shard-reader.ts"
 import { storedPart } from "../data/stored.ts"
 import type { ViewOptions } from "../options.ts"
-import { Search } from "../rows/search.ts"
+import { Search } from "../search/search.ts"
+import { TextCopy } from "../search/text-copy.ts"
 import { answersOf } from "../server/answers.ts"
+import { Lister } from "../server/lister.ts"
 import { type Shown, serve } from "../server/server.ts"
 import { openMarks } from "./marks.ts"
 
@@ -87,7 +89,7 @@ export const view = (options: ViewOptions, { runtime, assets, announce }: Surrou
     const show = (dataset: Dataset<ReadablePart>, search: Search, finished: boolean) => {
       const { rows, rejected, mediaRead } = dataset
       const work = finished ? null : { label: "Reading media", share: null }
-      shown.answers = answersOf(dataset, search, records, marks)
+      shown.answers = answersOf(new Lister(dataset, search, marks), records)
       shown.status = {
         ...shown.status,
         revision: shown.status.revision + 1,
@@ -96,7 +98,7 @@ export const view = (options: ViewOptions, { runtime, assets, announce }: Surrou
         work,
       }
     }
-    const searchOf = (dataset: Dataset<ReadablePart>) => closing(() => new Search(dataset, text))
+    const searchOf = (dataset: Dataset<ReadablePart>) => closing(() => new Search(new TextCopy(dataset.parts, text)))
 
     const isStored = (plan: SourcePlan) => !options.transform && isWholeDataset(plan)
     const parts = yield* attempt(() =>
@@ -134,6 +136,6 @@ export const view = (options: ViewOptions, { runtime, assets, announce }: Surrou
     yield* Effect.promise(() =>
       Promise.allSettled([loadSharp(), ...(isLocal ? parts : []).map(({ reader }) => reader.content(0))]),
     )
-    if (isLocal) search.prepare()
+    if (isLocal) search.copy.begin()
     return yield* Effect.never
   }).pipe(Effect.scoped)

@@ -5,10 +5,12 @@ import type { Trajectory } from "@trajmill/model/trajectory"
 import type { SourceFile } from "@trajmill/store/source-files"
 import { ITEM_DIGEST_LENGTH, type Items, type RowSummary, type Summary } from "@trajmill/store/summary"
 import type { ShownRow } from "../api.ts"
+import { Sharing } from "./sharing.ts"
 
-export type RowContent = Omit<ShownRow, "summary" | "problems" | "markings"> & Pick<Trajectory, "spelling">
+export type RowContent = Omit<ShownRow, "summary" | "problems" | "markings" | "uses"> & Pick<Trajectory, "spelling">
 
-export type Unchecked = { readonly [Field in "messages" | "targets"]?: unknown }
+export const SCANNED_FIELDS = ["messages", "targets", "tools", "extra", "media", "licence"] as const
+export type Unchecked = { readonly [Field in (typeof SCANNED_FIELDS)[number]]?: unknown }
 
 /** Reads the rows of some sources, each by its place in their summary. */
 export interface RowReader {
@@ -66,6 +68,7 @@ export class Dataset<P extends Part = Part> {
   readonly rejected: number
   readonly mediaRead: boolean
   private readonly warnings: ReadonlyMap<string | null, ReadonlyArray<Finding>>
+  private uses: Sharing | undefined
   private numbers: Map<string, number> | undefined
 
   constructor(readonly parts: ReadonlyArray<P>) {
@@ -77,8 +80,18 @@ export class Dataset<P extends Part = Part> {
     this.mediaRead = parts.every((part) => part.mediaRead)
   }
 
+  get sharing(): Sharing {
+    this.uses ??= new Sharing(this.rows, this.items.bytes.length)
+    return this.uses
+  }
+
   warningsOf(row: RowSummary): ReadonlyArray<Finding> {
     return this.warnings.get(row.id) ?? []
+  }
+
+  /** Of the whole dataset, or of some of its rows, to which no reject belongs. */
+  findingsOf(rows: ReadonlyArray<RowSummary>): ReadonlyArray<Finding> {
+    return rows === this.rows ? this.findings : rows.flatMap((row) => this.warningsOf(row))
   }
 
   /** A row's place among all rows. */
@@ -96,16 +109,5 @@ export class Dataset<P extends Part = Part> {
       place -= part.summary.rows.length
     }
     return undefined
-  }
-
-  /** For each source, whether these rows of it use each item. */
-  itemsBySource(rows = this.rows): Map<string, Uint8Array> {
-    const sources = new Map<string, Uint8Array>()
-    for (const { source, items } of rows) {
-      const used = sources.get(source) ?? new Uint8Array(this.items.bytes.length)
-      sources.set(source, used)
-      for (const item of items) used[item] = 1
-    }
-    return sources
   }
 }

@@ -38,7 +38,7 @@ export const readRaw = (
     const partOf = (rows: Entries, mediaRead: boolean) =>
       attempt(async () => ({
         rows,
-        summary: new Summariser(media, { vision: run.plan.selection.vision }).add(
+        summary: new Summariser(media, { vision: run.plan.selection.vision, textOnly: !mediaRead }).add(
           rows,
           await readPreviews(storages, rows),
         ),

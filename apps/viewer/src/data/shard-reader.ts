@@ -17,7 +17,7 @@ import type { NamedSource, SourcePlan } from "@trajmill/pipeline/sources/source-
 import { damaged, indexedRows } from "@trajmill/store/indexes"
 import type { Summary } from "@trajmill/store/summary"
 import { LRUCache } from "lru-cache"
-import type { RowReader } from "./dataset.ts"
+import { type RowReader, SCANNED_FIELDS } from "./dataset.ts"
 import type { MediaReader, RecordFiles } from "./readers.ts"
 import type { Stored } from "./stored.ts"
 
@@ -76,7 +76,7 @@ export class ShardReader implements RowReader {
     for (const { path } of this.stored.manifest.shards) {
       const source = await this.stored.storage.open(path)
       try {
-        for await (const { value } of recordsWith(source, ["messages", "targets"])) yield isObject(value) ? value : {}
+        for await (const { value } of recordsWith(source, SCANNED_FIELDS)) yield isObject(value) ? value : {}
       } finally {
         await source.close()
       }

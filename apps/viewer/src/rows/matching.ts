@@ -3,7 +3,7 @@ import type { RowSummary } from "@trajmill/store/summary"
 import type { RowList } from "../api.ts"
 import type { Dataset } from "../data/dataset.ts"
 import type { MarkFile } from "../data/mark-file.ts"
-import { LABELS, type Label, parseRange, parseSlot, printSequence, RANGES, type RangeKey } from "../filter.ts"
+import { LABELS, type Label, pairsOf, parseRange, parseSlot, printSequence, RANGES, type RangeKey } from "../filter.ts"
 import { Refusal } from "../refusal.ts"
 import { Shares } from "../stats/measure.ts"
 
@@ -22,7 +22,8 @@ const labelReaders = (
   kind: (row) => [row.kind],
   split: (row) => (row.split === null ? [] : [row.split]),
   tool: (row) => row.calls.filter((name, place) => row.calls.indexOf(name) === place),
-  finding: (row) => dataset.warningsOf(row).map((warning) => warning.code),
+  finding: (row) => [...new Set(dataset.warningsOf(row).map((warning) => warning.code))],
+  sharing: (row) => dataset.sharing.labelsOf(row),
 })
 
 function rangeTest({ items }: Dataset, key: RangeKey, text: string): Test {
@@ -41,10 +42,9 @@ function imageTest(dataset: Dataset, text: string): Test {
 }
 
 /** Rows of these sources with an item that all of them use. */
-function sharedTest(dataset: Dataset, sources: ReadonlyArray<string>): Test {
-  const bySource = dataset.itemsBySource()
-  const uses = sources.map((source) => bySource.get(source))
-  return (row) => sources.includes(row.source) && row.items.some((item) => uses.every((used) => used?.[item]))
+function sharedTest({ sharing }: Dataset, sources: ReadonlyArray<string>): Test {
+  const isShared = (item: number) => sources.every((source) => sharing.isUsedBy(source, item))
+  return (row) => sources.includes(row.source) && row.items.some(isShared)
 }
 
 /** The rows that pass a filter. `found` is the outcome of its search, if it has one. */
@@ -53,7 +53,8 @@ export function matching(dataset: Dataset, query: URLSearchParams, marks?: MarkF
     ...RANGES.flatMap((key) => query.getAll(key).map((text) => rangeTest(dataset, key, text))),
     ...query.getAll("sequence").map((text) => (row: RowSummary) => printSequence(row.calls) === text),
     ...query.getAll("image").map((text) => imageTest(dataset, text)),
-    ...(query.has("shared") ? [sharedTest(dataset, query.getAll("shared"))] : []),
+    ...query.getAll("with-tool").map((name) => (row: RowSummary) => row.calls.includes(name)),
+    ...pairsOf(query.getAll("shared")).map((sources) => sharedTest(dataset, sources)),
     ...(found ? [found] : []),
   ]
   const readers = labelReaders(dataset, marks)

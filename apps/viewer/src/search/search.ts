@@ -1,182 +1,92 @@
-import type { FileHandle } from "node:fs/promises"
-import { setTimeout as pause, setImmediate as yieldTurn } from "node:timers/promises"
-import { isObject } from "@trajmill/io/json/values"
-import type { RowSummary } from "@trajmill/store/summary"
+import { setTimeout as pause } from "node:timers/promises"
 import { LRUCache } from "lru-cache"
-import type { Dataset, ReadablePart, Unchecked } from "../data/dataset.ts"
+import { phrasePattern } from "../phrase.ts"
+import { BREAK } from "./row-text.ts"
+import type { TextCopy } from "./text-copy.ts"
 
-// The text of all rows is copied once to a temporary file, and a search reads through that.
-// At disk-cache speed this needs no index, finds any substring, and holds no text in memory.
-
-const BLOCK_BYTES = 2 << 20
-const TURN_MS = 8
 /** How long an answer waits for a search to end, before it gives what has been found so far. */
 const PATIENCE_MS = 250
 const [BEFORE, AFTER] = [40, 160]
 
-const ROW_END = "\0"
+const escaped = (text: string) => Buffer.from(text).toString("hex").replace(/../g, "\\x$&")
 
-const oneLine = (text: string) => text.replace(/\s+/g, " ")
+const WIDE_SPACES = [..."\u00a0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff"].map(escaped)
+/** All that `\s` matches. The range is U+2000 to U+200A. */
+const SPACE = `(?:[ \\t-\\r]|\\xe2\\x80[\\x80-\\x8a]|${WIDE_SPACES.join("|")})`
 
-const TEXT_KEYS = new Set(["text", "name", "arguments", "answer", "facts", "description"])
-
-function textOf({ messages, targets }: Unchecked) {
-  const pieces: string[] = []
-  const collect = (value: unknown, key: string) => {
-    if (typeof value === "string" && TEXT_KEYS.has(key)) pieces.push(value)
-    else if (Array.isArray(value)) for (const item of value) collect(item, key)
-    else if (isObject(value)) for (const name in value) collect(value[name], name)
-  }
-  collect([messages, targets], "")
-  return pieces.join(" ") + ROW_END
-}
-
-/** Matches UTF-8 that was read as Latin-1, in either case and with any spacing. Decoding it would take longer. */
-function bytePattern(wanted: string) {
-  const escaped = (text: string) => Buffer.from(text).toString("hex").replace(/../g, "\\x$&")
-  const characters = [...wanted].map((one) => [...new Set([one, one.toLowerCase(), one.toUpperCase()])].map(escaped))
-  const choice = (forms: string[]) =>
-    forms.every((form) => form.length === 4) ? `[${forms.join("")}]` : `(?:${forms.join("|")})`
-  return new RegExp(characters.map(choice).join("").replaceAll("[\\x20]", "[ \\t-\\r]+"), "g")
-}
-
-interface Block {
-  readonly offset: number
-  readonly length: number
-  readonly ids: ReadonlyArray<string>
-  /** Where each row ends. */
-  readonly ends: ReadonlyArray<number>
+function eitherCase(one: string) {
+  const forms = [...new Set([one, one.toLowerCase(), one.toUpperCase()])].map(escaped)
+  return forms.every((form) => form.length === 4) ? `[${forms.join("")}]` : `(?:${forms.join("|")})`
 }
 
 interface Query {
+  /** Matches UTF-8 that was read as Latin-1. Decoding it would take longer. */
   readonly pattern: RegExp
-  /**
-   * For each row that has the text, where the row starts and where the text first does. Null if its id or its
-   * preview has it: those are in memory, and are found at once.
-   */
-  readonly hits: Map<string, readonly [line: number, match: number] | null>
+  /** By the number of each text that matches, where that starts in the file and where the match first does. */
+  readonly hits: Map<number, readonly [text: number, match: number]>
   blocks: number
-  rows: number
   running?: Promise<void>
 }
 
+/** Reads through the copy of the rows' text, and remembers how far each of the latest searches has come. */
 export class Search {
-  private readonly blocks: Block[] = []
   private readonly queries = new LRUCache<string, Query>({ max: 8 })
-  private copying: Promise<void> | undefined
-  private failure: unknown
-  private stopped = false
-  private givingWay = 0
 
-  constructor(
-    private readonly dataset: Dataset<ReadablePart>,
-    private readonly file: FileHandle,
-  ) {}
-
-  /** Begins to copy the rows' text, in short turns between requests. */
-  prepare(): void {
-    this.copying ??= this.copy().catch((cause) => {
-      this.failure = cause
-    })
-  }
-
-  /** Holds the copying back while the user waits for something else. */
-  giveWayTo<A>(answer: Promise<A>): Promise<A> {
-    this.givingWay++
-    return answer.finally(() => this.givingWay--)
-  }
+  constructor(readonly copy: TextCopy) {}
 
   async close(): Promise<void> {
-    this.stopped = true
-    await Promise.allSettled([this.copying, ...[...this.queries.values()].map((query) => query.running)])
-  }
-
-  private async copy() {
-    let pending = { lines: [] as Buffer[], ids: [] as string[], ends: [] as number[] }
-    let offset = 0
-    const flush = async () => {
-      const { lines, ids, ends } = pending
-      pending = { lines: [], ids: [], ends: [] }
-      const bytes = Buffer.concat(lines)
-      await this.file.writeFile(bytes)
-      this.blocks.push({ offset, length: bytes.length, ids, ends })
-      offset += bytes.length
-    }
-    let turnStart = performance.now()
-    for (const { reader, summary } of this.dataset.parts) {
-      let place = 0
-      for await (const content of reader.scan()) {
-        if (this.stopped) return
-        const line = Buffer.from(textOf(content))
-        const end = (pending.ends.at(-1) ?? 0) + line.length
-        pending.lines.push(line)
-        pending.ids.push(summary.rows[place++]?.id ?? "")
-        pending.ends.push(end)
-        if (end >= BLOCK_BYTES) await flush()
-        if (performance.now() - turnStart < TURN_MS) continue
-        await yieldTurn()
-        while (this.givingWay > 0) await pause(TURN_MS)
-        turnStart = performance.now()
-      }
-    }
-    await flush()
-  }
-
-  private async read(offset: number, length: number) {
-    const { buffer, bytesRead } = await this.file.read(Buffer.allocUnsafe(length), 0, length, offset)
-    return buffer.subarray(0, bytesRead)
+    await Promise.allSettled([this.copy.close(), ...[...this.queries.values()].map((query) => query.running)])
   }
 
   /** Reads the blocks that the query has not seen, for as long as it is the latest that was asked. */
   private async advance(query: Query) {
-    const { pattern, hits } = query
-    for (let block = this.blocks[query.blocks]; block; block = this.blocks[++query.blocks]) {
-      if (this.stopped || this.queries.values().next().value !== query) return
-      const text = (await this.read(block.offset, block.length)).toString("latin1")
-      let row = 0
-      for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-        while ((block.ends[row] as number) <= match.index) row++
-        const id = block.ids[row] as string
-        if (!hits.has(id)) hits.set(id, [block.offset + (block.ends[row - 1] ?? 0), block.offset + match.index])
-        pattern.lastIndex = block.ends[row] as number
+    const [{ pattern, hits }, { copy }] = [query, this]
+    for (let block = copy.blocks[query.blocks]; block; block = copy.blocks[++query.blocks]) {
+      if (copy.isClosed || this.queries.values().next().value !== query) return
+      const { offset, first, ends } = block
+      const bytes = (await copy.read(offset, block.length)).toString("latin1")
+      let text = 0
+      for (let match = pattern.exec(bytes); match; match = pattern.exec(bytes)) {
+        while ((ends[text] as number) <= match.index) text++
+        hits.set(first + text, [offset + (ends[text - 1] ?? 0), offset + match.index])
+        pattern.lastIndex = ends[text] as number
       }
-      query.rows += block.ids.length
     }
   }
 
-  private queryFor(wanted: string): Query {
-    const inText = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i")
-    const listed = this.dataset.rows.filter((row) => inText.test(row.id) || inText.test(row.preview))
-    return { pattern: bytePattern(wanted), hits: new Map(listed.map(({ id }) => [id, null])), blocks: 0, rows: 0 }
+  /** The text around a match, as far as it is of one piece. */
+  private async excerpt([text, match]: readonly [number, number], wanted: string) {
+    const start = Math.max(text, match - BEFORE)
+    const bytes = await this.copy.read(start, match - start + Buffer.byteLength(wanted) + AFTER)
+    const from = bytes.lastIndexOf(BREAK, match - start) + 1
+    const [piece = ""] = bytes.toString("utf8", from).split(BREAK)
+    return `${from === 0 && start > text ? "…" : ""}${piece.replace(/\s+/g, " ").replace(/^\ufffd+|\ufffd+$/g, "")}`
   }
 
-  async find(typed: string) {
-    const wanted = oneLine(typed).trim()
-    const query = this.queries.get(wanted) ?? this.queryFor(wanted)
-    this.queries.set(wanted, query)
-    this.prepare()
-    const patience = pause(PATIENCE_MS)
-    if (this.blocks.length === 0) await Promise.race([this.copying, patience])
+  /** `wanted` has more than white space. */
+  async find(wanted: string) {
+    const { copy } = this
+    const pattern = phrasePattern(wanted, { character: eitherCase, space: SPACE })
+    const query: Query = this.queries.get(pattern) ?? { pattern: new RegExp(pattern, "g"), hits: new Map(), blocks: 0 }
+    this.queries.set(pattern, query)
+    const [copying, patience] = [copy.begin(), pause(PATIENCE_MS)]
+    if (copy.blocks.length === 0) await Promise.race([copying, patience])
     query.running ??= this.advance(query).finally(() => {
       query.running = undefined
     })
     await Promise.race([query.running, patience])
-    if (this.failure) throw this.failure
+    if (copy.failure) throw copy.failure
 
-    const total = this.dataset.rows.length
+    const rows = copy.blocks[query.blocks - 1]?.rows ?? 0
+    const textOf = (id: string) => copy.textsOf.get(id)?.find((text) => query.hits.has(text))
     return {
-      searched: query.rows < total ? query.rows / total : null,
-      count: query.hits.size,
-      has: (row: RowSummary) => query.hits.has(row.id),
-      /** The text around the match. */
-      previewOf: async (row: RowSummary) => {
-        const [line, match] = query.hits.get(row.id) ?? []
-        if (line === undefined || match === undefined) return row.preview
-        const start = Math.max(line, match - BEFORE)
-        const [text = ""] = (await this.read(start, BEFORE + Buffer.byteLength(wanted) + AFTER))
-          .toString()
-          .split(ROW_END)
-        return `${start > line ? "…" : ""}${oneLine(text).replace(/^\ufffd+|\ufffd+$/g, "")}`
+      searched: rows < copy.rowCount ? rows / copy.rowCount : null,
+      /** While it is the same, so are the rows that were found. */
+      progress: query.blocks,
+      has: (id: string) => textOf(id) !== undefined,
+      excerptOf: async (id: string) => {
+        const hit = query.hits.get(textOf(id) ?? -1)
+        return hit && this.excerpt(hit, wanted)
       },
     }
   }

@@ -28,7 +28,7 @@ const HOST = "127.0.0.1"
 
 const PAGE = ["index.html", "text/html; charset=utf-8"] as const
 const ASSETS = new Map<string, readonly [file: string, type: string]>([
-  ...["/", "/rows", "/row", "/findings"].map((path) => [path, PAGE] as const),
+  ...["/", "/rows", "/row", "/shared", "/findings"].map((path) => [path, PAGE] as const),
   ["/app.js", ["app.js", "text/javascript; charset=utf-8"]],
   ["/style.css", ["style.css", "text/css; charset=utf-8"]],
   ["/icon.svg", ["icon.svg", "image/svg+xml"]],

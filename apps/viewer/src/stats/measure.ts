@@ -1,4 +1,4 @@
-import { compareText, groupBy, sumOf } from "@trajmill/engine/collections"
+import { compareText, getOrAdd, groupBy, sumOf } from "@trajmill/engine/collections"
 import { type Finding, SEVERITIES } from "@trajmill/model/finding"
 import type { RowSummary } from "@trajmill/store/summary"
 import type { Dataset } from "../data/dataset.ts"
@@ -46,7 +46,7 @@ function toolStats(rows: ReadonlyArray<RowSummary>): Pick<Stats, "tools" | "sequ
     .map(([, alike]) => ({ calls: alike[0]?.[0] ?? [], rows: sumOf(alike, ([, own]) => own.length) }))
     .sort((a, b) => b.rows - a.rows)
   const tools = new Map<string, { name: string; calls: number; rows: number }>()
-  for (const { calls, rows } of sequences) {
+  for (const [calls, { length: rows }] of lists) {
     for (const [place, name] of calls.entries()) {
       const tool = tools.get(name) ?? { name, calls: 0, rows: 0 }
       tools.set(name, tool)
@@ -60,46 +60,54 @@ function toolStats(rows: ReadonlyArray<RowSummary>): Pick<Stats, "tools" | "sequ
   }
 }
 
+/** The items of these rows that two sources use anywhere in the dataset, which are those that `shared` finds. */
+function overlapOf({ items: { bytes }, sharing }: Dataset, rows: ReadonlyArray<RowSummary>): MediaStats["overlap"] {
+  const pairs = new Map<string, { sources: readonly [string, string]; items: Set<number> }>()
+  for (const { source, items } of rows) {
+    for (const item of items) {
+      if (sharing.rowsUsing(item) < 2) continue
+      for (const other of sharing.sourcesUsing(item).filter((one) => one !== source)) {
+        const sources = source < other ? ([source, other] as const) : ([other, source] as const)
+        getOrAdd(pairs, sources.join("\0"), () => ({ sources, items: new Set<number>() })).items.add(item)
+      }
+    }
+  }
+  return [...pairs]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, { sources, items }]) => ({
+      sources,
+      items: items.size,
+      bytes: sumOf(items, (item) => bytes[item] as number),
+    }))
+    .sort((a, b) => b.items - a.items)
+}
+
 function mediaStats(dataset: Dataset, rows: ReadonlyArray<RowSummary>) {
   const { bytes, sides } = dataset.items
   const totals = { references: 0, referencedBytes: 0, distinct: 0, distinctBytes: 0 }
   const seen = new Uint8Array(bytes.length)
-  const repeated: number[] = []
   const imageSides: number[] = []
   for (const { items } of rows) {
     totals.references += items.length
     for (const item of items) {
       totals.referencedBytes += bytes[item] as number
-      if (seen[item] === 0) {
-        totals.distinct++
-        totals.distinctBytes += bytes[item] as number
-        if (sides[item]) imageSides.push(sides[item])
-      } else if (seen[item] === 1) repeated.push(item)
-      seen[item] = seen[item] ? 2 : 1
+      if (seen[item]) continue
+      seen[item] = 1
+      totals.distinct++
+      totals.distinctBytes += bytes[item] as number
+      if (sides[item]) imageSides.push(sides[item])
     }
   }
-  const sources = [...dataset.itemsBySource(rows)].sort(([a], [b]) => compareText(a, b))
-  const pairs = sources.flatMap(([first, ofFirst], place) =>
-    sources.slice(place + 1).map(([second, ofSecond]) => {
-      const shared = repeated.filter((item) => ofFirst[item] && ofSecond[item])
-      return {
-        sources: [first, second] as const,
-        items: shared.length,
-        bytes: sumOf(shared, (item) => bytes[item] as number),
-      }
-    }),
-  )
-  const overlap = pairs.filter(({ items }) => items > 0).sort((a, b) => b.items - a.items)
-  return { media: { ...totals, overlap } satisfies MediaStats, imageSizes: histogramOf(imageSides) }
+  const media: MediaStats = { ...totals, overlap: overlapOf(dataset, rows) }
+  return { media, imageSizes: histogramOf(imageSides) }
 }
 
 /** Of the whole dataset, or of some of its rows, to which no reject belongs. */
 export function statsOf(dataset: Dataset, rows = dataset.rows): Stats {
-  const whole = rows === dataset.rows
   const { media = null, imageSizes = null } = dataset.mediaRead ? mediaStats(dataset, rows) : {}
   return {
     rows: rows.length,
-    rejected: whole ? dataset.rejected : 0,
+    rejected: rows === dataset.rows ? dataset.rejected : 0,
     sources: sharesOf(rows, (row) => row.source),
     domains: sharesOf(rows, (row) => row.domain),
     modalities: sharesOf(rows, (row) => row.modality),
@@ -113,7 +121,8 @@ export function statsOf(dataset: Dataset, rows = dataset.rows): Stats {
       imageSizes,
       tokens: histogramOf(rows.map((row) => row.tokens)),
     },
+    tokensCount: dataset.mediaRead ? "all" : dataset.parts.some((part) => part.mediaRead) ? "some media" : "text",
     media,
-    findings: findingCounts(whole ? dataset.findings : rows.flatMap((row) => dataset.warningsOf(row))),
+    findings: findingCounts(dataset.findingsOf(rows)),
   }
 }

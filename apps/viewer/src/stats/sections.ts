@@ -40,6 +40,8 @@ export interface Section {
 const MOST_BARS = 12
 const NOT_READ = "Media was not read."
 
+const TOKENS = { all: "Tokens", text: "Text tokens", "some media": "Tokens (some media)" }
+
 const top = (bars: ReadonlyArray<Bar>) => ({
   bars: bars.slice(0, MOST_BARS),
   caption: bars.length > MOST_BARS ? `the top ${MOST_BARS} of ${format.count(bars.length)}` : undefined,
@@ -65,7 +67,7 @@ function spread(title: string, key: RangeKey, histogram: Histogram | null): Plot
   }
 }
 
-function mediaPlots({ media, sources }: Stats): Plot[] {
+function mediaPlots({ media }: Stats): Plot[] {
   const amount = (label: string, value: number, items: number) => ({
     label,
     value,
@@ -98,7 +100,7 @@ function mediaPlots({ media, sources }: Stats): Plot[] {
           rows: sources.map((source) => ["shared", source]),
         })),
       ),
-      empty: sources.length < 2 ? "There is only one source." : media ? "No two sources share any." : NOT_READ,
+      empty: media ? "No two sources share any." : NOT_READ,
     },
   ]
 }
@@ -111,7 +113,11 @@ export function sectionsOf(stats: Stats): Section[] {
     empty: "No rows.",
   })
   const tools = stats.tools.map(
-    ({ name, calls }): Bar => ({ ...tally(name, calls, histograms.calls.sum), rows: [["tool", name]] }),
+    ({ name, calls, rows }): Bar => ({
+      ...tally(name, calls, histograms.calls.sum),
+      note: `${format.percent(calls, histograms.calls.sum)}, in ${counted(rows, "row")}`,
+      rows: [["tool", name]],
+    }),
   )
   const sequences = stats.sequences.map((sequence): Bar => {
     const name = printSequence(sequence.calls)
@@ -149,7 +155,7 @@ export function sectionsOf(stats: Stats): Section[] {
         spread("Turns per row", "turns", histograms.turns),
         spread("Calls per row", "calls", histograms.calls),
         spread("Images per row", "images", histograms.images),
-        spread(`${stats.media ? "Tokens" : "Text tokens"} per row, ${howCounted(stats)}`, "tokens", histograms.tokens),
+        spread(`${TOKENS[stats.tokensCount]} per row, ${howCounted(stats)}`, "tokens", histograms.tokens),
         ...tokenPlots(stats),
       ],
     },
@@ -165,7 +171,7 @@ export function sectionsOf(stats: Stats): Section[] {
   ]
 }
 
-export function headlinesOf({ rows, rejected, sources, histograms, tools, media, tokens }: Stats) {
+export function headlinesOf({ rows, rejected, sources, histograms, tools, tokensCount, media, tokens }: Stats) {
   return [
     {
       label: "Rows",
@@ -179,7 +185,7 @@ export function headlinesOf({ rows, rejected, sources, histograms, tools, media,
     },
     { label: "Images", value: format.count(histograms.images.sum), note: "without video frames" },
     {
-      label: media ? "Tokens" : "Text tokens",
+      label: TOKENS[tokensCount],
       value: format.compact(histograms.tokens.sum),
       note: howCounted({ tokens }),
     },

@@ -12,9 +12,10 @@ export class Summariser {
   private readonly numbers: Int32Array
   private count = 0
 
+  /** `textOnly` is for rows whose media may be unread. What they embed is read with them, and must not count alone. */
   constructor(
     private readonly media: MediaTable,
-    private readonly counting: { readonly vision?: VisionRules } = {},
+    private readonly counting: { readonly vision?: VisionRules; readonly textOnly?: boolean } = {},
   ) {
     this.numbers = new Int32Array(media.contents.count + media.count).fill(-1)
   }
@@ -40,7 +41,7 @@ export class Summariser {
       const { id, domain, modality, kind, split, turns, calls, mediaIds: all } = row
       const mediaIds = all.filter((mediaId) => mediaId !== LEFT_OUT)
       const roles = row.mediaRoles.filter((_, index) => all[index] !== LEFT_OUT)
-      const isRead = mediaIds.every((mediaId) => media.contentOf(mediaId) >= 0)
+      const isRead = !this.counting.textOnly && mediaIds.every((mediaId) => media.contentOf(mediaId) >= 0)
       const cover = roles.findIndex(({ kind }) => kind !== "video-file")
       return {
         id,

@@ -1,0 +1,3 @@
+import type { Api } from "../api.ts"
+
+export type Routes = { readonly [K in Exclude<keyof Api, "status">]: (query: URLSearchParams) => Promise<Api[K]> }

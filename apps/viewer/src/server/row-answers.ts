@@ -1,0 +1,61 @@
+import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
+import { sha256 } from "@trajmill/engine/digest"
+import { probeMedia } from "@trajmill/io/media/probe"
+import { quote } from "@trajmill/model/finding"
+import { LRUCache } from "lru-cache"
+import { Refusal } from "../refusal.ts"
+import { exported } from "../rows/exported.ts"
+import { markingsOf } from "../rows/markings.ts"
+import type { Lister } from "./lister.ts"
+import type { Routes } from "./routes.ts"
+
+const HELD_MEDIA_BYTES = 128 << 20
+
+/** Answers the questions about one row. */
+export function rowAnswers(lister: Lister) {
+  const { dataset } = lister
+  const { copy } = lister.search
+  // A player asks for one video in many ranges.
+  const held = new LRUCache<number, Buffer>({ maxSize: HELD_MEDIA_BYTES, sizeCalculation: (bytes) => bytes.length + 1 })
+
+  function rowNamed(query: URLSearchParams) {
+    const id = query.get("id") ?? ""
+    const found = dataset.find(id)
+    if (found) return found
+    const error = dataset.findings.find((finding) => finding.id === id && finding.severity === "error")
+    throw new Refusal(404, error ? `The row was rejected: ${error.message}` : `No row has the id ${quote(id)}.`)
+  }
+
+  /** Media is named by a row and a place in it, never by a path, so only what the dataset names can be had. */
+  async function media(query: URLSearchParams): Promise<Buffer> {
+    const { row, part, place } = rowNamed(query)
+    const slot = Number(query.get("slot") || Number.NaN)
+    const item = row.items[slot]
+    if (item === undefined) throw new Refusal(404, "The row has no such media item.")
+    const bytes = held.get(item) ?? (await copy.giveWayTo(part.reader.bytes(place, slot)))
+    held.set(item, bytes)
+    return bytes
+  }
+
+  const routes = {
+    async row(query) {
+      const { row, part, place } = rowNamed(query)
+      const problems = dataset.warningsOf(row).map(({ code, message }) => ({ code, message }))
+      const content = await copy.giveWayTo(part.reader.content(place))
+      const uses = row.items.map((item) => dataset.sharing.rowsUsing(item))
+      return { ...content, summary: lister.listed(row), problems, uses, markings: markingsOf(content) }
+    },
+    async facts(query) {
+      const bytes = await media(query)
+      const { mime, width = null, height = null } = await probeMedia(bytes, "structure")
+      return { sha256: sha256(bytes), mime, bytes: bytes.length, width, height }
+    },
+    async export(query) {
+      const { row, part, place } = rowNamed(query)
+      const target = EXPORTERS.find(({ name }) => name === query.get("to"))
+      if (!target) throw new Refusal(400, `There is no target named ${quote(query.get("to") ?? "")}.`)
+      return copy.giveWayTo(exported(part.reader, place, row.split, target, query.has("per-step")))
+    },
+  } satisfies Partial<Routes>
+  return { media, routes }
+}
