@@ -37,14 +37,24 @@ function imageArgumentOf(given: JsonObject): string | undefined {
   return IMAGE_NAMES.map((pattern) => names.find((name) => pattern.test(name))).find(Boolean)
 }
 
-/** Whether the text has this name whole, and not as a piece of a longer one. */
-function mentions(text: string, name: string): boolean {
+/** Where the text has this name whole, and not as a piece of a longer one. */
+function mentionsOf(text: string, name: string): number[] {
+  const places: number[] = []
   for (let at = text.indexOf(name); at !== -1 && name !== ""; at = text.indexOf(name, at + 1)) {
     const end = at + name.length
-    if (!/[\w.-]/.test(text[at - 1] ?? "") && !/^([\w-]|\.\w)/.test(text.slice(end, end + 2))) return true
+    if (!/[\w.-]/.test(text[at - 1] ?? "") && !/^([\w-]|\.\w)/.test(text.slice(end, end + 2))) places.push(at)
   }
-  return false
+  return places
 }
+
+function filesIn(text: string) {
+  const words = text.split(/\s+/).filter((word) => word.length < 1000)
+  return [...new Set(words.join(" ").match(IMAGE_FILES))]
+}
+
+/** The words before a file that a result names as what it was made from, as in "Cropped region of". */
+const SOURCE_WORDS = /\b(of|from|on|source|input|original):? ((the|image|file|at):? )*["'`]?$/i
+const WRITES = /sav|writ|wrote|stor|output|creat|generat|export/i
 
 /** A message that shows images, or a result that may have written a file. */
 interface Showing {
@@ -69,31 +79,60 @@ export class Gallery {
     if (message.role === "user" || message.role === "system") this.inputs.push(...places)
     if (places.length === 0 && answered.length === 0) return
     const text = places.length > 0 ? textIn(message) : ""
-    const words = text.split(/\s+/).filter((word) => word.length < 1000)
     const calls = answered.map(({ call }) => ({ tool: call.name, given: argumentsOf(call) }))
-    this.showings.push({ text, files: [...new Set(words.join(" ").match(IMAGE_FILES))], places, calls })
+    this.showings.push({ text, files: filesIn(text), places, calls })
   }
 
-  /** The images that have this name once `showing` has been seen, if `known` had it before. */
-  private ownersAfter(name: string, known: ReadonlyArray<number> | undefined, showing: Showing) {
-    const { text, files, places, calls } = showing
+  /** Before any call there is no other file, and an image that the text never names can have any name. */
+  private onlyImageAt(showing: number) {
+    const [first] = this.showings
+    const isAlone = showing === 1 && first?.calls.length === 0 && first.places.length === 1
+    return isAlone && first.files.length === 0 ? first.places : undefined
+  }
+
+  /** The images that have this name once a showing has been seen, if `known` had it before. */
+  private ownersAfter(name: string, known: ReadonlyArray<number> | undefined, at: number) {
+    const { text, places, calls, ...showing } = this.showings[at] as Showing
     const keys = calls.flatMap(({ given }) => Object.keys(given).filter((key) => given[key] === name))
     if (keys.some((key) => OUTPUT.test(key))) return places
-    if (keys.length > 0)
-      return !known && calls.every(({ tool }) => SHOWS_A_FILE.test(tool)) && places.length > 0 ? places : known
-    if (!mentions(text, name) && !(calls.length === 0 && files.includes(nameOf(name)))) return known
+    if (keys.length > 0) {
+      if (known) return known
+      if (calls.every(({ tool }) => SHOWS_A_FILE.test(tool)) && places.length > 0) return places
+      const isSubject = calls.some(({ given }) => given[imageArgumentOf(given) ?? ""] === name)
+      return isSubject && places.length > 0 ? this.onlyImageAt(at) : undefined
+    }
+    const mentions = mentionsOf(text, name)
+    if (mentions.length === 0 && !(calls.length === 0 && showing.files.includes(nameOf(name)))) return known
+    if (calls.length > 0) {
+      const isSource = mentions.every((start) => SOURCE_WORDS.test(text.slice(Math.max(0, start - 40), start)))
+      if (isSource) return known ?? this.onlyImageAt(at)
+      // An input keeps its name, unless the result says that it has written a file.
+      if (known?.every((place) => this.inputs.includes(place)) && !WRITES.test(text)) return known
+    }
+    const joined = name.replace(/[\s()[\],;]/g, "_")
+    const files = joined === name ? showing.files : filesIn(text.replaceAll(name, () => joined))
     // With more names than images, one that is known is an input which the text recalls.
     if (known && files.length > places.length) return known
-    const position = files.findIndex((file) => nameOf(file) === nameOf(name))
+    const position = files.findIndex((file) => nameOf(file) === nameOf(joined))
     return files.length === places.length && position !== -1 ? places.slice(position, position + 1) : places
+  }
+
+  /** The inputs before a showing whose own files have this name. */
+  private inputsNamed(name: string, showing: number) {
+    const end = this.showings[showing]?.places[0] ?? this.images.length
+    const places = this.inputs.filter((place) => place < end && nameOf(this.images[place]?.path ?? "") === nameOf(name))
+    return places.length > 0 ? places : undefined
   }
 
   private named(name: string): ReadonlyArray<number> | undefined {
     const owner = this.owners.get(name) ?? { seen: 0 }
-    for (const showing of this.showings.slice(owner.seen)) owner.places = this.ownersAfter(name, owner.places, showing)
-    this.owners.set(name, { ...owner, seen: this.showings.length })
-    const byFile = this.inputs.filter((place) => nameOf(this.images[place]?.path ?? "") === nameOf(name))
-    return owner.places ?? (byFile.length > 0 ? byFile : undefined)
+    for (; owner.seen < this.showings.length; owner.seen++) {
+      const known = owner.places ?? this.inputsNamed(name, owner.seen)
+      const after = this.ownersAfter(name, known, owner.seen)
+      if (after !== known) owner.places = after
+    }
+    this.owners.set(name, owner)
+    return owner.places ?? this.inputsNamed(name, this.showings.length)
   }
 
   private among(places: ReadonlyArray<number>, isAmongThem: boolean): Subject {
@@ -123,13 +162,11 @@ export class Gallery {
     })
   }
 
-  private byName(name: string, isFirstCall: boolean): Subject {
+  private byName(name: string): Subject {
     const named = this.named(name)
     if (named) return this.among(named, true)
     if (/^(the[ _])?(original|input)([ _]image)?$/i.test(name)) return this.among(this.inputs, true)
-    // Before any call there is no other file, and an image that the text never names can have any name.
-    const isOnlyOne = isFirstCall && this.images.length === 1 && this.showings[0]?.files.length === 0
-    return this.among([...this.images.keys()], isOnlyOne)
+    return this.among([...this.images.keys()], this.onlyImageAt(this.showings.length) !== undefined)
   }
 
   /** The image that a call works on, if it is made now. */
@@ -150,10 +187,7 @@ export class Gallery {
     const value = String(given[argument])
     const subject = /^-?\d+$/.test(value)
       ? this.byNumber(Number(value), descriptionOf(propertiesOf(tool)[argument]))
-      : this.byName(
-          value,
-          this.showings.every(({ calls }) => calls.length === 0),
-        )
+      : this.byName(value)
     return { ...subject, argument }
   }
 }

@@ -31,6 +31,9 @@ export interface Proof {
   readonly rules: ReadonlyArray<ImageRule>
 }
 
+/** By its name. Another tool that takes a box may return something else than its crop, such as a mask. */
+export const CROPPING_TOOL = /crop|zoom|magnif|enlarge/i
+
 const PROVING_SHARE = 0.8
 /** A convention does not fit if another leaves this many times less difference. */
 const OUTDONE = 4

@@ -1,6 +1,7 @@
 import type { Json, JsonObject, PlainTool } from "../plain.ts"
 import { descriptionOf, isJsonObject, objectIn, propertiesOf } from "../plain-calls.ts"
-import { type Convention, isInPixels, type Order, type Scale } from "./convention.ts"
+import { type Convention, isInPixels, ORDERS, type Order, type Scale } from "./convention.ts"
+import type { Mark } from "./marks.ts"
 import { isGeometricName, keyedGroups, lengthTypeOf } from "./shapes.ts"
 
 // What a schema says of its coordinates. That is enough to draw a box, and never enough to rewrite a number.
@@ -10,12 +11,12 @@ type StatedScale = Exclude<Scale, "model">
 const range = (top: string) => String.raw`(?<![\d.])[[(]?0(?:\.0)? ?(?:-|–|~|to|,|and) ?${top}(?![.,]?\d)[\])]?`
 const THOUSAND = range("(?:1000|999)")
 const UNIT = range(String.raw`1(?:\.0)?`)
-const PIXELS = String.raw`(?:absolute )?pixel (?:coordinates|coords|space|positions)|(?<=\bin )(?:absolute )?pixels\b|\bpixels(?= from)`
+const PIXELS = String.raw`(?:absolute )?pixel (?:coordinates|coords|space|positions|units)|\babsolute pixels\b|(?<=\bin )(?:absolute )?pixels\b|\bpixels(?= from)`
 
 const SCALE_WORDS: ReadonlyArray<readonly [StatedScale, RegExp]> = [
-  ["0-1000", new RegExp(String.raw`${THOUSAND}|\b1000 ?[x×] ?1000\b`, "i")],
-  ["0-1", new RegExp(UNIT, "i")],
-  ["pixels", new RegExp(PIXELS, "i")],
+  ["0-1000", new RegExp(String.raw`${THOUSAND}|\b1000 ?[x×] ?1000\b`, "gi")],
+  ["0-1", new RegExp(UNIT, "gi")],
+  ["pixels", new RegExp(PIXELS, "gi")],
 ]
 
 const LEAD = String.raw`(?:\b(?:in|on|using|as|from|between|within|(?:normali[sz]ed|scaled)(?: to| from| between| in)?) )?(?:(?:the|a) )?(?:(?:relative|normali[sz]ed|range(?: of)?) )*`
@@ -23,13 +24,19 @@ const TAIL = "(?: (?:relative|normali[sz]ed|scale|range|coords|coordinates))*"
 const SCALE_PHRASE = new RegExp(`${LEAD}(?:${THOUSAND}|${UNIT}|${PIXELS})${TAIL}(?! edge)`, "gi")
 const OF_A_SIDE = / of (?:min|max) ?\(\w+, ?\w+\)(?:; e\.g\..*(?=\.$))?/gi
 
-const X = String.raw`(?:x\w*|left)`
-const Y = String.raw`(?:y\w*|top)`
-const listOf = (...items: string[]) => new RegExp(String.raw`[[(] ?${items.join(" ?, ?")} ?[\])]`, "gi")
+const [X, Y] = [String.raw`(?:x(?!_?c(?:ent|\b))\w*|left)`, String.raw`(?:y\w*|top|upper)`]
+const [RIGHT, BOTTOM] = [String.raw`(?:x\w*|right)`, String.raw`(?:y\w*|bottom|lower)`]
+/** Four names tell a list without brackets too. */
+function listOf(...items: string[]) {
+  const names = items.join(" ?, ?")
+  return new RegExp(String.raw`[[(] ?${names} ?[\])]${items.length === 4 ? String.raw`|\b${names}\b` : ""}`, "gi")
+}
+const ANY_NAME = String.raw`(?:\w*_)?(?:c?[xy]\w*|left|top|right|bottom|w|h|width|height)`
+const ANY_BOX = listOf(ANY_NAME, ANY_NAME, ANY_NAME, ANY_NAME)
 const ORDER_WORDS: Readonly<Record<Order, readonly [RegExp, string]>> = {
-  xyxy: [listOf(X, Y, String.raw`(?:x\w*|right)`, String.raw`(?:y\w*|bottom)`), "[x1, y1, x2, y2]"],
+  xyxy: [listOf(X, Y, RIGHT, BOTTOM), "[x1, y1, x2, y2]"],
   xywh: [listOf(X, Y, "w(?:idth)?", "h(?:eight)?"), "[x, y, width, height]"],
-  yxyx: [listOf(Y, X, String.raw`(?:y\w*|bottom)`, String.raw`(?:x\w*|right)`), "[y1, x1, y2, x2]"],
+  yxyx: [listOf(Y, X, BOTTOM, RIGHT), "[y1, x1, y2, x2]"],
 }
 const POINT_WORDS = {
   xy: listOf(String.raw`c?x\w*`, String.raw`c?y\w*`),
@@ -46,7 +53,20 @@ const PHRASES: Readonly<Record<StatedScale, string>> = {
 const LONGEST_SENTENCE = 2000
 const sentencesOf = (text: string) => text.split(/(?<=(?<!e\.g|i\.e)[.!?] |\n)/)
 
-export const scaleIn = (text: string): StatedScale | undefined => SCALE_WORDS.find(([, words]) => words.test(text))?.[0]
+/** The words before a scale that a text rules out, as in "pixels, not normalized to 0-1". */
+const DENIAL = /(?:\b(?:not|never|rather than|instead of)|n't)(?: (?!but\b|and\b|exceed|outside|beyond)[\w-]+){0,5} $/i
+const DENIAL_REACH = 80
+
+const mentionsIn = (text: string) =>
+  SCALE_WORDS.flatMap(([scale, words]) =>
+    Array.from(text.matchAll(words), ({ index }) => ({
+      scale,
+      isDenied: DENIAL.test(text.slice(Math.max(0, index - DENIAL_REACH), index)),
+    })),
+  )
+
+export const scaleIn = (text: string): StatedScale | undefined =>
+  mentionsIn(text).find(({ isDenied }) => !isDenied)?.scale
 
 const orderIn = (text: string) =>
   (Object.keys(ORDER_WORDS) as Order[]).find((order) => text.search(ORDER_WORDS[order][0]) !== -1)
@@ -65,10 +85,37 @@ function statedScale(own: string, tool: PlainTool | undefined) {
   return scale === "pixels" && /1000 ?[x×] ?1000/.test(descriptionOf(tool)) ? general : (scale ?? general)
 }
 
-export function statedConvention(tool: PlainTool | undefined, argument: string): Partial<Convention> {
-  const own = wordsOf(propertiesOf(tool)[argument])
-  return { scale: statedScale(own, tool), order: orderIn(own) }
+const ORDER_NAME = /(?<![a-z])(?:xyxy|yxyx|xxyy|[a-z]{0,2}c?xc?ywh|[ltrb]{2}(?:wh|[ltrb]{2}))(?![a-z])/i
+
+/** "other" is an order that is none of ours, such as a centre and two sides. */
+function orderStatedIn(text: string): Order | "other" | undefined {
+  const name = ORDER_NAME.exec(text)?.[0].toLowerCase().replace("ltrb", "xyxy").replace("ltwh", "xywh")
+  const order = orderIn(text) ?? ORDERS.find((one) => one === name)
+  if (order !== "xyxy" && order !== "yxyx" && /cent(er|re)/i.test(text)) return "other"
+  return order ?? (name || text.search(ANY_BOX) !== -1 ? "other" : undefined)
 }
+
+/** What the argument's own words say, or else the tool's, apart from those about its result. */
+function statedOrder(tool: PlainTool | undefined, argument: string) {
+  const own = wordsOf(propertiesOf(tool)[argument])
+  const general = sentencesOf(descriptionOf(tool)).filter(
+    (one) => !/return|output|result|report|cent(er|re)/i.test(one),
+  )
+  const ofPoints = own.search(POINT_WORDS.yx) !== -1 ? "yxyx" : own.search(POINT_WORDS.xy) !== -1 ? "xyxy" : undefined
+  return orderStatedIn(`${argument}\n${own}`) ?? ofPoints ?? orderStatedIn(general.join(""))
+}
+
+export function statedConvention(tool: PlainTool | undefined, argument: string): Partial<Convention> {
+  const order = statedOrder(tool, argument)
+  return {
+    scale: statedScale(wordsOf(propertiesOf(tool)[argument]), tool),
+    order: order === "other" ? undefined : order,
+  }
+}
+
+/** Whether the schema gives a box's numbers a meaning that no convention has. */
+export const statesOtherOrder = (tool: PlainTool | undefined, { names, shapes }: Mark): boolean =>
+  shapes.some(({ type }) => type === "box") && statedOrder(tool, names[0] as string) === "other"
 
 function withScale(text: string, scale: StatedScale): string {
   const misleads =
@@ -79,7 +126,8 @@ function withScale(text: string, scale: StatedScale): string {
       const phrased = sentence.replace(SCALE_PHRASE, PHRASES[scale])
       const worded = scale === "pixels" ? phrased.replace(OF_A_SIDE, "") : phrased
       const rest = worded.replaceAll(PHRASES[scale], "")
-      if (!misleads.test(rest) && !scaleIn(rest) && !/scale from the (left|top) edge/.test(worded))
+      const denies = mentionsIn(sentence).some(({ isDenied }) => isDenied)
+      if (!denies && !misleads.test(rest) && !scaleIn(rest) && !/scale from the (left|top) edge/.test(worded))
         return /^[A-Z]/.test(sentence) ? worded.charAt(0).toUpperCase() + worded.slice(1) : worded
       return `${/^[\s*-]*/.exec(sentence)?.[0]}Coordinates are ${PHRASES[scale]}.${sentence.slice(sentence.trimEnd().length)}`
     })

@@ -1,12 +1,11 @@
 import { getOrAdd, groupBy, Tally } from "@trajmill/engine/collections"
 import { type Problem, quote } from "@trajmill/model/finding"
+import { CROPPING_TOOL } from "@trajmill/model/geometry/proof"
 import * as Effect from "effect/Effect"
 import { type Replayed, replayCrops } from "../conventions/crops.ts"
 import { Prover } from "../conventions/prover.ts"
 import type { CatalogEntry } from "../rows/entry.ts"
 import type { Selecting, SelectionStep } from "./selecting.ts"
-
-const CROPPING_TOOL = /crop|zoom|magnif|enlarge/i
 
 /** What the crops of one tool say together. */
 function verdictOn(marks: ReadonlyArray<Replayed>) {

@@ -8,7 +8,7 @@ import { defineStep } from "./step.ts"
 
 export const coordinates = defineStep({
   name: "coordinates",
-  version: 1,
+  version: 2,
   help: "convert the boxes, points and lines of calls to one convention",
   needsProofs: true,
   options: Schema.Struct({ to: GivenConvention, from: Schema.optional(GivenSources) }),

@@ -23,7 +23,7 @@ function fitted({ width, height }: Size, maxPixels: number): Size {
 
 export const resize = defineStep({
   name: "resize",
-  version: 1,
+  version: 2,
   help: "shrink larger images, and move pixel coordinates with them",
   needsProofs: true,
   options: Schema.Struct({ "max-pixels": Pixels, from: Schema.optional(GivenSources) }),
