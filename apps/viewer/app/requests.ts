@@ -75,9 +75,17 @@ export function useApi<K extends Route>(name: K, pairs?: Pairs) {
 export const retryFailed = () =>
   client.refetchQueries({ type: "active", predicate: ({ state }) => state.error !== null })
 
-export const mediaUrl = (id: string, slot: number, as?: "thumbnail" | "picture") =>
-  hrefOf("/media", [
-    ["id", id],
-    ["slot", slot],
-    ["as", as],
-  ])
+/** A row, or with `isBefore` that row as it was before the steps. */
+export interface RowName {
+  readonly id: string
+  readonly isBefore?: boolean
+}
+
+export const namesOf = ({ id, isBefore }: RowName, slot?: number): Pairs => [
+  ["id", id],
+  ["before", isBefore ? "yes" : null],
+  ["slot", slot],
+]
+
+export const mediaUrl = (row: RowName, slot: number, as?: "thumbnail" | "picture") =>
+  hrefOf("/media", [...namesOf(row, slot), ["as", as]])

@@ -77,7 +77,21 @@ export interface Drawing {
   readonly shapes: ReadonlyArray<Shape>
 }
 
-export type Marking = (Drawing & { readonly media: number }) | { readonly unknown: "image" | "scale" }
+/** How a convention is known. With "schema-scale", the schema words no order, and the usual one is taken. */
+export type Basis = "record" | "dataset" | "crops" | "schema" | "schema-scale"
+
+export type Marking =
+  | (Omit<Drawing, "scale"> & { readonly scale: Convention; readonly media: number; readonly basis: Basis })
+  | { readonly unknown: "image" | "scale" | "order" }
+
+/** What the pixels add to a call's text. */
+export interface CheckedCall {
+  readonly marking: Marking | null
+  /** Why a box shows nothing of its image. */
+  readonly flaw: string | null
+  /** Null unless a crop came back. `matches` is null if it tells nothing, and `fits` are the conventions that give it. */
+  readonly crop: { readonly matches: boolean | null; readonly fits: ReadonlyArray<string> } | null
+}
 
 export interface ShownRow extends Pick<Trajectory, "messages" | "tools" | "targets" | "licence" | "dialect" | "extra"> {
   readonly summary: ListedRow
@@ -85,6 +99,8 @@ export interface ShownRow extends Pick<Trajectory, "messages" | "tools" | "targe
   /** For each media item, how many rows use it, this one too. */
   readonly uses: ReadonlyArray<number>
   readonly problems: ReadonlyArray<Problem>
+  /** For each part of each message, its weight in the loss. Null for what the assistant did not write. */
+  readonly weights: ReadonlyArray<ReadonlyArray<number | null>>
   /** For each call. */
   readonly markings: ReadonlyArray<Marking | null>
 }
@@ -144,6 +160,7 @@ export interface Api {
   readonly stats: Filtered & { readonly stats: Stats }
   readonly rows: RowList
   readonly row: ShownRow
+  readonly crops: { readonly calls: ReadonlyArray<CheckedCall> }
   readonly place: Place
   readonly facts: Omit<MediaFacts, "fps" | "frame_count">
   readonly export: Exported

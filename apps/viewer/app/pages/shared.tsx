@@ -35,7 +35,7 @@ export function SharedPage() {
               {items.map(({ id, slot, rows, sources, isVideo }) => (
                 <a key={printSlot(id, slot)} className="card" href={hrefOf("/rows", [["image", printSlot(id, slot)]])}>
                   <span className="cover">
-                    {isVideo ? <Play aria-label="A video" /> : <Thumbnail id={id} slot={slot} />}
+                    {isVideo ? <Play aria-label="A video" /> : <Thumbnail row={{ id }} slot={slot} />}
                   </span>
                   <strong>{counted(rows, "row")}</strong>
                   <span className="note">{sources.join(" + ")}</span>

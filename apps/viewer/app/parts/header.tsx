@@ -19,6 +19,7 @@ const SHORTCUTS = [
   [["n"], "Write the mark's note"],
   [["u"], "Take the mark back"],
   [["r"], "Fold or unfold all reasoning"],
+  [["+", "-", "0", "1"], "Zoom the enlarged image: in, out, to fit, to actual size"],
   [["?"], "Show these keys"],
 ] as const
 

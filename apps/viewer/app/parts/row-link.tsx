@@ -3,13 +3,13 @@ import { Copy, ImageOff, Play, Type } from "lucide-react"
 import { useState } from "react"
 import type { ListedRow, MarkedRow } from "../../src/api.ts"
 import * as format from "../../src/format.ts"
-import { mediaUrl } from "../requests.ts"
+import { mediaUrl, type RowName } from "../requests.ts"
 import { Found } from "./text.tsx"
 
-export function Thumbnail({ id, slot, alt = "" }: { id: string; slot: number; alt?: string }) {
+export function Thumbnail({ row, slot, alt = "" }: { row: RowName; slot: number; alt?: string }) {
   const [broken, setBroken] = useState(false)
   if (broken) return <ImageOff aria-label="The image cannot be read" />
-  return <img src={mediaUrl(id, slot, "thumbnail")} alt={alt} loading="lazy" onError={() => setBroken(true)} />
+  return <img src={mediaUrl(row, slot, "thumbnail")} alt={alt} loading="lazy" onError={() => setBroken(true)} />
 }
 
 export const mediaOf = ({ images, modality }: ListedRow) =>
@@ -44,7 +44,7 @@ export function RowLink({ row, href }: { row: MarkedRow; href: string }) {
   return (
     <a className="row-link" href={href} data-id={row.id}>
       <span className="cover">
-        {row.cover === null ? <Blank /> : <Thumbnail id={row.id} slot={row.cover} />}
+        {row.cover === null ? <Blank /> : <Thumbnail row={row} slot={row.cover} />}
         {row.cover !== null && row.modality === "video" && <Play className="badge" />}
       </span>
       <span className="about">

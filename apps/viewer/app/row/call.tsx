@@ -1,24 +1,22 @@
 import type { Message, ToolCall } from "@trajmill/model/trajectory"
 import { CornerDownRight, Wrench } from "lucide-react"
 import { Fragment, use, useState } from "react"
-import type { Marking } from "../../src/api.ts"
+import type { CheckedCall } from "../../src/api.ts"
 import { argumentTexts } from "../../src/shown-json.ts"
 import { Dialog } from "../parts/dialog.tsx"
 import { Code, Json } from "../parts/json.tsx"
 import { Found } from "../parts/text.tsx"
+import { Loss } from "./loss.tsx"
 import { Parts } from "./parts.tsx"
 import { Picture, RowContext } from "./picture.tsx"
 import { schemaTextsOf } from "./schemas.tsx"
+import { CropVerdict, MarkingNote } from "./verdicts.tsx"
 
-export interface MarkedCall {
+export interface MarkedCall extends CheckedCall {
   readonly number: number
   readonly call: ToolCall
-  readonly marking: Marking | undefined
-}
-
-const NOT_DRAWN = {
-  scale: "Not drawn: the scale of the coordinates is not known.",
-  image: "Not drawn: the image that it names is not known.",
+  /** Set if the parts of its turn differ in their loss. */
+  readonly weight: number | null
 }
 
 function Arguments({ text }: { text: string }) {
@@ -40,7 +38,7 @@ function Arguments({ text }: { text: string }) {
   )
 }
 
-function Call({ call, marking }: MarkedCall) {
+function Call({ call, marking, flaw, weight }: MarkedCall) {
   const { row } = use(RowContext)
   const [schema, showSchema] = useState<string>()
   const slots = call.media === null ? 0 : call.arguments.split("<image>").length - 1
@@ -52,6 +50,7 @@ function Call({ call, marking }: MarkedCall) {
         <code className="grow">
           <Found text={call.name} />
         </code>
+        <Loss weights={[weight]} />
         <button type="button" className="link" onClick={() => showSchema(findSchema())}>
           Schema
         </button>
@@ -61,7 +60,7 @@ function Call({ call, marking }: MarkedCall) {
         <Picture key={slot} slot={slot} />
       ))}
       {marking && "media" in marking && <Picture slot={marking.media} marks={marking} />}
-      {marking && "unknown" in marking && <p className="note">{NOT_DRAWN[marking.unknown]}</p>}
+      {marking && <MarkingNote marking={marking} flaw={flaw} />}
       {schema !== undefined && (
         <Dialog title={call.name} onClose={() => showSchema(undefined)}>
           {schema ? <Code text={schema} /> : <p className="note">The row has no schema for this tool.</p>}
@@ -85,6 +84,12 @@ export function Exchange({ calls, result }: { calls: ReadonlyArray<MarkedCall>; 
           <CornerDownRight /> Result
         </header>
         {result && <Parts parts={result.parts} />}
+        {calls.map(
+          (call, place) =>
+            call.crop && (
+              <CropVerdict key={call.number} checked={call} name={calls.length > 1 ? `Call ${place + 1}` : undefined} />
+            ),
+        )}
         {result?.parts.length === 0 && <p className="note">Empty.</p>}
         {!result && <p className="note">None: the call ends the trajectory, as its answer.</p>}
       </div>

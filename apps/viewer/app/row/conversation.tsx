@@ -1,13 +1,15 @@
+import { useQuery } from "@tanstack/react-query"
 import type { Message } from "@trajmill/model/trajectory"
-import { callsOf } from "@trajmill/model/views"
 import { Bot, Settings2, User } from "lucide-react"
-import { type ReactNode, useState } from "react"
+import { Fragment, type ReactNode, useState } from "react"
 import type { ShownRow } from "../../src/api.ts"
 import { shownJson } from "../../src/shown-json.ts"
 import { useKeys } from "../keys.ts"
 import { Code } from "../parts/json.tsx"
 import { useHolds } from "../parts/text.tsx"
+import { namesOf, request } from "../requests.ts"
 import { Exchange, type MarkedCall } from "./call.tsx"
+import { isMixed, Loss } from "./loss.tsx"
 import { Fold, PartView, Unfolded } from "./parts.tsx"
 
 const ICONS = { system: Settings2, user: User, assistant: Bot }
@@ -24,17 +26,39 @@ export function Conversation({ row }: { row: ShownRow }) {
   }
   useKeys({ r: toggle })
 
-  const calls = callsOf(row.messages).map(
-    (call, number): MarkedCall => ({ number, call, marking: row.markings[number] ?? undefined }),
-  )
+  const hasShapes = row.markings.some((marking) => marking !== null)
+  const crops = useQuery({ ...request("crops", namesOf(row.summary)), enabled: hasShapes })
+  const ownWeights = row.weights.map((weights) => (isMixed(weights) ? weights : []))
+  const calls = row.messages
+    .flatMap(({ parts }, at) =>
+      parts.flatMap((call, place) =>
+        call.type === "tool_call" ? { call, weight: ownWeights[at]?.[place] ?? null } : [],
+      ),
+    )
+    .map((call, number): MarkedCall => {
+      const unchecked = { marking: row.markings[number] ?? null, flaw: null, crop: null }
+      return { ...call, number, ...(crops.data?.calls[number] ?? unchecked) }
+    })
   const results = new Map(row.messages.flatMap((message) => message.calls?.map((call) => [call, message]) ?? []))
   let number = 0
 
-  const contentOf = ({ role, parts }: Message) =>
+  const contentOf = ({ role, parts }: Message, at: number) =>
     [...parts.entries()].map(([place, part]): ReactNode => {
       if (role === "system" && part.type === "text")
         return <Fold key={place} title="Prompt" text={part.text} open={false} />
-      if (part.type !== "tool_call") return <PartView key={place} part={part} />
+      if (part.type !== "tool_call") {
+        const weight = ownWeights[at]?.[place] ?? null
+        return (
+          <Fragment key={place}>
+            {weight !== null && (
+              <p>
+                <Loss weights={[weight]} />
+              </p>
+            )}
+            <PartView part={part} />
+          </Fragment>
+        )
+      }
       const own = number++
       const result = results.get(own)
       const together = result?.calls ?? [own]
@@ -45,7 +69,8 @@ export function Conversation({ row }: { row: ShownRow }) {
   const reasons = row.messages.some(({ parts }) => parts.some((part) => part.type === "reasoning"))
   return (
     <Unfolded value={unfolded}>
-      <section className="conversation" aria-label="Conversation">
+      <section className="conversation" aria-label="Conversation" data-checking={crops.isFetching}>
+        {crops.error && <p className="note">The crops were not checked. {crops.error.message}</p>}
         {reasons && (
           <button type="button" className="link unfold" onClick={toggle}>
             {unfolded ? "Fold" : "Unfold"} all reasoning
@@ -60,9 +85,9 @@ export function Conversation({ row }: { row: ShownRow }) {
                 <Icon />
               </span>
               <h3>
-                {message.role} {message.loss === false && <span className="chip">masked from the loss</span>}
+                {message.role} <Loss weights={row.weights[place] ?? []} />
               </h3>
-              <div className="parts">{contentOf(message)}</div>
+              <div className="parts">{contentOf(message, place)}</div>
             </article>
           )
         })}

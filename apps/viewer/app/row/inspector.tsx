@@ -7,8 +7,9 @@ import { hrefOf, rowHref } from "../location.ts"
 import { Dialog } from "../parts/dialog.tsx"
 import { RowLink } from "../parts/row-link.tsx"
 import { Answer } from "../parts/states.tsx"
-import { mediaUrl, useApi, useStatus } from "../requests.ts"
-import { type Inspected, MarkedImage } from "./picture.tsx"
+import { mediaUrl, namesOf, useApi, useStatus } from "../requests.ts"
+import type { Inspected } from "./picture.tsx"
+import { Zoomable } from "./zoom.tsx"
 
 const SHOWN_USES = 8
 
@@ -41,10 +42,7 @@ function Uses({ id, slot }: { id: string; slot: number }) {
 export function Inspector({ row, slot, marks, onClose }: Inspected & { row: ShownRow; onClose: () => void }) {
   const { id } = row.summary
   const item = row.media[slot]
-  const facts = useApi("facts", [
-    ["id", id],
-    ["slot", slot],
-  ]).data
+  const facts = useApi("facts", namesOf(row.summary, slot)).data
   const known = Object.entries({
     Path: item?.path,
     Frame: item?.frame_index,
@@ -54,9 +52,7 @@ export function Inspector({ row, slot, marks, onClose }: Inspected & { row: Show
   }).filter(([, value]) => value !== null && value !== undefined)
   return (
     <Dialog title={`Media item ${slot + 1} of ${row.media.length}`} className="inspector" onClose={onClose}>
-      <div className="stage">
-        <MarkedImage slot={slot} marks={marks} least={[720, 440]} />
-      </div>
+      <Zoomable slot={slot} marks={marks} />
       <div className="stack side">
         <dl className="pairs">
           {known.map(([name, value]) => (
@@ -68,7 +64,7 @@ export function Inspector({ row, slot, marks, onClose }: Inspected & { row: Show
             </Fragment>
           ))}
         </dl>
-        <a className="link" href={mediaUrl(id, slot)} target="_blank" rel="noreferrer">
+        <a className="link" href={mediaUrl(row.summary, slot)} target="_blank" rel="noreferrer">
           Open the original
         </a>
         <Uses id={id} slot={slot} />

@@ -3,7 +3,7 @@ import { extentOf, type Shape } from "@trajmill/model/geometry/convention"
 import { Copy, ImageOff } from "lucide-react"
 import { createContext, use, useState } from "react"
 import type { Drawing, ShownRow } from "../../src/api.ts"
-import { mediaUrl, useApi } from "../requests.ts"
+import { mediaUrl, namesOf, useApi } from "../requests.ts"
 
 export interface Inspected {
   readonly slot: number
@@ -12,7 +12,7 @@ export interface Inspected {
 
 export const RowContext = createContext({} as { row: ShownRow; inspect: (item: Inspected) => void })
 
-type Size = readonly [width: number, height: number]
+export type Size = readonly [width: number, height: number]
 
 function edgesOf(scale: Drawing["scale"], [width, height]: Size): Size {
   if (typeof scale === "number") return [scale, scale]
@@ -39,10 +39,7 @@ function Shapes({ shapes, size }: { shapes: ReadonlyArray<Shape>; size: Size }) 
 /** Says why an item did not load, which an image or a player does not tell. */
 export function Unreadable({ slot }: { slot: number }) {
   const { row } = use(RowContext)
-  const { error, data } = useApi("facts", [
-    ["id", row.summary.id],
-    ["slot", slot],
-  ])
+  const { error, data } = useApi("facts", namesOf(row.summary, slot))
   return (
     <span className="unreadable note">
       <ImageOff /> {error?.message ?? (data && `This browser cannot show the file (${data.mime}).`)}
@@ -50,22 +47,34 @@ export function Unreadable({ slot }: { slot: number }) {
   )
 }
 
-/** An image smaller than `least` both ways is enlarged to fit it. */
-export function MarkedImage({ slot, marks, least = [64, 64] }: Inspected & { least?: Size }) {
+const LEAST_SIDE = 64
+
+/** Without a `zoom`, the style sheet bounds it, and a tiny image is enlarged. */
+export function MarkedImage({
+  slot,
+  marks,
+  zoom,
+  onLoad,
+}: Inspected & { zoom?: number; onLoad?(natural: Size): void }) {
   const { row } = use(RowContext)
   const [natural, setNatural] = useState<Size | "broken">()
   const item = row.media[slot]
   if (natural === "broken") return <Unreadable slot={slot} />
-  const zoom = natural ? Math.min(least[0] / natural[0], least[1] / natural[1]) : 1
+  const factor = zoom ?? (natural && Math.max(...natural) < LEAST_SIDE ? LEAST_SIDE / Math.max(...natural) : undefined)
+  const width = natural && factor && Math.max(1, Math.floor(natural[0] * factor))
   const size = marks && natural && edgesOf(marks.scale, natural)
   return (
     <span className="marked">
       <img
-        src={mediaUrl(row.summary.id, slot, "picture")}
+        src={mediaUrl(row.summary, slot, "picture")}
         alt={item?.path ?? `Media item ${slot + 1}`}
-        width={natural && zoom > 1 ? natural[0] * zoom : undefined}
+        width={width}
         loading="lazy"
-        onLoad={({ currentTarget: image }) => setNatural([image.naturalWidth, image.naturalHeight])}
+        draggable={false}
+        onLoad={({ currentTarget: { naturalWidth, naturalHeight } }) => {
+          setNatural([naturalWidth, naturalHeight])
+          onLoad?.([naturalWidth, naturalHeight])
+        }}
         onError={() => setNatural("broken")}
       />
       {size && <Shapes shapes={marks.shapes} size={size} />}

@@ -55,7 +55,7 @@ export function Video({ slot }: { slot: number }) {
       {plays && (
         <video
           ref={player}
-          src={mediaUrl(id, slot)}
+          src={mediaUrl(row.summary, slot)}
           controls
           muted
           onTimeUpdate={(event) => follow(event.currentTarget.currentTime)}
@@ -83,7 +83,7 @@ export function Video({ slot }: { slot: number }) {
                 onClick={() => choose(place)}
                 onKeyDown={(event) => step(event, place)}
               >
-                <Thumbnail id={id} slot={frame.slot} />
+                <Thumbnail row={row.summary} slot={frame.slot} />
                 <span>
                   {frame.index} {targets.has(frame.index) && "target"}
                   {(row.uses[frame.slot] ?? 1) > 1 && <Copy aria-label="Other rows use it too" />}

@@ -7,7 +7,8 @@ import { ITEM_DIGEST_LENGTH, type Items, type RowSummary, type Summary } from "@
 import type { ShownRow } from "../api.ts"
 import { Sharing } from "./sharing.ts"
 
-export type RowContent = Omit<ShownRow, "summary" | "problems" | "markings" | "uses"> & Pick<Trajectory, "spelling">
+export type RowContent = Omit<ShownRow, "summary" | "problems" | "markings" | "uses" | "weights"> &
+  Pick<Trajectory, "spelling">
 
 export const SCANNED_FIELDS = ["messages", "targets", "tools", "extra", "media", "licence"] as const
 export type Unchecked = { readonly [Field in (typeof SCANNED_FIELDS)[number]]?: unknown }
@@ -37,6 +38,13 @@ export interface ReadablePart extends Part {
   readonly reader: RowReader
   /** The files that its findings point into, as far as they are known. */
   readonly sourceFiles: ReadonlyArray<SourceFile>
+}
+
+export interface Found<P> {
+  readonly row: RowSummary
+  readonly part: P
+  /** In the part's summary. */
+  readonly place: number
 }
 
 /** Numbers the items of several parts anew, so that equal content has one number. */
@@ -100,7 +108,7 @@ export class Dataset<P extends Part = Part> {
     return this.numbers.get(id)
   }
 
-  find(id: string): { readonly row: RowSummary; readonly part: P; readonly place: number } | undefined {
+  find(id: string): Found<P> | undefined {
     let place = this.numberOf(id)
     if (place === undefined) return undefined
     const row = this.rows[place] as RowSummary

@@ -2,9 +2,12 @@ import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
 import { sha256 } from "@trajmill/engine/digest"
 import { probeMedia } from "@trajmill/io/media/probe"
 import { quote } from "@trajmill/model/finding"
+import { DEFAULT_VISION } from "@trajmill/model/vision"
 import { LRUCache } from "lru-cache"
 import { Refusal } from "../refusal.ts"
+import { CropChecker } from "../rows/crops.ts"
 import { exported } from "../rows/exported.ts"
+import { weightsOf } from "../rows/losses.ts"
 import { markingsOf } from "../rows/markings.ts"
 import type { Lister } from "./lister.ts"
 import type { Routes } from "./routes.ts"
@@ -15,6 +18,7 @@ const HELD_MEDIA_BYTES = 128 << 20
 export function rowAnswers(lister: Lister) {
   const { dataset } = lister
   const { copy } = lister.search
+  const crops = new CropChecker(dataset, DEFAULT_VISION)
   // A player asks for one video in many ranges.
   const held = new LRUCache<number, Buffer>({ maxSize: HELD_MEDIA_BYTES, sizeCalculation: (bytes) => bytes.length + 1 })
 
@@ -43,8 +47,16 @@ export function rowAnswers(lister: Lister) {
       const problems = dataset.warningsOf(row).map(({ code, message }) => ({ code, message }))
       const content = await copy.giveWayTo(part.reader.content(place))
       const uses = row.items.map((item) => dataset.sharing.rowsUsing(item))
-      return { ...content, summary: lister.listed(row), problems, uses, markings: markingsOf(content) }
+      return {
+        ...content,
+        summary: lister.listed(row),
+        problems,
+        uses,
+        weights: weightsOf(content),
+        markings: markingsOf(content),
+      }
     },
+    crops: async (query) => ({ calls: await crops.check(rowNamed(query)) }),
     async facts(query) {
       const bytes = await media(query)
       const { mime, width = null, height = null } = await probeMedia(bytes, "structure")

@@ -126,7 +126,7 @@ function withoutFalseReasoning(parts: ReadonlyArray<Part>, context: TrainerConte
 }
 
 /** The loss of each part of a message that is not media. */
-function lossesOf({ parts, spelling }: Message, isMasked: (place: number) => boolean): Map<Part, Loss> {
+export function lossesOf({ parts, spelling }: Message, isMasked: (place: number) => boolean): Map<Part, Loss> {
   const weights = (spelling ?? []).flatMap((turn) => Array(turn.gaps.length - 1).fill(weightOf(turn)))
   const losses = parts.map((part, place) => [part, { masked: isMasked(place), weight: weights[place] }] as const)
   return new Map(losses.filter(([{ type }]) => type !== "image" && type !== "video"))

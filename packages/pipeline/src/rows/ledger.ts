@@ -110,11 +110,15 @@ export class Ledger {
   }
 
   /** In the order of the sources. */
-  *filteredRows(): Generator<FilteredRow> {
+  *leftOutRows(): Generator<Omit<FilteredRow, "id"> & { readonly row: LeftOut }> {
     const rowAt = (at: number) => this.leftOut[at] as LeftOut
     for (const at of [...this.leftOut.keys()].sort((a, b) => rowAt(a).ordinal - rowAt(b).ordinal)) {
-      yield { id: rowAt(at).id, ...(this.reasons[at] as Omit<FilteredRow, "id">) }
+      yield { row: rowAt(at), ...(this.reasons[at] as Omit<FilteredRow, "id">) }
     }
+  }
+
+  *filteredRows(): Generator<FilteredRow> {
+    for (const { row, ...why } of this.leftOutRows()) yield { id: row.id, ...why }
   }
 
   /** The rows for which `reasonOf` gives no reason. The others are counted under theirs. */
