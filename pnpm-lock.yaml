@@ -184,6 +184,9 @@ importers:
       '@visx/shape':
         specifier: 4.0.0
         version: 4.0.0(@types/react@19.3.4)(react@19.3.1)
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
       effect:
         specifier: 3.22.6
         version: 3.22.6
@@ -2664,6 +2667,9 @@ packages:
   detect-libc@2.1.2:
     resolution: {integrity: sha512-Btj2BOOO83o3WyH59e8MgXsxEQVcarkUOpEYrubB0urwnN10yQ364rsiByU11nZlqWYZm05i/of7io4mzihBtQ==}
     engines: {node: '>=8'}
+
+  diff@10.0.1:
+    resolution: {integrity: sha512-fWUzbsVHDNoW/++dd0s3nrRiidk2uU12VJYV+km5D1KrDmYeBytG2aNcdHQqB/M2dHGBtrKAV2/sFVCvk1392w==}
 
   effect@3.22.6:
     resolution: {integrity: sha512-9BPRUonaI5QXfm7Ce64XuNtLGuCnOnc/1WtNohCArIPm2MWI9B4X7H4rbcF1hGxRb7pC0l9+7qoftkOfW0zfeg==}
@@ -5146,6 +5152,8 @@ snapshots:
       robust-predicates: 3.0.3
 
   detect-libc@2.1.2: {}
+
+  diff@10.0.1: {}
 
   effect@3.22.6:
     dependencies:

@@ -22,10 +22,12 @@ export interface Status {
   readonly marks: { readonly file: string; readonly revision: number; readonly problem: string | null } | null
   /** What is going on in the background, if anything. */
   readonly work: { readonly label: string; readonly share: number | null } | null
-  /** Null until there are rows to show. */
-  readonly counts: { readonly rows: number; readonly rejected: number } | null
+  /** Null until there are rows to show. `filtered` is set if they are those of an export. */
+  readonly counts: { readonly rows: number; readonly rejected: number; readonly filtered: number | null } | null
   /** Whether all media has been hashed, so that equal content is known. */
   readonly mediaRead: boolean
+  /** What to know of the export, such as that this is a sample of it. */
+  readonly notes: ReadonlyArray<string>
   readonly targets: ReadonlyArray<string>
 }
 
@@ -37,12 +39,22 @@ export interface MarkRequest {
   readonly seen: Mark | null
 }
 
+/** Why an export leaves a row out, as `filtered.jsonl` has it. */
+export interface Reason {
+  readonly reason: string
+  readonly step?: string
+  readonly tokens?: number
+}
+
 export interface ListedRow extends Pick<Trajectory, "id" | "source" | "domain" | "modality" | "kind"> {
   readonly split: string | null
   readonly turns: number
   readonly calls: ReadonlyArray<string>
   readonly images: number
   readonly tokens: number
+  /** Whether a step has changed it. */
+  readonly isChanged: boolean
+  readonly filtered: Reason | null
   /** Whether its media has been read, and so is among the tokens. */
   readonly countsMedia: boolean
   /** How many of its media items other rows use too. */
@@ -94,7 +106,9 @@ export interface CheckedCall {
 }
 
 export interface ShownRow extends Pick<Trajectory, "messages" | "tools" | "targets" | "licence" | "dialect" | "extra"> {
-  readonly summary: ListedRow
+  readonly summary: ListedRow & { readonly isBefore: boolean }
+  /** The target of the export that it was read from, if that is a trainer. */
+  readonly writtenFor: string | null
   readonly media: ReadonlyArray<MediaReference>
   /** For each media item, how many rows use it, this one too. */
   readonly uses: ReadonlyArray<number>
@@ -115,6 +129,20 @@ export interface Place extends Filtered {
   readonly next: string | null
 }
 
+export interface ChangeSide {
+  readonly spans: ReadonlyArray<{ readonly text: string; readonly isChanged: boolean }>
+  /** Set for a picture. */
+  readonly slot: number | null
+}
+
+/** A piece of a row before and after the steps. */
+export interface Change {
+  readonly title: string
+  readonly isSame: boolean
+  readonly before: ChangeSide | null
+  readonly after: ChangeSide | null
+}
+
 export interface Remark {
   readonly code: string
   readonly detail: string
@@ -126,7 +154,8 @@ export interface Exported {
   readonly canPerStep: boolean
   /** Each as JSON text. */
   readonly records: ReadonlyArray<{ readonly place: string; readonly json: string }>
-  readonly changes: ReadonlyArray<Remark>
+  /** Null for records that were written earlier. */
+  readonly changes: ReadonlyArray<Remark> | null
   /** What the trainer would get wrong if it were given the source's row. */
   readonly unconverted: ReadonlyArray<Remark>
   /** Why the export would not hold the row. */
@@ -161,6 +190,7 @@ export interface Api {
   readonly rows: RowList
   readonly row: ShownRow
   readonly crops: { readonly calls: ReadonlyArray<CheckedCall> }
+  readonly changes: { readonly changes: ReadonlyArray<Change> }
   readonly place: Place
   readonly facts: Omit<MediaFacts, "fps" | "frame_count">
   readonly export: Exported

@@ -1,14 +1,26 @@
 // A filter is a URL's query, so that each one has an address. The app and the server share these names.
 
 /** A row has some of a label's values. Several values of one label mean any of them. */
-export const LABELS = ["mark", "source", "domain", "modality", "kind", "split", "tool", "finding", "sharing"] as const
+export const LABELS = [
+  "mark",
+  "reason",
+  "change",
+  "source",
+  "domain",
+  "modality",
+  "kind",
+  "split",
+  "tool",
+  "finding",
+  "sharing",
+] as const
 export type Label = (typeof LABELS)[number]
 
 /** Written as `3`, `3-8` or `3-`, with both ends included. */
 export const RANGES = ["turns", "calls", "images", "tokens", "size"] as const
 export type RangeKey = (typeof RANGES)[number]
 
-export const FILTER_KEYS = [...LABELS, ...RANGES, "with-tool", "sequence", "shared", "image", "q"] as const
+export const FILTER_KEYS = ["filtered", ...LABELS, ...RANGES, "with-tool", "sequence", "shared", "image", "q"] as const
 export type FilterKey = (typeof FILTER_KEYS)[number]
 export type Condition = readonly [key: FilterKey, value: string]
 
@@ -36,6 +48,9 @@ export function narrowed(filter: ReadonlyArray<Condition>, more: ReadonlyArray<C
     return has("with-tool") ? [...filter] : [...filter, ["with-tool", value as string]]
   return [...filter.filter(([own, other]) => own !== key || (!isLabel(key) && other !== value)), ...more]
 }
+
+/** Whether it is about the rows that an export leaves out. */
+export const isOfFiltered = (query: URLSearchParams): boolean => query.has("filtered") || query.has("reason")
 
 export interface Range {
   readonly from: number

@@ -1,9 +1,10 @@
 import { INGEST_OPTIONS, Sources, TRANSFORM_OPTIONS, WRITING_OPTIONS } from "@trajmill/pipeline/options/options"
-import { LENGTH_OPTIONS } from "@trajmill/pipeline/options/selection"
+import { FILTER_OPTIONS, LENGTH_OPTIONS } from "@trajmill/pipeline/options/selection"
 import { fieldsOf, type OptionTable, Path, written } from "@trajmill/pipeline/values/values"
 import * as Schema from "effect/Schema"
 
 export const DEFAULT_PORT = 4780
+export const DEFAULT_SAMPLE_ROWS = 200
 
 const { from, read, mediaRoot, checkMedia, workers, cacheDir } = INGEST_OPTIONS
 
@@ -42,6 +43,16 @@ export const VIEW_OPTIONS = {
     form: "value",
     value: "FILE",
     help: "mark rows as good or bad in this file, which --exclude-ids and --only-ids read",
+  },
+  export: {
+    schema: Path,
+    form: "value",
+    value: "OUT",
+    help: "the recipe's export that has this out (default: its first)",
+  },
+  sample: {
+    ...FILTER_OPTIONS.sample,
+    help: `run the steps until so many rows are kept (default: ${DEFAULT_SAMPLE_ROWS} for a recipe, all for --transform)`,
   },
   readMedia: {
     schema: Schema.Boolean,

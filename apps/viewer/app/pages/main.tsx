@@ -39,6 +39,13 @@ function App() {
       <Header status={status} />
       <main className="page">
         {status?.marks && <UnsavedMarks marks={status.marks} />}
+        {status?.counts && path !== "/row" && status.notes.length > 0 && (
+          <aside className="notice notes" aria-label="About this export">
+            {status.notes.map((note) => (
+              <p key={note}>{note}</p>
+            ))}
+          </aside>
+        )}
         {error && <Failure message={error.message} />}
         {status?.counts && (
           <Boundary resetBy={`${path}?${query}`}>

@@ -13,6 +13,8 @@ const NAMES: Partial<Record<Condition[0], string>> = {
   shared: "shares media in",
   image: "uses media of",
   finding: "warning",
+  filtered: "left out by the export",
+  reason: "left out as",
   "with-tool": "and tool",
   sharing: "shares media with other",
 }

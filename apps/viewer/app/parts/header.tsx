@@ -1,6 +1,7 @@
 import { Keyboard, Moon, Sun } from "lucide-react"
 import { Fragment, useLayoutEffect, useState, useSyncExternalStore } from "react"
 import type { Status } from "../../src/api.ts"
+import { isOfFiltered } from "../../src/filter.ts"
 import * as format from "../../src/format.ts"
 import { kept } from "../kept.ts"
 import { useKeys } from "../keys.ts"
@@ -49,10 +50,12 @@ function ThemeButton() {
 }
 
 export function Header({ status }: { status: Status | undefined }) {
-  const { path, filter } = useLocation()
+  const { path, query, filter } = useLocation()
   const [helping, help] = useState(false)
   useKeys({ "?": () => help(true), "/": goToSearch })
   const { counts, work, title } = status ?? {}
+  const isFiltered = isOfFiltered(query)
+  const ofKept = isFiltered ? [] : filter
   const current = (...paths: string[]) => (paths.includes(path) ? "page" : undefined)
   return (
     <header className="top">
@@ -67,9 +70,17 @@ export function Header({ status }: { status: Status | undefined }) {
         <a href={hrefOf("/", filter)} aria-current={current("/")}>
           Overview
         </a>
-        <a href={hrefOf("/rows", filter)} aria-current={current("/rows", "/row")}>
+        <a href={hrefOf("/rows", ofKept)} aria-current={isFiltered ? undefined : current("/rows", "/row")}>
           Rows {counts && <span className="count">{format.count(counts.rows)}</span>}
         </a>
+        {typeof counts?.filtered === "number" && (
+          <a
+            href={hrefOf("/rows", isFiltered ? filter : [["filtered", "yes"]])}
+            aria-current={isFiltered ? current("/rows", "/row") : undefined}
+          >
+            Filtered <span className="count">{format.count(counts.filtered)}</span>
+          </a>
+        )}
         <a href={hrefOf("/shared", filter)} aria-current={current("/shared")}>
           Shared
         </a>

@@ -20,6 +20,17 @@ export const tokensName = ({ countsMedia }: ListedRow) => (countsMedia ? "tokens
 export function Labels({ row }: { row: ListedRow }) {
   return (
     <>
+      {row.filtered && (
+        <span className="chip" data-tone="error">
+          {row.filtered.reason}
+          {row.filtered.step && ` (${row.filtered.step})`}
+        </span>
+      )}
+      {row.isChanged && (
+        <span className="chip" data-tone="accent">
+          changed
+        </span>
+      )}
       {row.domain !== "unspecified" && <span className="chip">{row.domain}</span>}
       <span className="chip">{row.modality}</span>
       {row.split !== null && <span className="chip">{row.split}</span>}

@@ -67,7 +67,7 @@ export function Inspector({ row, slot, marks, onClose }: Inspected & { row: Show
         <a className="link" href={mediaUrl(row.summary, slot)} target="_blank" rel="noreferrer">
           Open the original
         </a>
-        <Uses id={id} slot={slot} />
+        {!row.summary.isBefore && <Uses id={id} slot={slot} />}
       </div>
     </Dialog>
   )

@@ -41,9 +41,13 @@ function Export({ exported: { flags, records, changes, unconverted, absent } }: 
       <aside className="stack" aria-label="Changes">
         <h2>Options</h2>
         <code className="prose">{flags.replaceAll(" --", " \n--")}</code>
-        <h2>What the export changes</h2>
-        <Remarks remarks={changes} tone="accent" />
-        {changes.length === 0 && <p className="note">Nothing but the form.</p>}
+        {changes ? (
+          <h2>What the export changes</h2>
+        ) : (
+          <p className="note">These are the records that the export holds.</p>
+        )}
+        <Remarks remarks={changes ?? []} tone="accent" />
+        {changes?.length === 0 && <p className="note">Nothing but the form.</p>}
         {unconverted.length > 0 && <h2>If the trainer read the source as it is</h2>}
         <Remarks remarks={unconverted} tone="warning" />
       </aside>
@@ -51,10 +55,11 @@ function Export({ exported: { flags, records, changes, unconverted, absent } }: 
   )
 }
 
-export function Trainer({ id }: { id: string }) {
+export function Trainer({ id, writtenFor }: { id: string; writtenFor: string | null }) {
   const { query } = useLocation()
-  const targets = useStatus().data?.targets ?? []
-  const target = query.get("to") ?? targets[0]
+  const all = useStatus().data?.targets ?? []
+  const targets = writtenFor === null ? all : [writtenFor]
+  const target = writtenFor ?? query.get("to") ?? targets[0]
   const perStep = query.get("per-step")
   const exported = useApi("export", [
     ["id", id],

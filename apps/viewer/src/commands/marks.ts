@@ -1,4 +1,4 @@
-import { resolve } from "node:path"
+import { fileURLToPath } from "node:url"
 import { usageError } from "@trajmill/engine/errors"
 import type { Storages } from "@trajmill/io/open/storages"
 import { displayUri } from "@trajmill/io/open/storages"
@@ -14,7 +14,9 @@ export async function openMarks(storages: Storages, given: string, sources: Read
     const { storage, file } = (await findSource(storages, source)).found
     if (file || !(await storage.holds(uri)) || (await readManifest(storage))?.target === "canonical") continue
     const folder = displayUri(storage.uri)
-    throw usageError(`--marks ${given} lies in the source ${folder}, and would be read as rows. Put it elsewhere.`)
+    throw usageError(
+      `--marks ${displayUri(uri)} lies in the source ${folder}, and would be read as rows. Put it elsewhere.`,
+    )
   }
-  return MarkFile.open(resolve(given))
+  return MarkFile.open(fileURLToPath(uri))
 }

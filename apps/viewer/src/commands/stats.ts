@@ -1,13 +1,11 @@
 import { attempt, usageError } from "@trajmill/engine/errors"
-import { StorageAccess } from "@trajmill/engine/services"
-import { quote } from "@trajmill/model/finding"
 import { DEFAULT_VISION } from "@trajmill/model/vision"
 import type { ExportOptions } from "@trajmill/pipeline/options/options"
-import { planSources } from "@trajmill/pipeline/sources/plan"
 import * as Effect from "effect/Effect"
 import { Dataset, type Part } from "../data/dataset.ts"
 import { type Runtime, readRaw } from "../data/raw.ts"
-import { findStored, type Stored, storedPart } from "../data/stored.ts"
+import { sortSources } from "../data/sources.ts"
+import { storedPart } from "../data/stored.ts"
 import { type StatsOptions, TOKEN_OPTIONS } from "../options.ts"
 import { statsOf } from "../stats/measure.ts"
 
@@ -21,7 +19,6 @@ function tokenOptionsOf(options: StatsOptions): ExportOptions | undefined {
 /** Our own datasets, in whatever format, answer from their summaries. Other sources are read. */
 export const stats = (options: StatsOptions, runtime: Runtime) =>
   Effect.gen(function* () {
-    const storages = yield* StorageAccess
     if (options.transform && options.skipMedia)
       return yield* usageError("A step sees each image's size, so --transform cannot go with --skip-media.")
     const counting = tokenOptionsOf(options)
@@ -30,22 +27,11 @@ export const stats = (options: StatsOptions, runtime: Runtime) =>
         "Vision tokens follow from each image's size, so the token options cannot go with --skip-media.",
       )
     // A summary tells of the rows as they were written, and not of what steps would make of them.
-    const summarised = options.transform || options.readRows || counting ? [] : options.sources
-    const found = yield* attempt(() => Promise.all(summarised.map((source) => findStored(storages, source))))
-    const stored = found.filter((one): one is Stored => one !== undefined)
-    const sources = options.sources.filter((_, place) => !found[place])
-    const plans = sources.length > 0 ? yield* attempt(() => planSources(storages, { ...options, sources })) : []
-
-    const names = [...stored.map(({ manifest }) => manifest), ...plans].flatMap((one) =>
-      one.sources.map(({ name }) => name),
-    )
-    const twice = names.find((name, place) => names.indexOf(name) !== place)
-    if (twice) return yield* usageError(`Two sources are named ${quote(twice)}. Run stats on each by itself.`)
-
+    const { stored, plans } = yield* sortSources(options, () => !(options.transform || options.readRows || counting))
     const parts: Part[] = yield* attempt(() => Promise.all(stored.map(storedPart)))
     if (plans.length === 0) return { ...statsOf(new Dataset(parts)), needs: [] }
     return yield* Effect.gen(function* () {
-      const raw = yield* readRaw(plans, options, counting)
+      const raw = yield* readRaw(plans, options, { ...counting, transform: options.transform })
       const part = yield* options.skipMedia ? raw.withoutMedia : raw.withMedia
       const needs = yield* raw.needsOf(part.rows, part.mediaRead)
       return { ...statsOf(new Dataset([...parts, part])), needs, ...(counting && { tokens: raw.tokensOf(part.rows) }) }

@@ -4,27 +4,43 @@ import type { Finding } from "@trajmill/model/finding"
 import type { Trajectory } from "@trajmill/model/trajectory"
 import type { SourceFile } from "@trajmill/store/source-files"
 import { ITEM_DIGEST_LENGTH, type Items, type RowSummary, type Summary } from "@trajmill/store/summary"
-import type { ShownRow } from "../api.ts"
+import type { Exported, Reason, ShownRow } from "../api.ts"
 import { Sharing } from "./sharing.ts"
 
-export type RowContent = Omit<ShownRow, "summary" | "problems" | "markings" | "uses" | "weights"> &
+export type RowContent = Omit<ShownRow, "summary" | "problems" | "markings" | "uses" | "weights" | "writtenFor"> &
   Pick<Trajectory, "spelling">
 
 export const SCANNED_FIELDS = ["messages", "targets", "tools", "extra", "media", "licence"] as const
 export type Unchecked = { readonly [Field in (typeof SCANNED_FIELDS)[number]]?: unknown }
 
 /** Reads the rows of some sources, each by its place in their summary. */
-export interface RowReader {
+interface ContentReader {
   /** Reads no media. */
   content(place: number): Promise<RowContent>
   /** Every row in order, without holding up `content`. Checking their shape would take most of the time. */
   scan(): AsyncIterable<Unchecked>
+  bytes(place: number, slot: number): Promise<Buffer>
+}
+
+/** For rows that can be exported to any target. */
+export interface RowReader extends ContentReader {
   /** The row as an export gets it. Throws `Damage` if its media turns out to be bad. */
   whole(place: number): Promise<Trajectory>
   /** `positions` cost time, and only a dataset's own layout needs them. */
   labels(place: number, withPositions: boolean): Promise<RowLabels>
-  bytes(place: number, slot: number): Promise<Buffer>
 }
+
+/** For rows that have been exported to a trainer. */
+export interface WrittenReader extends ContentReader {
+  readonly target: string
+  written(place: number): Promise<Exported["records"]>
+}
+
+/** The start of the hash of each of a row's media items. */
+export const digestsOf = ({ rows, items }: Summary, place: number): string[] =>
+  (rows[place]?.items ?? []).map((item) =>
+    items.digests.slice(item * ITEM_DIGEST_LENGTH, (item + 1) * ITEM_DIGEST_LENGTH),
+  )
 
 /** One dataset of ours, or all the raw sources together. */
 export interface Part {
@@ -32,10 +48,14 @@ export interface Part {
   readonly findings: ReadonlyArray<Finding>
   readonly rejected: number
   readonly mediaRead: boolean
+  /** Set if there are steps: the rows that they changed, as they were before. */
+  readonly before?: ReadablePart
+  /** Set if these are the rows that an export leaves out. By their ids. */
+  readonly reasons?: ReadonlyMap<string, Reason>
 }
 
 export interface ReadablePart extends Part {
-  readonly reader: RowReader
+  readonly reader: RowReader | WrittenReader
   /** The files that its findings point into, as far as they are known. */
   readonly sourceFiles: ReadonlyArray<SourceFile>
 }
@@ -76,11 +96,14 @@ export class Dataset<P extends Part = Part> {
   readonly rejected: number
   readonly mediaRead: boolean
   private readonly warnings: ReadonlyMap<string | null, ReadonlyArray<Finding>>
+  readonly before: Dataset<ReadablePart> | undefined
   private uses: Sharing | undefined
   private numbers: Map<string, number> | undefined
 
   constructor(readonly parts: ReadonlyArray<P>) {
     ;({ rows: this.rows, items: this.items } = joined(parts))
+    const befores = parts.flatMap((part) => part.before ?? [])
+    this.before = befores.length > 0 ? new Dataset(befores) : undefined
     this.findings = parts.flatMap((part) => part.findings)
     const warnings = this.findings.filter((finding) => finding.severity === "warning")
     this.warnings = groupBy(warnings, (warning) => warning.id)
@@ -91,6 +114,14 @@ export class Dataset<P extends Part = Part> {
   get sharing(): Sharing {
     this.uses ??= new Sharing(this.rows, this.items.bytes.length)
     return this.uses
+  }
+
+  reasonOf(row: RowSummary): Reason | undefined {
+    return this.parts.find(({ reasons }) => reasons)?.reasons?.get(row.id)
+  }
+
+  isChanged(row: RowSummary): boolean {
+    return this.before?.numberOf(row.id) !== undefined
   }
 
   warningsOf(row: RowSummary): ReadonlyArray<Finding> {

@@ -1,6 +1,6 @@
 import type { Storages } from "@trajmill/io/open/storages"
 import { inspect, isProbed, type Probed } from "@trajmill/media/inspect"
-import type { MediaTable } from "@trajmill/media/table"
+import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
 import { BadRow } from "@trajmill/model/finding"
 import type { CatalogEntry } from "@trajmill/pipeline/rows/entry"
 import { pointerOf } from "@trajmill/pipeline/rows/entry"
@@ -12,7 +12,7 @@ import type { MediaReader } from "./readers.ts"
 async function* storedRows(storages: Storages, rows: ReadonlyArray<CatalogEntry>) {
   const fragments = new FragmentReader(storages)
   try {
-    for (const row of rows) yield await fragments.read(pointerOf(row))
+    for (const row of rows) yield { ...(await fragments.read(pointerOf(row))), licence: row.licence }
   } finally {
     await fragments.close()
   }
@@ -40,21 +40,29 @@ export function fragmentReader(
     throw new BadRow(inspected.code, `${table.nameOf(mediaId) || "An embedded item"} ${inspected.message}.`)
   }
 
+  async function whole(place: number) {
+    const row = rowAt(place)
+    const facts = []
+    for (const mediaId of row.mediaIds) facts.push(mediaId === LEFT_OUT ? null : await probed(mediaId))
+    const { id, source, licence, split } = row
+    const spec = { stored: pointerOf(row), id, source: source.name, licence, split, media: facts }
+    return assemble(await stored(place), spec)
+  }
+
   return {
     async content(place) {
-      const { messages, tools, targets, dialect, extra, media, spelling } = await stored(place)
-      return { messages, tools, targets, dialect, extra, media, spelling, licence: rowAt(place).licence }
+      const { licence, mediaIds } = rowAt(place)
+      // Without the frames that an export leaves out, the other media has new slots.
+      const row = await (mediaIds.includes(LEFT_OUT) ? whole(place) : stored(place))
+      const { messages, tools, targets, dialect, extra, media, spelling } = row
+      return { messages, tools, targets, dialect, extra, media, spelling, licence }
     },
     scan: () => storedRows(storages, rows),
-    async whole(place) {
-      const row = rowAt(place)
-      const facts = []
-      for (const mediaId of row.mediaIds) facts.push(await probed(mediaId))
-      const { id, source, licence, split } = row
-      const spec = { stored: pointerOf(row), id, source: source.name, licence, split, media: facts }
-      return assemble(await stored(place), spec)
-    },
+    whole,
     labels: async (place) => rowAt(place),
-    bytes: (place, slot) => media.read(table.originOf(rowAt(place).mediaIds[slot] as number)),
+    bytes(place, slot) {
+      const mediaIds = rowAt(place).mediaIds.filter((mediaId) => mediaId !== LEFT_OUT)
+      return media.read(table.originOf(mediaIds[slot] as number))
+    },
   } satisfies RowReader
 }

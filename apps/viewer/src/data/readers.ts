@@ -1,10 +1,12 @@
 import type { Address } from "@trajmill/engine/files"
 import { oneAtATime } from "@trajmill/engine/one-at-a-time"
+import { isObject, printJson } from "@trajmill/io/json/values"
 import { RecordCursor } from "@trajmill/io/open/cursor"
 import type { Storages } from "@trajmill/io/open/storages"
 import type { SourceRecord } from "@trajmill/io/records/container"
 import type { ByteSource } from "@trajmill/io/storage/storage"
 import { type Origin, OriginReader } from "@trajmill/media/origins"
+import * as format from "../format.ts"
 
 /** Reads media where it lies. */
 export class MediaReader {
@@ -23,6 +25,18 @@ export class MediaReader {
     return this.inTurn(() => this.reader.close())
   }
 }
+
+/** A record with a note in place of each run of bytes. */
+export function withoutBytes(value: unknown): unknown {
+  if (value instanceof Uint8Array) return `‹${format.count(value.length)} bytes›`
+  if (Array.isArray(value)) return value.map(withoutBytes)
+  if (!isObject(value)) return value
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withoutBytes(member)]))
+}
+
+/** As its file has it, or as JSON. */
+export const textOfRecord = (record: SourceRecord | undefined): string | undefined =>
+  record?.value === undefined ? record?.broken : (record.text ?? printJson(withoutBytes(record.value)))
 
 const OPEN_FILES = 32
 

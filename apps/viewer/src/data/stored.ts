@@ -1,6 +1,7 @@
+import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
 import { unlessUnreadable } from "@trajmill/engine/errors"
 import { splitLines } from "@trajmill/io/json/split"
-import type { Storages } from "@trajmill/io/open/storages"
+import { nameOfUri, type Storages } from "@trajmill/io/open/storages"
 import { chunksOf } from "@trajmill/io/storage/reading"
 import { type Storage, withSource } from "@trajmill/io/storage/storage"
 import { type Finding, type FindingCode, SEVERITIES } from "@trajmill/model/finding"
@@ -11,7 +12,12 @@ import { readSummary } from "@trajmill/store/summary"
 import * as Schema from "effect/Schema"
 import type { Part } from "./dataset.ts"
 
+/** The other targets keep a row's id and labels, and read back as they were. */
+export const isForTrainer = (target: string): boolean =>
+  target !== "canonical" && target !== "plain" && !EXPORTERS.find(({ name }) => name === target)?.layout
+
 export interface Stored {
+  readonly name: string
   readonly storage: Storage
   readonly manifest: Manifest
 }
@@ -20,7 +26,7 @@ export interface Stored {
 export async function findStored(storages: Storages, address: string): Promise<Stored | undefined> {
   const storage = await unlessUnreadable(async () => storages.open(await storages.resolve(address)))
   const manifest = storage && (await unlessUnreadable(() => readManifest(storage)))
-  return storage && manifest && { storage, manifest }
+  return storage && manifest && { name: nameOfUri(storage.uri) ?? address, storage, manifest }
 }
 
 const [Text, Place] = [Schema.NullOr(Schema.String), Schema.NullOr(Schema.Int)]

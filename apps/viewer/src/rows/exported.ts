@@ -6,10 +6,10 @@ import { printRecord } from "@trajmill/io/json/write"
 import { contentPath } from "@trajmill/io/media/types"
 import type { TableRecord } from "@trajmill/io/tables/format"
 import { BadRow } from "@trajmill/model/finding"
-import { planExport } from "@trajmill/pipeline/options/export-plan"
+import { type ExportPlan, planExport } from "@trajmill/pipeline/options/export-plan"
 import type { Exported } from "../api.ts"
-import type { RowReader } from "../data/dataset.ts"
-import { withoutBytes } from "./source-row.ts"
+import type { RowReader, WrittenReader } from "../data/dataset.ts"
+import { withoutBytes } from "../data/readers.ts"
 
 function perStepSettings(target: Exporter): ExportSettings | undefined {
   try {
@@ -20,16 +20,30 @@ function perStepSettings(target: Exporter): ExportSettings | undefined {
   }
 }
 
-/** A row as `convert --to` would write it, with that target's defaults. */
+export const asWritten = async (reader: WrittenReader, place: number): Promise<Exported> => ({
+  flags: `--to ${reader.target}`,
+  canPerStep: false,
+  records: await reader.written(place),
+  changes: null,
+  unconverted: [],
+  absent: null,
+})
+
+/** A row as `convert --to` would write it: with the settings of a `plan` for that target, or else with its defaults. */
 export async function exported(
   reader: RowReader,
   place: number,
   split: string | null,
   target: Exporter,
   perStep: boolean,
+  plan?: ExportPlan,
 ): Promise<Exported> {
-  const stepwise = perStepSettings(target)
-  const settings = { ...((perStep && stepwise) || planExport({ to: target.name }).settings), hasSplits: split !== null }
+  const own = plan?.exporter === target ? plan.settings : undefined
+  const stepwise = own ? undefined : perStepSettings(target)
+  const settings = {
+    ...(own || (perStep && stepwise) || planExport({ to: target.name }).settings),
+    hasSplits: split !== null,
+  }
   const flags = `--to ${target.name} --format ${settings.format} --media ${settings.media}`
   const nothing = {
     flags: settings.perStep ? `${flags} --per-step` : flags,
@@ -49,7 +63,7 @@ export async function exported(
     const usual: RenderContext = {
       settings,
       split,
-      pathOf: contentPath,
+      pathOf: (item) => settings.mediaPrefix + contentPath(item),
       bytesOf: ({ sha256 }) =>
         reader.bytes(
           place,
@@ -57,8 +71,9 @@ export async function exported(
         ),
       changed: (code, detail) => changes.set(code, changes.get(code) ?? detail),
     }
-    const [own, traits] = [target.ownColumns?.[row.kind], traitsOf(row)]
-    const ownColumns = own && traits?.includes(own.trait) ? { [row.kind]: typesOfOwn(own, row, usual) } : undefined
+    const [added, traits] = [target.ownColumns?.[row.kind], traitsOf(row)]
+    const ownColumns =
+      added && traits?.includes(added.trait) ? { [row.kind]: typesOfOwn(added, row, usual) } : undefined
     const context = { ...usual, settings: { ...settings, ownColumns, hasWeights: traits?.includes("weights") } }
     const records = []
     for (const placement of placements) {

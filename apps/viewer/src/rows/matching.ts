@@ -16,6 +16,8 @@ const labelReaders = (
   marks?: MarkFile,
 ): Record<Label, (row: RowSummary) => ReadonlyArray<string>> => ({
   mark: (row) => (marks ? [marks.of(row.id)?.mark ?? "unmarked"] : []),
+  reason: (row) => [dataset.reasonOf(row)?.reason ?? []].flat(),
+  change: (row) => (dataset.before ? [dataset.isChanged(row) ? "changed" : "unchanged"] : []),
   source: (row) => [row.source],
   domain: (row) => [row.domain],
   modality: (row) => [row.modality],
@@ -50,6 +52,7 @@ function sharedTest({ sharing }: Dataset, sources: ReadonlyArray<string>): Test 
 /** The rows that pass a filter. `found` is the outcome of its search, if it has one. */
 export function matching(dataset: Dataset, query: URLSearchParams, marks?: MarkFile, found?: Test) {
   const tests = [
+    ...(query.has("filtered") ? [(row: RowSummary) => dataset.reasonOf(row) !== undefined] : []),
     ...RANGES.flatMap((key) => query.getAll(key).map((text) => rangeTest(dataset, key, text))),
     ...query.getAll("sequence").map((text) => (row: RowSummary) => printSequence(row.calls) === text),
     ...query.getAll("image").map((text) => imageTest(dataset, text)),

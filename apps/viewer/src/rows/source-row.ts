@@ -1,19 +1,9 @@
-import { isObject, printJson } from "@trajmill/io/json/values"
 import type { Finding } from "@trajmill/model/finding"
 import type { SourceFile } from "@trajmill/store/source-files"
 import type { SourceRow } from "../api.ts"
-import type { RecordFiles } from "../data/readers.ts"
-import * as format from "../format.ts"
+import { type RecordFiles, textOfRecord } from "../data/readers.ts"
 
 const MOST_CHARACTERS = 1_000_000
-
-/** A record with a note in place of each run of bytes. */
-export function withoutBytes(value: unknown): unknown {
-  if (value instanceof Uint8Array) return `‹${format.count(value.length)} bytes›`
-  if (Array.isArray(value)) return value.map(withoutBytes)
-  if (!isObject(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withoutBytes(member)]))
-}
 
 /** The record that a finding is about, as its file has it. */
 export async function sourceRowOf(
@@ -27,7 +17,7 @@ export async function sourceRowOf(
   if (!known || !now || row === null) return { unavailable: `The source is not at hand here. ${remedy}` }
   if (now.version !== known.version) return { unavailable: `${file} has changed since it was read. ${remedy}` }
   return records.read(known, row, (record) => {
-    const text = record?.value === undefined ? record?.broken : (record.text ?? printJson(withoutBytes(record.value)))
+    const text = textOfRecord(record)
     if (text === undefined) return { unavailable: "The row cannot be shown." }
     return { text: text.slice(0, MOST_CHARACTERS), cut: text.length > MOST_CHARACTERS }
   })

@@ -1,8 +1,14 @@
+import { open } from "node:fs/promises"
 import { setTimeout as pause } from "node:timers/promises"
+import { fileURLToPath } from "node:url"
+import { temporaryCache } from "@trajmill/engine/caches"
+import { closing } from "@trajmill/engine/resources"
+import * as Effect from "effect/Effect"
 import { LRUCache } from "lru-cache"
+import type { ReadablePart } from "../data/dataset.ts"
 import { phrasePattern } from "../phrase.ts"
 import { BREAK } from "./row-text.ts"
-import type { TextCopy } from "./text-copy.ts"
+import { TEXTS_PER_ROW, TextCopy } from "./text-copy.ts"
 
 /** How long an answer waits for a search to end, before it gives what has been found so far. */
 const PATIENCE_MS = 250
@@ -85,9 +91,21 @@ export class Search {
       progress: query.blocks,
       has: (id: string) => textOf(id) !== undefined,
       excerptOf: async (id: string) => {
-        const hit = query.hits.get(textOf(id) ?? -1)
-        return hit && this.excerpt(hit, wanted)
+        const text = textOf(id) ?? -1
+        const hit = query.hits.get(text)
+        const isEarlier = (copy.textsOf.get(id)?.indexOf(text) ?? 0) >= TEXTS_PER_ROW
+        return hit && (isEarlier ? "Before the steps: " : "") + (await this.excerpt(hit, wanted))
       },
     }
   }
 }
+
+/** For the rows of these parts, and for those rows as they were before any steps. */
+export const openSearch = (parts: ReadonlyArray<ReadablePart>) =>
+  Effect.gen(function* () {
+    const { storage } = yield* temporaryCache
+    const file = yield* closing(() => open(fileURLToPath(`${storage.uri}/text`), "w+"))
+    return yield* closing(
+      () => new Search(new TextCopy([...parts, ...parts.flatMap(({ before }) => before ?? [])], file)),
+    )
+  })

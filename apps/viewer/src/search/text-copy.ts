@@ -7,6 +7,8 @@ import { BREAK, textOf } from "./row-text.ts"
 
 const BLOCK_BYTES = 2 << 20
 const TURN_MS = 8
+/** Its own, and its list of tools. */
+export const TEXTS_PER_ROW = 2
 
 /** Some texts, one after another in the file. */
 export interface Block {

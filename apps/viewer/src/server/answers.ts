@@ -1,15 +1,34 @@
+import type { ExportPlan } from "@trajmill/pipeline/options/export-plan"
 import type { RecordFiles } from "../data/readers.ts"
+import { isOfFiltered, parseSlot } from "../filter.ts"
+import { Refusal } from "../refusal.ts"
 import { listAnswers } from "./list-answers.ts"
-import type { Lister } from "./lister.ts"
+import { Lister } from "./lister.ts"
 import type { Routes } from "./routes.ts"
 import { rowAnswers } from "./row-answers.ts"
 
-/** Answers the app's questions about one state of a dataset. */
-export function answersOf(lister: Lister, records: RecordFiles) {
-  const { media, routes: ofRows } = rowAnswers(lister)
-  const routes: Routes = { ...listAnswers(lister, records), ...ofRows }
-  const isRow = (id: string) => lister.dataset.numberOf(id) !== undefined
-  return { media, isRow, routes: new Map(Object.entries(routes)) }
+/** Answers the app's questions about one state of a dataset. `tried` is set if its rows are those of an export. */
+export function answersOf(kept: Lister, records: RecordFiles, tried?: { filtered: Lister; plan: ExportPlan }) {
+  const about = (lister: Lister) => {
+    const { media, routes: ofRows } = rowAnswers(lister, tried?.plan)
+    const routes: Routes = { ...listAnswers(lister, records), ...ofRows }
+    return { media, routes: new Map(Object.entries(routes)) }
+  }
+  const sides = [kept, ...(tried ? [tried.filtered] : [])].map((lister) => {
+    const { dataset, search } = lister
+    return { dataset, now: about(lister), before: dataset.before && about(new Lister(dataset.before, search)) }
+  })
+  const sideWith = (id: string | undefined) => sides.find(({ dataset }) => dataset.numberOf(id ?? "") !== undefined)
+
+  /** The rows that an export keeps and those that it leaves out are lists of their own. */
+  function answersTo(query: URLSearchParams) {
+    const id = query.get("id") ?? parseSlot(query.get("image") ?? "")?.id
+    const side = (id !== undefined && sideWith(id)) || (isOfFiltered(query) && sides[1]) || sides[0]
+    const answers = query.has("before") ? side?.before : side?.now
+    if (!answers) throw new Refusal(404, "No step has changed the row.")
+    return answers
+  }
+  return { to: answersTo, isRow: (id: string) => sideWith(id) !== undefined }
 }
 
 export type Answers = ReturnType<typeof answersOf>

@@ -32,7 +32,17 @@ export class Lister {
   private labelsOf(row: RowSummary) {
     const warnings = this.dataset.warningsOf(row).map(({ code, message }) => `${code} ${message}`)
     const { id, preview, domain, modality, kind, split } = row
-    return [id, preview, domain, modality, kind === "task" ? kind : "", split, this.marks?.of(id)?.note, ...warnings]
+    return [
+      id,
+      preview,
+      domain,
+      modality,
+      kind === "task" ? kind : "",
+      split,
+      this.marks?.of(id)?.note,
+      ...warnings,
+      ...Object.values(this.dataset.reasonOf(row) ?? {}),
+    ]
   }
 
   async select(query: URLSearchParams) {
@@ -57,6 +67,8 @@ export class Lister {
       ...labels,
       preview,
       warnings: dataset.warningsOf(row).map((warning) => warning.code),
+      isChanged: dataset.isChanged(row),
+      filtered: dataset.reasonOf(row) ?? null,
       countsMedia: dataset.find(row.id)?.part.mediaRead ?? false,
       sharedItems: new Set(items.filter((item) => dataset.sharing.rowsUsing(item) > 1)).size,
     }

@@ -3,10 +3,12 @@ import { sha256 } from "@trajmill/engine/digest"
 import { probeMedia } from "@trajmill/io/media/probe"
 import { quote } from "@trajmill/model/finding"
 import { DEFAULT_VISION } from "@trajmill/model/vision"
+import type { ExportPlan } from "@trajmill/pipeline/options/export-plan"
 import { LRUCache } from "lru-cache"
 import { Refusal } from "../refusal.ts"
+import { changesBetween } from "../rows/changes.ts"
 import { CropChecker } from "../rows/crops.ts"
-import { exported } from "../rows/exported.ts"
+import { asWritten, exported } from "../rows/exported.ts"
 import { weightsOf } from "../rows/losses.ts"
 import { markingsOf } from "../rows/markings.ts"
 import type { Lister } from "./lister.ts"
@@ -15,10 +17,12 @@ import type { Routes } from "./routes.ts"
 const HELD_MEDIA_BYTES = 128 << 20
 
 /** Answers the questions about one row. */
-export function rowAnswers(lister: Lister) {
+export function rowAnswers(lister: Lister, plan?: ExportPlan) {
   const { dataset } = lister
   const { copy } = lister.search
-  const crops = new CropChecker(dataset, DEFAULT_VISION)
+  // The data was made for a model, and not for an export's trainer.
+  const { model, maxPixels } = plan?.profile.vision ?? DEFAULT_VISION
+  const crops = new CropChecker(dataset, { model, maxPixels })
   // A player asks for one video in many ranges.
   const held = new LRUCache<number, Buffer>({ maxSize: HELD_MEDIA_BYTES, sizeCalculation: (bytes) => bytes.length + 1 })
 
@@ -49,7 +53,8 @@ export function rowAnswers(lister: Lister) {
       const uses = row.items.map((item) => dataset.sharing.rowsUsing(item))
       return {
         ...content,
-        summary: lister.listed(row),
+        summary: { ...lister.listed(row), isBefore: query.has("before") },
+        writtenFor: "target" in part.reader ? part.reader.target : null,
         problems,
         uses,
         weights: weightsOf(content),
@@ -57,6 +62,11 @@ export function rowAnswers(lister: Lister) {
       }
     },
     crops: async (query) => ({ calls: await crops.check(rowNamed(query)) }),
+    async changes(query) {
+      const found = rowNamed(query)
+      const before = dataset.before?.find(found.row.id)
+      return { changes: before ? await copy.giveWayTo(changesBetween(before, found)) : [] }
+    },
     async facts(query) {
       const bytes = await media(query)
       const { mime, width = null, height = null } = await probeMedia(bytes, "structure")
@@ -64,9 +74,11 @@ export function rowAnswers(lister: Lister) {
     },
     async export(query) {
       const { row, part, place } = rowNamed(query)
+      const { reader } = part
+      if ("target" in reader) return asWritten(reader, place)
       const target = EXPORTERS.find(({ name }) => name === query.get("to"))
       if (!target) throw new Refusal(400, `There is no target named ${quote(query.get("to") ?? "")}.`)
-      return copy.giveWayTo(exported(part.reader, place, row.split, target, query.has("per-step")))
+      return copy.giveWayTo(exported(reader, place, row.split, target, query.has("per-step"), plan))
     },
   } satisfies Partial<Routes>
   return { media, routes }

@@ -65,10 +65,10 @@ function responder(shown: Shown, assets: URL, etag: string) {
     }
     if (path === "/media") {
       if (headers["if-none-match"] === etag) return Response.empty({ status: 304 })
-      const served = await rendition(await answers.media(query), query.get("as"))
+      const served = await rendition(await answers.to(query).media(query), query.get("as"))
       return Response.setHeader(ranged(served, headers.range), "etag", etag)
     }
-    const route = path.startsWith("/api/") && answers.routes.get(path.slice("/api/".length))
+    const route = path.startsWith("/api/") && answers.to(query).routes.get(path.slice("/api/".length))
     if (!route) throw new Refusal(404, "There is no such page.")
     return Response.unsafeJson(await route(query))
   }

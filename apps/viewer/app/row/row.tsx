@@ -1,0 +1,115 @@
+import { counted } from "@trajmill/model/finding"
+import { type ReactNode, useState } from "react"
+import type { ShownRow } from "../../src/api.ts"
+import * as format from "../../src/format.ts"
+import { rowHref, useLocation } from "../location.ts"
+import { mediaOf, tokensName } from "../parts/row-link.tsx"
+import { Answer, Notice } from "../parts/states.tsx"
+import { namesOf, useApi } from "../requests.ts"
+import { Changes } from "./changes.tsx"
+import { Conversation } from "./conversation.tsx"
+import { Inspector } from "./inspector.tsx"
+import { JudgePanel } from "./judge.tsx"
+import { type Inspected, RowContext } from "./picture.tsx"
+import { Schemas, schemaTextsOf } from "./schemas.tsx"
+import { Trainer } from "./trainer.tsx"
+
+function Content({ row }: { row: ShownRow }) {
+  const [inspected, inspect] = useState<Inspected>()
+  const { targets } = row
+  return (
+    <RowContext value={{ row, inspect }}>
+      <div className={targets ? "judged" : undefined}>
+        <Conversation row={row} />
+        {targets && <JudgePanel row={row} targets={targets} />}
+      </div>
+      {inspected && <Inspector row={row} {...inspected} onClose={() => inspect(undefined)} />}
+    </RowContext>
+  )
+}
+
+const Before = ({ id }: { id: string }) => (
+  <Answer of={useApi("row", namesOf({ id, isBefore: true }))}>{(row) => <Content row={row} />}</Answer>
+)
+
+interface View {
+  readonly name: string
+  readonly title: ReactNode
+  readonly content: ReactNode
+}
+
+/** The first is shown unless the address names another that the row has. */
+function viewsOf(row: ShownRow): [View, ...View[]] {
+  const { id, kind, isChanged } = row.summary
+  const content = { name: "content", title: kind === "task" ? "Task" : "Conversation", content: <Content row={row} /> }
+  const tools = (
+    <>
+      Tool schemas <span className="count">{schemaTextsOf(row.tools).length}</span>
+    </>
+  )
+  const others = [
+    { name: "trainer", title: "As the trainer sees it", content: <Trainer id={id} writtenFor={row.writtenFor} /> },
+    { name: "tools", title: tools, content: <Schemas row={row} /> },
+  ]
+  if (!isChanged) return [content, ...others]
+  return [
+    { name: "changes", title: "Changes", content: <Changes id={id} /> },
+    { name: "before", title: "Before", content: <Before id={id} /> },
+    { ...content, title: "After" },
+    ...others,
+  ]
+}
+
+function lossOf({ messages, weights }: ShownRow) {
+  const own = weights.filter((_, at) => messages[at]?.role === "assistant")
+  return (
+    own.length > 0 &&
+    `loss on ${own.filter((parts) => parts.some(Boolean)).length} of ${counted(own.length, "assistant turn")}`
+  )
+}
+
+export function Row({ row }: { row: ShownRow }) {
+  const { query, filter } = useLocation()
+  const { summary } = row
+  const views = viewsOf(row)
+  const view = views.find(({ name }) => name === query.get("view")) ?? views[0]
+  const figures = [
+    counted(summary.turns, "turn"),
+    lossOf(row),
+    counted(summary.calls.length, "call"),
+    mediaOf(summary),
+    `≈ ${format.count(summary.tokens)} ${tokensName(summary)}`,
+    `licence ${row.licence ?? "unknown"}`,
+  ]
+  const { reason, step, tokens } = summary.filtered ?? {}
+  return (
+    <div className="stack">
+      <div className="toolbar underlined">
+        <nav className="tabs grow" aria-label="Views">
+          {views.map(({ name, title }, at) => (
+            <a
+              key={name}
+              href={rowHref(summary.id, [...filter, ["view", at === 0 ? null : name]])}
+              aria-current={name === view.name ? "page" : undefined}
+            >
+              {title}
+            </a>
+          ))}
+        </nav>
+        <span className="note">{figures.filter(Boolean).join(" · ")}</span>
+      </div>
+      {reason !== undefined && (
+        <Notice tone="error" code={reason}>
+          The export leaves this row out{step ? `, at the step ${step}` : ""}.
+          {tokens !== undefined && ` It counts ${counted(tokens, "token")}.`}
+        </Notice>
+      )}
+      {row.problems.map(({ code, message }) => (
+        <Notice key={code + message} tone="warning" code={code}>
+          {message}
+        </Notice>
+      ))}
+      {view.content}
+    </div>
+  )
+}
