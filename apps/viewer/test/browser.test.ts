@@ -1,7 +1,6 @@
 import { pathToFileURL } from "node:url"
 import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
-import { chromium } from "playwright-core"
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from "vitest"
+import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { CHROMIUM } from "./chromium.ts"
 import {
   BROKEN_LINE,
@@ -13,11 +12,12 @@ import {
   writeHostile,
   writeSnapshots,
 } from "./helpers.ts"
+import { eachInPage, placeOf, soon } from "./pages.ts"
 
 const at = scratch()
 
 describe.skipIf(!CHROMIUM)("in Chromium", () => {
-  let browser, viewer, page, sources, complaints
+  let viewer, page, sources, complaints
 
   beforeAll(async () => {
     // Our own output and raw snapshots, side by side.
@@ -25,45 +25,18 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     succeed("convert", openVisTool, await writeHostile(at("hostile")), "--out", at("out"), "--max-rejects", "3")
     sources = [at("out"), ...raw]
     viewer = await startViewer(sources)
-    browser = await chromium.launch({ executablePath: CHROMIUM })
   })
-  afterAll(() => Promise.all([browser?.close(), viewer?.stop()]))
+  afterAll(() => viewer?.stop())
 
-  beforeEach(async () => {
-    page = await browser.newPage({ viewport: { width: 1280, height: 720 }, baseURL: viewer.url })
-    complaints = []
-    page.on("console", (message) => complaints.push(message.text()))
-    page.on("pageerror", (error) => complaints.push(error.message))
-    page.on("request", (request) => {
-      if (/^http/.test(request.url()) && !request.url().startsWith(viewer.url)) complaints.push(request.url())
-    })
-  })
-  afterEach(async () => {
-    const state = await page.evaluate(
-      "({ pwned: 'pwned' in window, overflows: document.body.scrollWidth > innerWidth })",
-    )
-    await page.close()
-    expect({ ...state, complaints }).toEqual({ pwned: false, overflows: false, complaints: [] })
-  })
-
-  const soon = (read) => expect.poll(read, { timeout: 30_000 })
-  const link = (name) => page.getByRole("link", { name })
-  const open = (id) => page.goto(`/row?${new URLSearchParams({ id })}`)
-  const listed = () => page.locator(".row-link").evaluateAll((rows) => rows.map((row) => row.dataset.id))
+  const { link, open, listed } = eachInPage(
+    () => viewer.url,
+    (own, logged) => {
+      page = own
+      complaints = logged
+    },
+  )
   const focused = () => page.evaluate("document.activeElement.dataset.id")
   const widthOf = (image) => image.evaluate((element) => element.naturalWidth)
-
-  /** Where a shape lies on its image, from 0 to 1000. */
-  async function placeOf(shape) {
-    await shape.waitFor()
-    return shape.evaluate((element) => {
-      const { x, y, width, height } = element.getBBox()
-      const image = element.closest(".marked").querySelector("img").getBoundingClientRect()
-      return [x / image.width, y / image.height, (x + width) / image.width, (y + height) / image.height].map((share) =>
-        Math.round(1000 * share),
-      )
-    })
-  }
 
   it("filters the list by a click on a bar, and gives the filter an address", async () => {
     await page.goto("/")

@@ -32,7 +32,7 @@ export async function writeSnapshots(folder) {
 
 /** Starts `trajmill view`, and waits until it has read all that it will. */
 export async function startViewer(words, env = {}) {
-  const child = spawn(process.execPath, [CLI, "view", ...words, "--port", "0"], { env: { ...process.env, ...env } })
+  const child = spawn(process.execPath, [CLI, "view", "--port", "0", ...words], { env: { ...process.env, ...env } })
   const exited = once(child, "exit")
   let said = ""
   child.stderr.on("data", (text) => {
@@ -40,7 +40,9 @@ export async function startViewer(words, env = {}) {
   })
   const [line] = await Promise.race([once(child.stdout, "data"), exited.then(() => Promise.reject(new Error(said)))])
   const url = `${line}`.trim().replace(/\/$/, "")
-  const get = (path, query = {}, options = {}) => fetch(`${url}${path}?${new URLSearchParams(query)}`, options)
+  // A connection that is kept would time out unnoticed while a test waits for a command.
+  const get = (path, query = {}, { headers } = {}) =>
+    fetch(`${url}${path}?${new URLSearchParams(query)}`, { headers: { ...headers, connection: "close" } })
   async function api(name, query = {}) {
     for (; ; await pause(50)) {
       const response = await get(`/api/${name}`, query)

@@ -3,6 +3,7 @@ import { once } from "node:events"
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs"
 import { request } from "node:http"
 import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
+import { callsOf } from "@trajmill/model/views"
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { sectionsOf } from "../src/stats/sections.ts"
 import {
@@ -55,6 +56,19 @@ describe("our own output", () => {
       expect(createHash("sha256").update(bytes).digest("hex")).toBe(row.media[slot].sha256)
     }
     expect(await idsOf(own, { q: "FACT-video-000003" })).toEqual(["onesearch/video-000003"])
+  })
+
+  it("shows a row of an export with a record for each step, and embedded media, as one conversation", async () => {
+    succeed("convert", snapshots[1], "--to", "trl", "--per-step", "--media", "embed", "--out", at("steps"))
+    const own = await viewerOf([at("steps")])
+    const { rows } = await own.api("rows", { calls: "2-" })
+    expect(rows.map(({ id }) => id)).toEqual(await idsOf(raw, { source: "vc-tooler", calls: "2-" }))
+    const [{ id, calls }] = rows
+    const [row, { records }] = await Promise.all([own.api("row", { id }), own.api("export", { id })])
+    expect(callsOf(row.messages).map(({ name }) => name)).toEqual(calls)
+    expect(records.map(({ json }) => JSON.parse(json).step)).toEqual([0, 1, 2])
+    for (const slot of row.media.keys())
+      expect(await bytesOf(own.get("/media", { id, slot }))).toEqual(await bytesOf(raw.get("/media", { id, slot })))
   })
 
   it("shows a reject's source row for as long as the source is unchanged", async () => {

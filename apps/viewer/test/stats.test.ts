@@ -1,5 +1,6 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { requireDistinctNames } from "@trajmill/pipeline/sources/source-plan"
 import { beforeAll, expect, it } from "vitest"
 import { HOSTILE, scratch, succeed, trajmill, writeHostile, writeSnapshots } from "./helpers.ts"
 
@@ -128,4 +129,19 @@ it("names a damaged summary", () => {
   writeFileSync(at("damaged", path), readFileSync(at("out", path), "utf8").replace("Chart", "Chant"))
   const { status, stderr } = trajmill("stats", at("damaged"))
   expect([status, stderr]).toEqual([3, expect.stringContaining(`${path}: does not match its checksum`)])
+})
+
+it("advises for two sources of one name only what it then takes", () => {
+  cpSync(at("out"), at("twin"), { recursive: true })
+  const converted = trajmill("view", at("out"), at("twin"))
+  expect([converted.status, converted.stderr]).toEqual([
+    2,
+    expect.stringMatching(/out and twin are trajmill .* Use one at a time/),
+  ])
+  expect(converted.stderr).not.toContain("NAME=PATH")
+
+  const naming = (name, isConverted) => ({ name, isConverted, sources: [{ name: "same" }] })
+  expect(() => requireDistinctNames([naming("out", true), naming("raw", false)])).toThrow(
+    "give the other another name, as NAME=PATH",
+  )
 })

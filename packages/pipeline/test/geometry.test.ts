@@ -10,7 +10,7 @@ import {
 import { sureImageOf } from "@trajmill/model/geometry/gallery"
 import { scenesOf } from "@trajmill/model/geometry/marks"
 import { proofOf } from "@trajmill/model/geometry/proof"
-import { reworded } from "@trajmill/model/geometry/wording"
+import { reworded, statedConvention, statesOtherOrder } from "@trajmill/model/geometry/wording"
 import { imageTokens, seenSize } from "@trajmill/model/vision"
 import * as fc from "effect/FastCheck"
 import { describe, expect, it } from "vitest"
@@ -164,6 +164,21 @@ describe("finding the image", () => {
   )
 
   it.each([
+    ["a result names it as its source", [crop(), saved("Cropped region of /d/photo.png")], 0],
+    ["a result names it and its own file", [crop(), saved("Cut from /d/photo.png, and saved as /d/b.png")], 0],
+    ["the first call has named it", [crop({ path: "/d/photo.png" }), saved("Cropped /d/photo.png")], 0],
+    ["a result has written it", [crop(), saved("Saved to /d/photo.png")], 1],
+  ])("finds an image that the question never names, once %s", (_, messages, expected) =>
+    expect(place([user(shown()), ...messages, crop({ path: "/d/photo.png" })])).toBe(expected),
+  )
+
+  it("tells inputs apart by paths with spaces, and keeps an input's name from a result that only recalls it", () => {
+    const two = user(shown(), shown(), text("See /d/a b.png and /d/c (1).png."))
+    expect(["/d/a b.png", "/d/c (1).png"].map((path) => place([two, crop({ path })]))).toEqual([0, 1])
+    expect(place([input, crop(), saved("Zoomed /d/my input.png"), { ...first }])).toBe(0)
+  })
+
+  it.each([
     ["Starting from 0.", 1],
     ["1-based.", 0],
   ])("counts as the schema says: %s", (description, expected) => {
@@ -204,9 +219,35 @@ describe("a schema's wording", () => {
     ["A box. Normalized to [0, 1].", "0-1000 yxyx", "A box. On a 0-1000 scale."],
     ["A box. Use 0-1000, so that 1000 is the edge. Be exact.", "pixels", "A box. Coordinates are in pixels. Be exact."],
     ["The region.", "pixels", "The region."],
+    ["A box. In pixels, not normalized to 0-1.", "0-1", "A box. Coordinates are on a 0-1 scale."],
+    ["As ymin, xmin, ymax, xmax in pixels.", "pixels", "As [x1, y1, x2, y2] in pixels."],
   ])("turns %j into %s", (description, to, expected) => {
     const { box, threshold } = worded({ description }, to).parameters.properties
     expect([box.description, threshold.description]).toEqual([expected, "In [0, 1]."])
+  })
+
+  it.each([
+    ["[left, top, width, height] in pixels", "pixels", "xywh"],
+    ["ymin, xmin, ymax, xmax, from 0 to 1000", "0-1000", "yxyx"],
+    ["in pixels, not normalized to 0-1", "pixels", undefined],
+    ["Not in pixels but in [0, 1], as xywh", "0-1", "xywh"],
+    ["Values must not exceed 0-1000", "0-1000", undefined],
+    ["A point as [y, x], rather than in pixels", undefined, "yxyx"],
+    ["(cx, cy, w, h)", undefined, "other"],
+    ["[x_center, y_center, width, height]", undefined, "other"],
+    ["[x, y, w, h], where x and y are its center", undefined, "other"],
+    ["[x1, x2, y1, y2]", undefined, "other"],
+    ["top, right, bottom, left", undefined, "other"],
+  ])("reads %j as %s and %s", (description, scale, order) => {
+    const tool = schema("zoom", { box: { description } })
+    const stated = statedConvention(tool, "box")
+    const isOther = statesOtherOrder(tool, { names: ["box"], shapes: [{ type: "box" }] })
+    expect([stated.scale, isOther ? "other" : stated.order]).toEqual([scale, order])
+  })
+
+  it("takes an order from the tool's own description, but not that of its result", () => {
+    const orderUnder = (description) => statedConvention(schema("zoom", { box: {} }, { description }), "box").order
+    expect(["Takes [x, y, w, h].", "Returns [x, y, w, h]."].map(orderUnder)).toEqual(["xywh", undefined])
   })
 
   it("follows with the numbers' type and bound, and with the tool's own description", () => {

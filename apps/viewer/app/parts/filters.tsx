@@ -13,13 +13,14 @@ const NAMES: Partial<Record<Condition[0], string>> = {
   shared: "shares media in",
   image: "uses media of",
   finding: "warning",
-  filtered: "left out by the export",
+  filtered: "rows",
   reason: "left out as",
   "with-tool": "and tool",
   sharing: "shares media with other",
 }
 
 function wordsOf([key, value]: Condition) {
+  if (key === "filtered") return "left out by the export"
   const range = RANGES.some((one) => one === key) && parseRange(value)
   return range ? format.range(range) : (key === "image" && parseSlot(value)?.id) || value
 }

@@ -26,10 +26,10 @@ export function Found({ text }: { text: string }) {
 const [MOST_CHARACTERS, MOST_LINES] = [1600, 20]
 
 /** Long text is cut short until asked for, unless the rest holds what was searched for. */
-export function LongText({ text }: { text: string }) {
+export function LongText({ text, most = MOST_CHARACTERS }: { text: string; most?: number }) {
   const holds = useHolds()
   const [whole, showWhole] = useState(false)
-  const start = text.slice(0, MOST_CHARACTERS).split("\n").slice(0, MOST_LINES).join("\n")
+  const start = text.slice(0, most).split("\n").slice(0, MOST_LINES).join("\n")
   const rest = text.slice(start.length)
   if (whole || rest.length < 200 || (holds(start) ? holds(rest) : holds(text))) return <Found text={text} />
   return (

@@ -5,11 +5,13 @@ import { Answer } from "../parts/states.tsx"
 import { Found, LongText, useHolds } from "../parts/text.tsx"
 import { type RowName, useApi } from "../requests.ts"
 
+const Gist = ({ text }: { text: string }) => <LongText text={text} most={240} />
+
 function Side({ row, side }: { row: RowName; side: ChangeSide | null }) {
   if (!side) return <div className="absent" />
   const Changed = row.isBefore ? "del" : "ins"
   // Cutting an edit short could hide it.
-  const Text = side.spans.length === 1 ? LongText : Found
+  const Text = side.spans.length === 1 ? Gist : Found
   return (
     <div>
       {side.slot !== null && <Thumbnail row={row} slot={side.slot} />}

@@ -89,20 +89,26 @@ const sideOf = ({ text, slot }: Piece, isChanged: boolean): ChangeSide => ({
   slot: slot ?? null,
 })
 
+/** The spaces between changed words count as changed, so that a new sentence is marked as one. */
+function spansOf(runs: ReadonlyArray<{ value: string; added: boolean; removed: boolean }>) {
+  const spans: { text: string; isChanged: boolean }[] = []
+  const differs = (at: number) => !!(runs[at]?.added || runs[at]?.removed)
+  for (const [at, { value }] of runs.entries()) {
+    const isChanged = differs(at) || (value === " " && differs(at - 1) && differs(at + 1))
+    const last = spans.at(-1)
+    if (last?.isChanged === isChanged) last.text += value
+    else spans.push({ text: value, isChanged })
+  }
+  return spans
+}
+
 function edited(old: Piece, now: Piece): Change {
   const words = diffWordsWithSpace(old.text, now.text, MOST_EDITS)
-  const side = (piece: Piece, own: "added" | "removed", other: "added" | "removed") => ({
+  const side = (piece: Piece, without: "added" | "removed") => ({
     ...sideOf(piece, true),
-    ...(words && {
-      spans: words.filter((run) => !run[other]).map((run) => ({ text: run.value, isChanged: run[own] })),
-    }),
+    ...(words && { spans: spansOf(words.filter((run) => !run[without])) }),
   })
-  return {
-    title: now.title,
-    isSame: false,
-    before: side(old, "removed", "added"),
-    after: side(now, "added", "removed"),
-  }
+  return { title: now.title, isSame: false, before: side(old, "added"), after: side(now, "removed") }
 }
 
 /** Each piece of a row, in order, beside what it was before the steps. */

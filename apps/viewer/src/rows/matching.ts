@@ -54,7 +54,9 @@ export function matching(dataset: Dataset, query: URLSearchParams, marks?: MarkF
   const tests = [
     ...(query.has("filtered") ? [(row: RowSummary) => dataset.reasonOf(row) !== undefined] : []),
     ...RANGES.flatMap((key) => query.getAll(key).map((text) => rangeTest(dataset, key, text))),
-    ...query.getAll("sequence").map((text) => (row: RowSummary) => printSequence(row.calls) === text),
+    ...query
+      .getAll("sequence")
+      .map((text) => (row: RowSummary) => row.calls.length > 0 && printSequence(row.calls) === text),
     ...query.getAll("image").map((text) => imageTest(dataset, text)),
     ...query.getAll("with-tool").map((name) => (row: RowSummary) => row.calls.includes(name)),
     ...pairsOf(query.getAll("shared")).map((sources) => sharedTest(dataset, sources)),

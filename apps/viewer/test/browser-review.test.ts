@@ -1,0 +1,235 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { request } from "node:http"
+import { parseMarks } from "@trajmill/model/marks"
+import { writeSnapshot } from "@trajmill/testkit/snapshots"
+import { afterAll, beforeAll, describe, expect, it } from "vitest"
+import { BOX_PLACE, writeCases } from "./cases.ts"
+import { CHROMIUM } from "./chromium.ts"
+import { scratch, startViewer, succeed } from "./helpers.ts"
+import { eachInPage, holdBack, placeOf, soon } from "./pages.ts"
+
+const at = scratch()
+const linesOf = (file) => readFileSync(file, "utf8").split("\n").filter(Boolean).map(JSON.parse)
+
+describe.skipIf(!CHROMIUM)("marking rows", () => {
+  let viewer, page, sources
+  const file = at("marks.jsonl")
+
+  beforeAll(async () => {
+    sources = [at("openvistool"), at("onesearch")]
+    for (const name of ["openvistool", "onesearch"]) await writeSnapshot(name, at(name))
+    viewer = await startViewer([...sources, "--marks", file])
+  })
+  afterAll(() => viewer?.stop())
+
+  const { link, open, listed, allowFailedRequests } = eachInPage(
+    () => viewer.url,
+    (own) => {
+      page = own
+      writeFileSync(file, "")
+    },
+  )
+  const idsOf = async (query) => (await viewer.api("rows", query)).rows.map(({ id }) => id)
+  const marks = () => [...parseMarks(readFileSync(file, "utf8")).values()]
+  const showing = (id, tab = page) => tab.getByRole("heading", { name: id }).waitFor()
+
+  it("saves a note with its mark, walks the unmarked rows, and takes a mark back", async () => {
+    const [first, second, third] = await idsOf({})
+    await open(first, { mark: "unmarked" })
+    await showing(first)
+    await page.keyboard.type("nbig <b>bug</b>\nb")
+    await showing(second)
+    await page.keyboard.press("g")
+    await showing(third)
+    expect(marks()).toEqual([
+      { id: first, mark: "bad", note: "big <b>bug</b>" },
+      { id: second, mark: "good" },
+    ])
+
+    await page.goto("/rows")
+    await page.getByRole("checkbox", { name: /^bad/ }).click()
+    await soon(listed).toEqual([first])
+    await page.getByText("bad: big <b>bug</b>").click()
+    await page.getByRole("button", { name: "Bad", pressed: true }).waitFor()
+    expect(await idsOf({ q: "big <b>" })).toEqual([first])
+    await page.keyboard.press("u")
+    await soon(marks).toEqual([{ id: second, mark: "good" }])
+  })
+
+  it("loses no mark to a second tab", async () => {
+    const [first, second] = await idsOf({})
+    const other = await page.context().newPage()
+    const status = await viewer.api("status")
+    // This tab has not heard of the other's marks when its key is pressed.
+    await page.route("**/api/status", (route) => route.fulfill({ json: status }))
+    await Promise.all([open(first), other.goto(`/row?id=${first}`)])
+    await page.getByText(/^1 of/).waitFor()
+    await showing(first, other)
+    await other.keyboard.type("nblurred\nbb")
+    await soon(marks).toHaveLength(2)
+
+    await page.keyboard.press("g")
+    await page.getByRole("alert").getByText("Meanwhile it was marked bad elsewhere: blurred").waitFor()
+    expect(marks()[0]).toEqual({ id: first, mark: "bad", note: "blurred" })
+    await page.unrouteAll()
+    await page.getByRole("button", { name: "Bad", pressed: true }).waitFor()
+    await page.getByRole("button", { name: "Save it" }).click()
+    await soon(marks).toEqual([
+      { id: first, mark: "good" },
+      { id: second, mark: "bad" },
+    ])
+    allowFailedRequests()
+  })
+
+  it("keeps a mark that cannot be saved, stays on its row, and drops the keys that followed", async () => {
+    const [first] = await idsOf({})
+    await open(first)
+    await page.getByText(/^1 of/).waitFor()
+    renameSync(file, at("away"))
+    const release = await holdBack(page, "**/api/mark")
+    await page.keyboard.type("nkeep me\nbg")
+    release()
+    await page.getByText("cannot take the mark").waitFor()
+    await page.reload()
+    await showing(first)
+    await page.getByRole("alert").getByText("as bad (keep me)").waitFor()
+    renameSync(at("away"), file)
+    await page.getByRole("button", { name: "Save it" }).click()
+    await page.getByRole("alert").waitFor({ state: "hidden" })
+    expect(marks()).toEqual([{ id: first, mark: "bad", note: "keep me" }])
+    allowFailedRequests()
+  })
+
+  it("takes a mark only from its own pages, for its own rows and file", async () => {
+    const [id] = await idsOf({})
+    const post = (headers, body = {}) =>
+      new Promise((resolve) => {
+        const options = { method: "POST", headers: { "content-type": "application/json", ...headers } }
+        const sent = request(`${viewer.url}/api/mark`, options, (response) => resolve(response.resume().statusCode))
+        sent.end(JSON.stringify({ file, mark: { id, mark: "bad" }, seen: null, ...body }))
+      })
+    const own = { origin: viewer.url }
+    for (const origin of ["null", "http://site.invalid", "http://127.0.0.1:9", `${viewer.url}.site.invalid`])
+      expect(await post({ origin }), origin).toBe(403)
+    expect(await post({})).toBe(403)
+    expect(await post({ ...own, "sec-fetch-site": "same-site", "sec-fetch-dest": "document" })).toBe(403)
+    expect(await post({ ...own, "content-type": "text/plain" })).toBe(415)
+    expect(await post(own, { file: at("other.jsonl") })).toBe(400)
+    expect(await post(own, { mark: { id, mark: "so-so" } })).toBe(400)
+    expect(await post(own, { mark: { id: "no/row", mark: "bad" } })).toBe(404)
+    expect(marks()).toEqual([])
+    expect(await post(own)).toBe(200)
+    expect(marks()).toEqual([{ id, mark: "bad" }])
+  })
+
+  it("leaves exactly ten marked rows out of an export, which the open tab then shows with the figures of stats", async () => {
+    const ids = [...(await idsOf({})), ...(await idsOf({ page: 2 }))]
+    await open(ids[0])
+    await showing(ids[0])
+    await page.keyboard.type("bbbbbgbbbbb")
+    await showing(ids[11])
+    const bad = ids.slice(0, 11).toSpliced(5, 1)
+    succeed("convert", ...sources, "--exclude-ids", file, "--to", "ms-swift", "--out", at("swift"))
+    expect(linesOf(at("swift", "filtered.jsonl"))).toEqual(bad.map((id) => ({ id, reason: "exclude-ids" })))
+
+    await link("Overview").click()
+    await page.locator(".headlines").getByText(`${ids.length}`, { exact: true }).waitFor()
+    await viewer.stop()
+    viewer = await startViewer([at("swift"), "--marks", file, "--port", new URL(viewer.url).port])
+    const kept = ids.filter((id) => !bad.includes(id))
+    await page.locator(".headlines").getByText(`${kept.length}`, { exact: true }).waitFor()
+    await link(`Rows ${kept.length}`).waitFor()
+    expect([...(await idsOf({})), ...(await idsOf({ page: 2 }))].sort()).toEqual(kept.sort())
+    expect(await idsOf({ mark: "good" })).toEqual([ids[5]])
+
+    expect({ ...(await viewer.api("stats")).stats, needs: [] }).toEqual(
+      JSON.parse(succeed("stats", at("swift"), "--json")),
+    )
+    await page.getByRole("figure", { name: "Rows by domain" }).getByRole("link", { name: "Table" }).click()
+    await page.locator(".row-link").first().click()
+    await soon(() =>
+      page
+        .locator(".marked img")
+        .first()
+        .evaluate((image) => image.naturalWidth),
+    ).toBeGreaterThan(0)
+    await link("As the trainer sees it").click()
+    await page.getByText("These are the records that the export holds.").waitFor()
+    allowFailedRequests()
+  })
+})
+
+describe.skipIf(!CHROMIUM)("a recipe", () => {
+  let viewer, page
+  const RECIPE = `
+sources: [cases/cases.jsonl]
+max-rejects: 1
+exports:
+  - { out: first }
+  - out: sft
+    to: ms-swift
+    format: jsonl
+    exclude: { modality: text }
+    transform:
+      - system: Look closely.
+      - coordinates: { to: 0-1000 }
+`
+
+  beforeAll(async () => {
+    await writeCases(at("cases"))
+    writeFileSync(at("recipe.yaml"), RECIPE)
+    viewer = await startViewer([at("recipe.yaml"), "--export", "sft"])
+  })
+  afterAll(() => viewer?.stop())
+
+  const { link, open, listed } = eachInPage(
+    () => viewer.url,
+    (own) => {
+      page = own
+    },
+  )
+
+  it("shows a row before and after its steps, with the differences marked", async () => {
+    await open("cases/proved-1")
+    const changes = page.getByRole("region", { name: "Before and after" })
+    await changes.waitFor()
+    expect(await changes.locator("del").allTextContents()).toEqual(["40", "60", "200", "210"])
+    expect(await changes.locator("ins").allTextContents()).toEqual(["Look closely.", "100", "200", "500", "700"])
+
+    for (const [view, basis] of [
+      ["Before", "pixels, proved by this tool's crops."],
+      ["After", "0-1000, stated by the row."],
+    ]) {
+      await link(view).click()
+      await page.getByText(basis).scrollIntoViewIfNeeded()
+      expect(await placeOf(page.locator(".marks rect"))).toEqual(BOX_PLACE)
+    }
+    const found = await viewer.api("rows", { q: "[40, 60, 200, 210]" })
+    expect(found.rows.find(({ id }) => id === "cases/proved-1").preview).toMatch(/^Before the steps: /)
+  })
+
+  it("writes nothing, and has the rows, reasons and records that the run then has", async () => {
+    await page.goto("/")
+    await page.getByText("Nothing has been written").waitFor()
+    await link(/^Filtered/).click()
+    await page.getByRole("checkbox", { name: "convention-unknown" }).click()
+    await soon(listed).toContain("cases/centre")
+    await link("cases/centre").click()
+    await page.getByText("The export leaves this row out, at the step coordinates.").waitFor()
+    expect([existsSync(at("sft")), existsSync(at("first"))]).toEqual([false, false])
+
+    succeed("run", at("recipe.yaml"))
+    const filtered = (await viewer.api("rows", { filtered: "yes" })).rows.map(({ id, filtered }) => ({
+      id,
+      ...filtered,
+    }))
+    expect(new Set(filtered.map(({ reason }) => reason)).size).toBeGreaterThan(1)
+    expect(filtered).toEqual(linesOf(at("sft", "filtered.jsonl")))
+    const { shards } = JSON.parse(readFileSync(at("sft", "manifest.json"), "utf8"))
+    const { rows } = await viewer.api("rows")
+    const shown = await Promise.all(rows.map(({ id }) => viewer.api("export", { id, to: "ms-swift" })))
+    expect(shown.map(({ records }) => JSON.parse(records[0].json))).toEqual(
+      shards.flatMap(({ path }) => linesOf(at("sft", path))),
+    )
+  })
+})
