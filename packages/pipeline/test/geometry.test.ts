@@ -167,6 +167,7 @@ describe("finding the image", () => {
     ["a result names it as its source", [crop(), saved("Cropped region of /d/photo.png")], 0],
     ["a result names it and its own file", [crop(), saved("Cut from /d/photo.png, and saved as /d/b.png")], 0],
     ["the first call has named it", [crop({ path: "/d/photo.png" }), saved("Cropped /d/photo.png")], 0],
+    ["a result has loaded it", [crop(), saved("Image loaded from /d/photo.png")], 1],
     ["a result has written it", [crop(), saved("Saved to /d/photo.png")], 1],
   ])("finds an image that the question never names, once %s", (_, messages, expected) =>
     expect(place([user(shown()), ...messages, crop({ path: "/d/photo.png" })])).toBe(expected),

@@ -16,7 +16,7 @@ export interface Unsaved extends MarkRequest {
 
 // The browser keeps each mark until the server has it, so that neither a failure nor a closed tab loses one.
 
-const PREFIX = "unsaved "
+const PREFIX = "trajmill-unsaved "
 const keyOf = ({ file, mark }: MarkRequest) => PREFIX + JSON.stringify([file, mark.id])
 
 let unsaved = kept.startingWith(PREFIX).map((text): Unsaved => JSON.parse(text))
@@ -40,7 +40,10 @@ export const discard = (request: MarkRequest) => settle(request)
 /** Says whether the mark is on the disk. */
 export async function save(mark: Mark, seen: Mark | null): Promise<boolean> {
   const request: MarkRequest = { file: currentStatus()?.marks?.file ?? "", mark, seen }
-  kept.set(keyOf(request), JSON.stringify({ ...request, reason: "The page was closed before the server answered." }))
+  kept.set(
+    keyOf(request),
+    JSON.stringify({ ...request, reason: "The page was closed before the server said that it was." }),
+  )
   const failure = await ask(MARK_PATH, {
     method: "POST",
     headers: { "content-type": "application/json" },

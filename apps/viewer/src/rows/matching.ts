@@ -11,20 +11,23 @@ type Test = (row: RowSummary) => boolean
 
 const MOST_FACET_VALUES = 200
 
+const distinct = (values: ReadonlyArray<string>) => values.filter((value, place) => values.indexOf(value) === place)
+const listOf = (value: string | null | undefined) => (typeof value === "string" ? [value] : [])
+
 const labelReaders = (
   dataset: Dataset,
   marks?: MarkFile,
 ): Record<Label, (row: RowSummary) => ReadonlyArray<string>> => ({
   mark: (row) => (marks ? [marks.of(row.id)?.mark ?? "unmarked"] : []),
-  reason: (row) => [dataset.reasonOf(row)?.reason ?? []].flat(),
+  reason: (row) => listOf(dataset.reasonOf(row)?.reason),
   change: (row) => (dataset.before ? [dataset.isChanged(row) ? "changed" : "unchanged"] : []),
   source: (row) => [row.source],
   domain: (row) => [row.domain],
   modality: (row) => [row.modality],
   kind: (row) => [row.kind],
-  split: (row) => (row.split === null ? [] : [row.split]),
-  tool: (row) => row.calls.filter((name, place) => row.calls.indexOf(name) === place),
-  finding: (row) => [...new Set(dataset.warningsOf(row).map((warning) => warning.code))],
+  split: (row) => listOf(row.split),
+  tool: (row) => distinct(row.calls),
+  finding: (row) => distinct(dataset.warningsOf(row).map((warning) => warning.code)),
   sharing: (row) => dataset.sharing.labelsOf(row),
 })
 

@@ -26,7 +26,7 @@ const OUTPUT = /^(save|dest|new)|(?<![a-z])out(put)?(?![a-z])|^output/i
 const NOT_THE_IMAGE = /template|mask|label|size|width|height|format|quality|scale|type|mode|prompt|descr/i
 const IMAGE_NAMES = [/image|img|picture|photo|screenshot/i, /frame|source|file|path|^(src|input|index|idx)$/i]
 const SHOWS_A_FILE = /read|view|open|load|show|display/i
-const IMAGE_FILES = /[^\s"'`<>()[\],;:]+\.(?:png|jpe?g|gif|webp|bmp|tiff?)\b/gi
+const IMAGE_FILES = /(?:[^\s"'`<>()[\],;:]|\(\d+\))+\.(?:png|jpe?g|gif|webp|bmp|tiff?)\b/gi
 
 const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1)
 
@@ -53,7 +53,9 @@ function filesIn(text: string) {
 }
 
 /** The words before a file that a result names as what it was made from, as in "Cropped region of". */
-const SOURCE_WORDS = /\b(of|from|on|source|input|original):? ((the|image|file|at):? )*["'`]?$/i
+const SOURCE_WORDS =
+  /\b((crop|cut|zoom|region|area|patch|extract|rotat|flip|resiz|enlarg|magnif|dr[ae]w|annotat)[^.\n]* (of|from|on)|source|input|original):? ((the|image|file|at):? )*["'`]?$/i
+const SOURCE_REACH = 80
 const WRITES = /sav|writ|wrote|stor|output|creat|generat|export/i
 
 /** A message that shows images, or a result that may have written a file. */
@@ -104,7 +106,9 @@ export class Gallery {
     const mentions = mentionsOf(text, name)
     if (mentions.length === 0 && !(calls.length === 0 && showing.files.includes(nameOf(name)))) return known
     if (calls.length > 0) {
-      const isSource = mentions.every((start) => SOURCE_WORDS.test(text.slice(Math.max(0, start - 40), start)))
+      const isSource = mentions.every((start) =>
+        SOURCE_WORDS.test(text.slice(Math.max(0, start - SOURCE_REACH), start)),
+      )
       if (isSource) return known ?? this.onlyImageAt(at)
       // An input keeps its name, unless the result says that it has written a file.
       if (known?.every((place) => this.inputs.includes(place)) && !WRITES.test(text)) return known
