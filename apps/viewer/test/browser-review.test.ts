@@ -169,6 +169,7 @@ exports:
   - out: sft
     to: ms-swift
     format: jsonl
+    columns: { origin: "\${id}" }
     exclude: { modality: text }
     transform:
       - system: Look closely.

@@ -3,7 +3,7 @@ import { attempt } from "@trajmill/engine/errors"
 import { closing } from "@trajmill/engine/resources"
 import { Progress, type ProgressReport, StorageAccess } from "@trajmill/engine/services"
 import { loadSharp } from "@trajmill/io/media/probe"
-import type { ExportPlan, ExportRequest } from "@trajmill/pipeline/options/export-plan"
+import type { ExportRequest } from "@trajmill/pipeline/options/export-plan"
 import type { IngestOptions } from "@trajmill/pipeline/options/options"
 import type { SourcePlan } from "@trajmill/pipeline/sources/source-plan"
 import { recallSourceFiles } from "@trajmill/store/source-files"
@@ -102,10 +102,10 @@ export const view = (
     }
     const listerOf = (parts: ReadonlyArray<ReadablePart>) =>
       Effect.map(openSearch(parts), (search) => new Lister(new Dataset(parts), search, marks))
-    const show = (lister: Lister, work: Shown["status"]["work"], tried?: { filtered: Lister; plan: ExportPlan }) => {
+    const show = (lister: Lister, work: Shown["status"]["work"], filtered?: Lister) => {
       const { rows, rejected, mediaRead } = lister.dataset
-      const counts = { rows: rows.length, rejected, filtered: tried?.filtered.dataset.rows.length ?? null }
-      shown.answers = answersOf(lister, records, tried)
+      const counts = { rows: rows.length, rejected, filtered: filtered?.dataset.rows.length ?? null }
+      shown.answers = answersOf(lister, records, filtered)
       shown.status = { ...shown.status, revision: shown.status.revision + 1, counts, mediaRead, work }
       return lister
     }
@@ -135,7 +135,7 @@ export const view = (
       if (trial) {
         const { kept, filtered, notes } = yield* outcomeOf(raw, options, trial.wanted, readable)
         shown.status = { ...shown.status, notes: [...trial.notes, ...notes] }
-        return show(yield* listerOf([kept]), null, { filtered: yield* listerOf([filtered]), plan: run.plan })
+        return show(yield* listerOf([kept]), null, yield* listerOf([filtered]))
       }
       const first = yield* listerOf([...parts, readable(yield* raw.withoutMedia)])
       if (!options.readMedia && raw.unreadBytes > (isLocal ? LITTLE_MEDIA_BYTES : 0)) return show(first, null)

@@ -1,7 +1,9 @@
 import type { RowLabels } from "@trajmill/dialects/exporter"
 import { groupBy } from "@trajmill/engine/collections"
+import type { Columns } from "@trajmill/io/tables/columns"
 import type { Finding } from "@trajmill/model/finding"
 import type { Trajectory } from "@trajmill/model/trajectory"
+import type { ExportPlan } from "@trajmill/pipeline/options/export-plan"
 import type { SourceFile } from "@trajmill/store/source-files"
 import { ITEM_DIGEST_LENGTH, type Items, type RowSummary, type Summary } from "@trajmill/store/summary"
 import type { Exported, Reason, ShownRow } from "../api.ts"
@@ -58,6 +60,10 @@ export interface ReadablePart extends Part {
   readonly reader: RowReader | WrittenReader
   /** The files that its findings point into, as far as they are known. */
   readonly sourceFiles: ReadonlyArray<SourceFile>
+  /** Set if its rows have been through an export's steps and choices. */
+  readonly plan?: ExportPlan
+  /** What that export's `columns` adds to the rows, with each row's as JSON. */
+  readonly added?: { readonly types: Columns; recordAt(place: number): string }
 }
 
 export interface Found<P> {

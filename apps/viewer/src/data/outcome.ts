@@ -25,16 +25,20 @@ export const outcomeOf = (
   readable: (part: RawPart) => ReadablePart,
 ) =>
   Effect.gen(function* () {
-    const { ledger, steps } = raw.run
+    const { ledger, steps, plan, added } = raw.run
     const withBefore = (part: RawPart) =>
       Effect.gen(function* () {
-        if (steps.length === 0) return readable(part)
+        if (steps.length === 0) return { ...readable(part), plan }
         // The copies that a mix makes have ids of their own.
         const rows = part.rows.flatMap(({ before, id }) => before?.with({ id }) ?? [])
         const before = readable({ ...(yield* raw.partOf(rows, part.mediaRead)), findings: [], rejected: 0 })
-        return { ...readable(part), before }
+        return { ...readable(part), plan, before: { ...before, plan } }
       })
-    const kept = yield* withBefore(yield* raw.asExported)
+    const exported = yield* raw.asExported
+    const kept: ReadablePart = {
+      ...(yield* withBefore(exported)),
+      added: added && { types: added.types, recordAt: (place) => added.recordOf(exported.rows[place] as CatalogEntry) },
+    }
 
     const [rows, reasons, unread] = [[] as CatalogEntry[], new Map<string, Reason>(), new Tally()]
     for (const { row, ...reason } of ledger.leftOutRows()) {

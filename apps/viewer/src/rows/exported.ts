@@ -1,14 +1,15 @@
 import { traitsOf } from "@trajmill/dialects/conversation/traits"
 import type { Exporter, ExportSettings, RenderContext, Table } from "@trajmill/dialects/exporter"
+import { columnsWithAdded, withAdded } from "@trajmill/dialects/trainer/added-columns"
 import { typesOfOwn } from "@trajmill/dialects/trainer/own-columns"
 import { UsageError } from "@trajmill/engine/errors"
 import { printRecord } from "@trajmill/io/json/write"
 import { contentPath } from "@trajmill/io/media/types"
 import type { TableRecord } from "@trajmill/io/tables/format"
 import { BadRow } from "@trajmill/model/finding"
-import { type ExportPlan, planExport } from "@trajmill/pipeline/options/export-plan"
+import { planExport } from "@trajmill/pipeline/options/export-plan"
 import type { Exported } from "../api.ts"
-import type { RowReader, WrittenReader } from "../data/dataset.ts"
+import type { ReadablePart, RowReader, WrittenReader } from "../data/dataset.ts"
 import { withoutBytes } from "../data/readers.ts"
 
 function perStepSettings(target: Exporter): ExportSettings | undefined {
@@ -29,16 +30,15 @@ export const asWritten = async (reader: WrittenReader, place: number): Promise<E
   absent: null,
 })
 
-/** A row as `convert --to` would write it: with the settings of a `plan` for that target, or else with its defaults. */
+/** A row as `convert --to` would write it: with the settings of the part's own export to that target, or else with its defaults. */
 export async function exported(
-  reader: RowReader,
+  { reader, plan, added }: Pick<ReadablePart, "plan" | "added"> & { readonly reader: RowReader },
   place: number,
   split: string | null,
   target: Exporter,
   perStep: boolean,
-  plan?: ExportPlan,
 ): Promise<Exported> {
-  const own = plan?.exporter === target ? plan.settings : undefined
+  const own = plan?.exporter === target ? { ...plan.settings, addedColumns: added?.types } : undefined
   const stepwise = own ? undefined : perStepSettings(target)
   const settings = {
     ...(own || (perStep && stepwise) || planExport({ to: target.name }).settings),
@@ -71,18 +71,19 @@ export async function exported(
         ),
       changed: (code, detail) => changes.set(code, changes.get(code) ?? detail),
     }
-    const [added, traits] = [target.ownColumns?.[row.kind], traitsOf(row)]
+    const [carried, traits] = [target.ownColumns?.[row.kind], traitsOf(row)]
     const ownColumns =
-      added && traits?.includes(added.trait) ? { [row.kind]: typesOfOwn(added, row, usual) } : undefined
+      carried && traits?.includes(carried.trait) ? { [row.kind]: typesOfOwn(carried, row, usual) } : undefined
     const context = { ...usual, settings: { ...settings, ownColumns, hasWeights: traits?.includes("weights") } }
     const records = []
     for (const placement of placements) {
       const table = target.tables[placement.table] as Table
-      for (const record of await table.render(row, context)) {
+      for (const rendered of await table.render(row, context)) {
+        const record = own && added ? withAdded(rendered, added.recordAt(place), added.types) : rendered
         // A tar shard's sample has a member for each media item, which no column declares.
         const members = Object.keys(record).filter((name) => record[name] instanceof Uint8Array)
         const columns = {
-          ...table.columns(context.settings),
+          ...columnsWithAdded(table, context.settings),
           ...Object.fromEntries(members.map((name) => [name, "string" as const])),
         }
         const json = printRecord(withoutBytes(record) as TableRecord, columns)

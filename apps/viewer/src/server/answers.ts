@@ -1,4 +1,3 @@
-import type { ExportPlan } from "@trajmill/pipeline/options/export-plan"
 import type { RecordFiles } from "../data/readers.ts"
 import { isOfFiltered, parseSlot } from "../filter.ts"
 import { Refusal } from "../refusal.ts"
@@ -7,14 +6,14 @@ import { Lister } from "./lister.ts"
 import type { Routes } from "./routes.ts"
 import { rowAnswers } from "./row-answers.ts"
 
-/** Answers the app's questions about one state of a dataset. `tried` is set if its rows are those of an export. */
-export function answersOf(kept: Lister, records: RecordFiles, tried?: { filtered: Lister; plan: ExportPlan }) {
+/** Answers the app's questions about one state of a dataset. `filtered` is set if its rows are those of an export. */
+export function answersOf(kept: Lister, records: RecordFiles, filtered?: Lister) {
   const about = (lister: Lister) => {
-    const { media, routes: ofRows } = rowAnswers(lister, tried?.plan)
+    const { media, routes: ofRows } = rowAnswers(lister)
     const routes: Routes = { ...listAnswers(lister, records), ...ofRows }
     return { media, routes: new Map(Object.entries(routes)) }
   }
-  const sides = [kept, ...(tried ? [tried.filtered] : [])].map((lister) => {
+  const sides = [kept, ...(filtered ? [filtered] : [])].map((lister) => {
     const { dataset, search } = lister
     return { dataset, now: about(lister), before: dataset.before && about(new Lister(dataset.before, search)) }
   })

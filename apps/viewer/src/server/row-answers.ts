@@ -3,7 +3,6 @@ import { sha256 } from "@trajmill/engine/digest"
 import { probeMedia } from "@trajmill/io/media/probe"
 import { quote } from "@trajmill/model/finding"
 import { DEFAULT_VISION } from "@trajmill/model/vision"
-import type { ExportPlan } from "@trajmill/pipeline/options/export-plan"
 import { LRUCache } from "lru-cache"
 import { Refusal } from "../refusal.ts"
 import { changesBetween } from "../rows/changes.ts"
@@ -17,11 +16,11 @@ import type { Routes } from "./routes.ts"
 const HELD_MEDIA_BYTES = 128 << 20
 
 /** Answers the questions about one row. */
-export function rowAnswers(lister: Lister, plan?: ExportPlan) {
+export function rowAnswers(lister: Lister) {
   const { dataset } = lister
   const { copy } = lister.search
   // The data was made for a model, and not for an export's trainer.
-  const { model, maxPixels } = plan?.profile.vision ?? DEFAULT_VISION
+  const { model, maxPixels } = dataset.parts[0]?.plan?.profile.vision ?? DEFAULT_VISION
   const crops = new CropChecker(dataset, { model, maxPixels })
   // A player asks for one video in many ranges.
   const held = new LRUCache<number, Buffer>({ maxSize: HELD_MEDIA_BYTES, sizeCalculation: (bytes) => bytes.length + 1 })
@@ -78,7 +77,7 @@ export function rowAnswers(lister: Lister, plan?: ExportPlan) {
       if ("target" in reader) return asWritten(reader, place)
       const target = EXPORTERS.find(({ name }) => name === query.get("to"))
       if (!target) throw new Refusal(400, `There is no target named ${quote(query.get("to") ?? "")}.`)
-      return copy.giveWayTo(exported(reader, place, row.split, target, query.has("per-step"), plan))
+      return copy.giveWayTo(exported({ ...part, reader }, place, row.split, target, query.has("per-step")))
     },
   } satisfies Partial<Routes>
   return { media, routes }
