@@ -275,7 +275,11 @@ describe.skipIf(!CHROMIUM)("what the viewer shows", () => {
     }
 
     await goTo("/row?id=onesearch/video-000000")
-    await page.locator("video").focus()
+    const video = page.locator("video")
+    await soon(() => video.evaluate((player) => player.readyState)).toBeGreaterThan(1)
+    // The player's own Play button.
+    await video.click({ position: { x: 24, y: 272 } })
+    await soon(() => video.evaluate((player) => player.currentTime)).toBeGreaterThan(0)
     await page.keyboard.press("Escape")
     await page.waitForURL(/\/rows/)
   })

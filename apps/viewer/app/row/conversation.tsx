@@ -92,7 +92,7 @@ export function Conversation({ row }: { row: ShownRow }) {
           )
         })}
         {row.extra !== null && (
-          <details open={holds(shownJson(row.extra))}>
+          <details open={row.messages.length === 0 || holds(shownJson(row.extra))}>
             <summary>Other keys of the source row</summary>
             <Code text={row.extra} />
           </details>

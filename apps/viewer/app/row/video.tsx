@@ -1,11 +1,18 @@
 import { counted } from "@trajmill/model/finding"
 import { Copy, Maximize2 } from "lucide-react"
-import { type KeyboardEvent, use, useRef, useState } from "react"
+import { type KeyboardEvent, type SyntheticEvent, use, useRef, useState } from "react"
 import { printSlot } from "../../src/filter.ts"
 import { hrefOf } from "../location.ts"
 import { Thumbnail } from "../parts/row-link.tsx"
 import { mediaUrl } from "../requests.ts"
 import { AlsoIn, Picture, RowContext, Unreadable } from "./picture.tsx"
+
+/** Chromium tells the page of no key while one of a player's own controls has the focus, as it does after a click. */
+function leaveControls({ currentTarget: player }: SyntheticEvent<HTMLVideoElement>) {
+  if (document.activeElement !== player || !player.matches(":hover")) return
+  player.blur()
+  player.focus({ preventScroll: true })
+}
 
 /** A video's file, if it has one, over the strip of its frames. Each follows the other. */
 export function Video({ slot }: { slot: number }) {
@@ -60,6 +67,10 @@ export function Video({ slot }: { slot: number }) {
           muted
           onTimeUpdate={(event) => follow(event.currentTarget.currentTime)}
           onError={() => setUnplayable(true)}
+          onPlay={leaveControls}
+          onPause={leaveControls}
+          onSeeked={leaveControls}
+          onVolumeChange={leaveControls}
         />
       )}
       {unplayable && <Unreadable slot={slot} />}
