@@ -153,6 +153,11 @@ describe("finding the image", () => {
       [says(call("read_file", { path: "/d/plot.png" })), saved("Loaded"), crop({ path: "/d/plot.png" })],
       1,
     ],
+    [
+      "a result that has the name of the input's own file",
+      [crop(), saved("Result: /out/7.png"), crop({ path: "/out/7.png" })],
+      1,
+    ],
     ["the only one", [crop()], 0],
     ["none, for a file that was never shown", [crop({ path: "/d/missing.png" })], undefined],
     ["none, for a piece of a name", [first, saved("/d/x_out.png"), crop({ path: "out.png" })], undefined],

@@ -121,6 +121,19 @@ it("warns of a domain that is absent, and of the file that was not read in its p
   ])
 })
 
+it("tells of a bad target, and of a second one, at its own line", async () => {
+  const root = await snapshot("onesearch")
+  const file = "evgr_gt/single_image.jsonl"
+  const [first, second, ...others] = linesOf(join(root, file))
+  const spoiled = { id: second.id, claim_facts: second.claim_facts, gt_bboxes: [[700, 0, 100, 1400]] }
+  put(join(root, file), `\n${asLines([first, spoiled, ...others, first])}`)
+  const { rejects } = await run(root)
+  expect(rejects).toMatchObject([
+    { code: "target-invalid", id: `onesearch/${first.id}`, file, row: others.length + 3 },
+    { code: "box-invalid", id: `onesearch/${second.id}`, file, row: 2, line: 3 },
+  ])
+})
+
 it("rejects the tasks that a file cut between two lines has lost", async () => {
   const root = await snapshot("onesearch")
   const tasks = linesOf(join(root, "data/video.jsonl"))

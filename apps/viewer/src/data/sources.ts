@@ -14,7 +14,7 @@ export const sortSources = (options: IngestOptions, hasUsableSummary: (manifest:
     return yield* attempt(async () => {
       const found = await Promise.all(options.sources.map((name) => findStored(storages, name)))
       const plansBeside = async (stored: typeof found) => {
-        const sources = options.sources.filter((_, place) => !stored.includes(found[place]) || !found[place])
+        const sources = options.sources.filter((_, place) => !stored.includes(found[place]))
         return sources.length > 0 ? planSources(storages, { ...options, sources }) : []
       }
       const usable = found.filter((one) => one !== undefined).filter(({ manifest }) => hasUsableSummary(manifest))

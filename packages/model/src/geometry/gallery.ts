@@ -1,5 +1,6 @@
-import type { JsonObject, PlainImage, PlainMessage, PlainTool } from "../plain.ts"
+import type { PlainImage, PlainMessage, PlainTool } from "../plain.ts"
 import { argumentsOf, descriptionOf, type Exchange, imagesOf, propertiesOf, textIn } from "../plain-calls.ts"
+import { ImageNames, imageArgumentOf, nameOf } from "./image-names.ts"
 
 // Finds the image that a call means. A box on the wrong image is worse than none, so doubt is reported, not settled.
 
@@ -22,58 +23,12 @@ export interface Subject {
   readonly argument?: string
 }
 
-const OUTPUT = /^(save|dest|new)|(?<![a-z])out(put)?(?![a-z])|^output/i
-const NOT_THE_IMAGE = /template|mask|label|size|width|height|format|quality|scale|type|mode|prompt|descr/i
-const IMAGE_NAMES = [/image|img|picture|photo|screenshot/i, /frame|source|file|path|^(src|input|index|idx)$/i]
-const SHOWS_A_FILE = /read|view|open|load|show|display/i
-const IMAGE_FILES = /(?:[^\s"'`<>()[\],;:]|\(\d+\))+\.(?:png|jpe?g|gif|webp|bmp|tiff?)\b/gi
-
-const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1)
-
-function imageArgumentOf(given: JsonObject): string | undefined {
-  const names = Object.keys(given).filter(
-    (name) => ["string", "number"].includes(typeof given[name]) && !OUTPUT.test(name) && !NOT_THE_IMAGE.test(name),
-  )
-  return IMAGE_NAMES.map((pattern) => names.find((name) => pattern.test(name))).find(Boolean)
-}
-
-/** Where the text has this name whole, and not as a piece of a longer one. */
-function mentionsOf(text: string, name: string): number[] {
-  const places: number[] = []
-  for (let at = text.indexOf(name); at !== -1 && name !== ""; at = text.indexOf(name, at + 1)) {
-    const end = at + name.length
-    if (!/[\w.-]/.test(text[at - 1] ?? "") && !/^([\w-]|\.\w)/.test(text.slice(end, end + 2))) places.push(at)
-  }
-  return places
-}
-
-function filesIn(text: string) {
-  const words = text.split(/\s+/).filter((word) => word.length < 1000)
-  return [...new Set(words.join(" ").match(IMAGE_FILES))]
-}
-
-/** The words before a file that a result names as what it was made from, as in "Cropped region of". */
-const SOURCE_WORDS =
-  /\b((crop|cut|zoom|region|area|patch|extract|rotat|flip|resiz|enlarg|magnif|dr[ae]w|annotat)[^.\n]* (of|from|on)|source|input|original):? ((the|image|file|at):? )*["'`]?$/i
-const SOURCE_REACH = 80
-const WRITES = /sav|writ|wrote|stor|output|creat|generat|export/i
-
-/** A message that shows images, or a result that may have written a file. */
-interface Showing {
-  readonly text: string
-  readonly files: ReadonlyArray<string>
-  readonly places: ReadonlyArray<number>
-  /** The calls that it answers. */
-  readonly calls: ReadonlyArray<{ readonly tool: string; readonly given: JsonObject }>
-}
-
 /** The images that a conversation has shown so far, and the names that it has given them. */
 export class Gallery {
   readonly images: PlainImage[] = []
   hasVideo = false
   private readonly inputs: number[] = []
-  private readonly showings: Showing[] = []
-  private readonly owners = new Map<string, { seen: number; places?: ReadonlyArray<number> }>()
+  private readonly names = new ImageNames()
 
   see(message: PlainMessage, answered: ReadonlyArray<Exchange>): void {
     const places = imagesOf(message).map((image) => this.images.push(image) - 1)
@@ -82,61 +37,12 @@ export class Gallery {
     if (places.length === 0 && answered.length === 0) return
     const text = places.length > 0 ? textIn(message) : ""
     const calls = answered.map(({ call }) => ({ tool: call.name, given: argumentsOf(call) }))
-    this.showings.push({ text, files: filesIn(text), places, calls })
-  }
-
-  /** Before any call there is no other file, and an image that the text never names can have any name. */
-  private onlyImageAt(showing: number) {
-    const [first] = this.showings
-    const isAlone = showing === 1 && first?.calls.length === 0 && first.places.length === 1
-    return isAlone && first.files.length === 0 ? first.places : undefined
-  }
-
-  /** The images that have this name once a showing has been seen, if `known` had it before. */
-  private ownersAfter(name: string, known: ReadonlyArray<number> | undefined, at: number) {
-    const { text, places, calls, ...showing } = this.showings[at] as Showing
-    const keys = calls.flatMap(({ given }) => Object.keys(given).filter((key) => given[key] === name))
-    if (keys.some((key) => OUTPUT.test(key))) return places
-    if (keys.length > 0) {
-      if (known) return known
-      if (calls.every(({ tool }) => SHOWS_A_FILE.test(tool)) && places.length > 0) return places
-      const isSubject = calls.some(({ given }) => given[imageArgumentOf(given) ?? ""] === name)
-      return isSubject && places.length > 0 ? this.onlyImageAt(at) : undefined
-    }
-    const mentions = mentionsOf(text, name)
-    if (mentions.length === 0 && !(calls.length === 0 && showing.files.includes(nameOf(name)))) return known
-    if (calls.length > 0) {
-      const isSource = mentions.every((start) =>
-        SOURCE_WORDS.test(text.slice(Math.max(0, start - SOURCE_REACH), start)),
-      )
-      if (isSource) return known ?? this.onlyImageAt(at)
-      // An input keeps its name, unless the result says that it has written a file.
-      if (known?.every((place) => this.inputs.includes(place)) && !WRITES.test(text)) return known
-    }
-    const joined = name.replace(/[\s()[\],;]/g, "_")
-    const files = joined === name ? showing.files : filesIn(text.replaceAll(name, () => joined))
-    // With more names than images, one that is known is an input which the text recalls.
-    if (known && files.length > places.length) return known
-    const position = files.findIndex((file) => nameOf(file) === nameOf(joined))
-    return files.length === places.length && position !== -1 ? places.slice(position, position + 1) : places
-  }
-
-  /** The inputs before a showing whose own files have this name. */
-  private inputsNamed(name: string, showing: number) {
-    const end = this.showings[showing]?.places[0] ?? this.images.length
-    const places = this.inputs.filter((place) => place < end && nameOf(this.images[place]?.path ?? "") === nameOf(name))
-    return places.length > 0 ? places : undefined
+    this.names.see({ text, places, calls })
   }
 
   private named(name: string): ReadonlyArray<number> | undefined {
-    const owner = this.owners.get(name) ?? { seen: 0 }
-    for (; owner.seen < this.showings.length; owner.seen++) {
-      const known = owner.places ?? this.inputsNamed(name, owner.seen)
-      const after = this.ownersAfter(name, known, owner.seen)
-      if (after !== known) owner.places = after
-    }
-    this.owners.set(name, owner)
-    return owner.places ?? this.inputsNamed(name, this.showings.length)
+    const byFile = this.inputs.filter((place) => nameOf(this.images[place]?.path ?? "") === nameOf(name))
+    return this.names.ownersOf(name) ?? (byFile.length > 0 ? byFile : undefined)
   }
 
   private among(places: ReadonlyArray<number>, isAmongThem: boolean): Subject {
@@ -170,7 +76,7 @@ export class Gallery {
     const named = this.named(name)
     if (named) return this.among(named, true)
     if (/^(the[ _])?(original|input)([ _]image)?$/i.test(name)) return this.among(this.inputs, true)
-    return this.among([...this.images.keys()], this.onlyImageAt(this.showings.length) !== undefined)
+    return this.among([...this.images.keys()], this.names.onlyImageAt() !== undefined)
   }
 
   /** The image that a call works on, if it is made now. */
