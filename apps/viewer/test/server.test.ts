@@ -56,6 +56,11 @@ describe("our own output", () => {
       expect(createHash("sha256").update(bytes).digest("hex")).toBe(row.media[slot].sha256)
     }
     expect(await idsOf(own, { q: "FACT-video-000003" })).toEqual(["onesearch/video-000003"])
+    const [{ path }] = (await raw.api("row", VIDEO)).media
+    for (const q of [path, 'show "/mnt/data/crop_1.jpg"', "CC-BY-NC", "Cut out a region", "a closer look"]) {
+      const [found, expected] = await Promise.all([own.api("rows", { q }), raw.api("rows", { q })])
+      expect([q, found.total, found.total > 0]).toEqual([q, expected.total, true])
+    }
   })
 
   it("shows a row of an export with a record for each step, and embedded media, as one conversation", async () => {

@@ -12,8 +12,9 @@ import { Sharing } from "./sharing.ts"
 export type RowContent = Omit<ShownRow, "summary" | "problems" | "markings" | "uses" | "weights" | "writtenFor"> &
   Pick<Trajectory, "spelling">
 
-export const SCANNED_FIELDS = ["messages", "targets", "tools", "extra", "media", "licence"] as const
-export type Unchecked = { readonly [Field in (typeof SCANNED_FIELDS)[number]]?: unknown }
+export type Unchecked = {
+  readonly [Field in "messages" | "targets" | "tools" | "extra" | "media" | "licence"]?: unknown
+}
 
 /** Reads the rows of some sources, each by its place in their summary. */
 interface ContentReader {

@@ -17,9 +17,15 @@ import type { NamedSource, SourcePlan } from "@trajmill/pipeline/sources/source-
 import { damaged, indexedRows } from "@trajmill/store/indexes"
 import type { Summary } from "@trajmill/store/summary"
 import { LRUCache } from "lru-cache"
-import { type RowReader, SCANNED_FIELDS } from "./dataset.ts"
+import type { RowReader } from "./dataset.ts"
 import type { MediaReader, RecordFiles } from "./readers.ts"
 import type { Stored } from "./stored.ts"
+
+/** What search reads of a row. The other fields of these columns would double its time. */
+const SCANNED_FIELDS = [
+  ...["type", "text", "name", "arguments"].map((leaf) => `messages.${leaf}`),
+  ...["targets", "tools", "extra", "media.path", "licence"],
+]
 
 /** Reads a canonical dataset's rows straight from its shards, whose order its summary has. */
 export class ShardReader implements RowReader {

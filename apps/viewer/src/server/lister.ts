@@ -21,6 +21,8 @@ export function pageOf<A>(all: ReadonlyArray<A>, query: URLSearchParams) {
 export class Lister {
   // Turning pages and stepping from row to row ask for one filter again and again.
   private readonly matches = new LRUCache<string, ReturnType<typeof matching>>({ max: 8 })
+  // So does a search, until it has read all text.
+  private readonly labelled = new LRUCache<string, Set<RowSummary>>({ max: 4 })
 
   constructor(
     readonly dataset: Dataset<ReadablePart>,
@@ -45,13 +47,22 @@ export class Lister {
     ]
   }
 
+  private labelledWith(phrase: RegExp) {
+    const key = `${this.marks?.revision} ${phrase}`
+    const rows =
+      this.labelled.get(key) ?? new Set(this.dataset.rows.filter((row) => phrase.test(this.labelsOf(row).join("\0"))))
+    this.labelled.set(key, rows)
+    return rows
+  }
+
   async select(query: URLSearchParams) {
     const wanted = query.get("q")?.trim() ?? ""
     if (wanted.length > LONGEST_SEARCH)
       throw new Refusal(400, `A search can have at most ${LONGEST_SEARCH} characters.`)
     const phrase = phraseOf(wanted)
     const found = phrase && (await this.search.find(wanted))
-    const isFound = (row: RowSummary) => found?.has(row.id) || !!phrase?.test(this.labelsOf(row).join("\0"))
+    const labelled = phrase && this.labelledWith(phrase)
+    const isFound = (row: RowSummary) => !!(labelled?.has(row) || found?.has(row.id))
     const key = JSON.stringify([conditionsOf(query), found?.progress, this.marks?.revision])
     const matched = this.matches.get(key) ?? matching(this.dataset, query, this.marks, phrase && isFound)
     this.matches.set(key, matched)

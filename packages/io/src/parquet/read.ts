@@ -79,6 +79,12 @@ async function hasOversizedPage(source: ByteSource, { schema }: FileMetaData, gr
   return false
 }
 
+/** The node with only some of its leaves, or nothing if it has none of them. */
+function withLeaves(node: SchemaTree, isWanted: (path: ReadonlyArray<string>) => boolean): SchemaTree[] {
+  const children = node.children.flatMap((child) => withLeaves(child, isWanted))
+  return children.length > 0 || (node.children.length === 0 && isWanted(node.path)) ? [{ ...node, children }] : []
+}
+
 async function* readGroup(
   source: ByteSource,
   footer: FileMetaData,
@@ -86,11 +92,12 @@ async function* readGroup(
   [skipped, end = Number(group.num_rows)]: readonly [first: number, end?: number],
   only?: ReadonlyArray<string>,
 ): AsyncGenerator<RecordBatch> {
-  const isWanted = (name = "") => only?.includes(name) ?? true
-  const fields = parquetSchema(footer).children.filter(({ element }) => isWanted(element.name))
+  const isWanted = (path: ReadonlyArray<string>) =>
+    only?.some((name) => name === path[0] || name === `${path[0]}.${path.at(-1)}`) ?? true
+  const fields = parquetSchema(footer).children.flatMap((field) => (only ? withLeaves(field, isWanted) : field))
   const cursors = group.columns.flatMap(({ meta_data: column }) => {
     if (!column) throw new Error("a column has no metadata")
-    return isWanted(column.path_in_schema[0]) ? [new ColumnCursor(source, footer.schema, column)] : []
+    return isWanted(column.path_in_schema) ? [new ColumnCursor(source, footer.schema, column)] : []
   })
   const flat = new Set(cursors.filter((cursor) => cursor.flat).map((cursor) => cursor.column.path_in_schema.join(".")))
   const total = Number(group.num_rows)

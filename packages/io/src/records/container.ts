@@ -53,7 +53,10 @@ export interface Container {
   /** Cut by the file's content alone. */
   slices(source: ByteSource): Promise<Slice[]>
   read(source: ByteSource, slice: Slice): AsyncIterable<RecordBatch>
-  /** The records after the first `skipped`, if the file lets most of those go unread; with `only` some columns. */
+  /**
+   * The records after the first `skipped`, if the file lets most of those go unread.
+   * `only` names columns, or as `COLUMN.LEAF` one field of a column's records.
+   */
   readFrom?(source: ByteSource, skipped: number, only?: ReadonlyArray<string>): AsyncIterable<RecordBatch>
   /** Set where the only slice that can be read alone is the whole file. */
   readonly pieces?: Cutting
