@@ -67,6 +67,7 @@ describe.skipIf(!CHROMIUM)("marking rows", () => {
     await showing(first, other)
     await other.keyboard.type("nblurred\nbb")
     await soon(marks).toHaveLength(2)
+    await other.close()
 
     await page.keyboard.press("g")
     await page.getByRole("alert").getByText("Meanwhile it was marked bad elsewhere: blurred").waitFor()

@@ -16,31 +16,36 @@ export async function placeOf(shape) {
   })
 }
 
-/** Gives each test a new page, which must not complain, scroll sideways, run a row's script or ask another server. */
+/**
+ * Gives each test an empty page, which must not complain, scroll sideways, run a row's script or ask another server.
+ * It is the same one each time, since a new one takes longer than most tests.
+ */
 export function eachInPage(urlOf, use) {
-  let browser, page, complaints
+  let browser, page
+  const complaints = []
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath: CHROMIUM })
-  })
-  afterAll(() => browser?.close())
-
-  beforeEach(async () => {
-    const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, baseURL: urlOf() })
-    page = await context.newPage()
-    complaints = []
+    page = await (await browser.newContext({ baseURL: urlOf() })).newPage()
     page.on("console", (message) => complaints.push(message.text()))
     page.on("pageerror", (error) => complaints.push(error.message))
     page.on("request", (request) => {
       if (/^http/.test(request.url()) && !request.url().startsWith(urlOf())) complaints.push(request.url())
     })
+  })
+  afterAll(() => browser?.close())
+
+  beforeEach(async () => {
+    await Promise.all([page.setViewportSize({ width: 1280, height: 720 }), page.emulateMedia({ colorScheme: "light" })])
     use(page, complaints)
   })
   afterEach(async () => {
-    const state = await page.evaluate(
-      "({ pwned: 'pwned' in window, overflows: document.body.scrollWidth > innerWidth })",
-    )
-    await page.context().close()
-    expect({ ...state, complaints }).toEqual({ pwned: false, overflows: false, complaints: [] })
+    const state = await page.evaluate(() => {
+      if (location.protocol === "http:") localStorage.clear()
+      return { pwned: "pwned" in window, overflows: document.body.scrollWidth > innerWidth }
+    })
+    await page.goto("about:blank")
+    await page.unrouteAll({ behavior: "ignoreErrors" })
+    expect({ ...state, complaints: complaints.splice(0) }).toEqual({ pwned: false, overflows: false, complaints: [] })
   })
 
   return {
