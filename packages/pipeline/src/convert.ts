@@ -21,6 +21,7 @@ import type { IngestOptions } from "./options/options.ts"
 import type { ConvertReport } from "./report.ts"
 import type { Ledger } from "./rows/ledger.ts"
 import { inTurn, planRun, readCatalog } from "./run-plan.ts"
+import { warnOfAbsolutePaths } from "./select/absolute-paths.ts"
 import { warnOfLostMasks } from "./select/exporter-fit.ts"
 import { outcomeOf } from "./select/outcome.ts"
 import { type Admitted, admit } from "./select/select.ts"
@@ -52,6 +53,7 @@ const stageExport = (options: IngestOptions, run: Admitted, output: Output) =>
     })
     run.ledger.close(written.rows)
     warnOfLostMasks(run)
+    warnOfAbsolutePaths(run, written.rows)
     const outcome = outcomeOf(run, written.rows)
     const publication = yield* attempt(() => preparePublication({ storages, memo, output }, written, outcome))
     yield* flushAll

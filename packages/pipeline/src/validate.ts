@@ -9,6 +9,7 @@ import type { ValidateOptions } from "./options/options.ts"
 import type { ValidateReport } from "./report.ts"
 import type { Reading } from "./rows/reading.ts"
 import { prepareExport, readCatalog, scratchRunner } from "./run-plan.ts"
+import { warnOfAbsolutePaths } from "./select/absolute-paths.ts"
 import { unusedRows, warnOfLostMasks } from "./select/exporter-fit.ts"
 import { outcomeOf } from "./select/outcome.ts"
 import { admit } from "./select/select.ts"
@@ -38,6 +39,7 @@ export const validate = (options: ValidateOptions) =>
     } = run
     ledger.close(rows)
     warnOfLostMasks(run)
+    warnOfAbsolutePaths(run, rows)
     const { report: selection, lists } = outcomeOf(run, rows)
     const failures = ledger.failures(options)
     return {

@@ -1,4 +1,3 @@
-import { warnOfAbsolutePaths } from "./absolute-paths.ts"
 import { bestOfEachGroup } from "./best-of.ts"
 import { shuffle } from "./chance.ts"
 import { withAddedValues } from "./columns.ts"
@@ -53,7 +52,6 @@ export const SELECTION_STEPS: ReadonlyArray<SelectionStep> = [
   warnOfMissingValues,
   warnOfMatches,
   warnOfSplits,
-  warnOfAbsolutePaths,
   warnOfConventions,
   mix,
   shuffle,
