@@ -10,6 +10,8 @@ import { TextBounds } from "./statistics.ts"
 const PAGE_BYTES = 1 << 20
 // Text starts each row group with a dictionary, and goes on without it once it has grown to this.
 const DICTIONARY_BYTES = 1 << 18
+// Hashing prose costs more than writing it, so a dictionary that saved little is left out of this many row groups.
+const GROUPS_WITHOUT_DICTIONARY = 15
 
 export interface Leaf {
   readonly path: string[]
@@ -39,6 +41,9 @@ export class ColumnWriter {
   private readonly values: Values
   private readonly bounds: TextBounds | undefined
   private usesDictionary: boolean
+  /** Of the texts that this chunk's dictionary was given, and of those that were new to it. */
+  private characters = { all: 0, distinct: 0 }
+  private groupsToWait = 0
   private last: { readonly value: unknown; readonly index: number } | undefined
   private readonly indexes = new SmallNumbers()
   private readonly definitions = new SmallNumbers()
@@ -73,6 +78,7 @@ export class ColumnWriter {
   }
 
   private entryOf(value: unknown) {
+    this.characters.all += (value as string).length
     // Comparing a long text is many times faster than hashing it.
     if (value !== this.last?.value || !this.last)
       this.last = { value, index: this.indexOf.get(value) ?? this.addEntry(value) }
@@ -81,6 +87,7 @@ export class ColumnWriter {
 
   private addEntry(value: unknown) {
     this.entries.add(value)
+    this.characters.distinct += (value as string).length
     return this.indexOf.set(value, this.indexOf.size).size - 1
   }
 
@@ -176,7 +183,10 @@ export class ColumnWriter {
     this.indexOf.clear()
     this.last = undefined
     this.encodings.clear()
-    this.usesDictionary = this.isText
+    const savedLittle = this.characters.all < 1.25 * this.characters.distinct
+    this.groupsToWait = savedLittle ? GROUPS_WITHOUT_DICTIONARY : Math.max(0, this.groupsToWait - 1)
+    this.characters = { all: 0, distinct: 0 }
+    this.usesDictionary = this.isText && this.groupsToWait === 0
     return {
       pieces: all.flatMap((page) => page.pieces),
       chunk: { meta_data, file_offset: BigInt(offset) },

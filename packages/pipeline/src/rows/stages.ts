@@ -23,6 +23,9 @@ export interface Verdict {
 /** Each element is a batch of at most about a megabyte, and the next is read only when this one has been used. */
 export type Batches<A, E, R = never> = Stream.Stream<ReadonlyArray<A>, E, R>
 
+/** Empties a batch. A stream holds on to used ones long enough for V8 to move their rows to its old generation. */
+export const takeAll = <A>(batch: ReadonlyArray<A>): A[] => (batch as A[]).splice(0)
+
 export type Decoded = Verdict & { readonly record: PlacedRecord }
 
 export function decodeRecord(read: (record: PlacedRecord) => Draft, record: PlacedRecord): Decoded {
@@ -56,9 +59,9 @@ export const decodeRecords =
   (dialect: Dialect, mapping?: Mapping) =>
   <E, R>(records: Batches<PlacedRecord, E, R>): Batches<Decoded, E, R> => {
     const read = (record: PlacedRecord) => decodeMapped(dialect, record, mapping)
-    return Stream.map(records, (batch) => batch.map((record) => decodeRecord(read, record)))
+    return Stream.map(records, (batch) => takeAll(batch).map((record) => decodeRecord(read, record)))
   }
 
 /** Applies the rules that hold in every dialect. */
 export const validateRows = <V extends Verdict, E, R>(verdicts: Batches<V, E, R>): Batches<V, E, R> =>
-  Stream.map(verdicts, (batch) => batch.map(validateDraft))
+  Stream.map(verdicts, (batch) => takeAll(batch).map(validateDraft))

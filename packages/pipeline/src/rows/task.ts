@@ -30,7 +30,7 @@ import { KeptRows, RowKeeper } from "./facts.ts"
 import { Listings, listFrames } from "./frames.ts"
 import { joinPaths, type MediaKey } from "./path-runs.ts"
 import { readByScript } from "./scripted.ts"
-import { type Decoded, decodeRecords, validateRows } from "./stages.ts"
+import { type Decoded, decodeRecords, takeAll, validateRows } from "./stages.ts"
 
 const JOINED_BATCH = 64
 
@@ -102,7 +102,7 @@ async function* placedRecords(
   let row = 0
   for await (const { records, lines } of fromPiece ?? (unit.slice ? fromFile(unit.slice) : [])) {
     passed.lines += lines
-    yield records.map((record) => Object.assign(record, { file: file.path, row: ++row }))
+    yield takeAll(records).map((record) => Object.assign(record, { file: file.path, row: ++row }))
   }
 }
 
@@ -189,8 +189,7 @@ export const rowsTask = defineTask({
       const passed = { lines: 0 }
       const records = new RecordGatherer()
       const keep = async (batch: ReadonlyArray<Decoded>) => {
-        // The stream holds on to used batches long enough for V8 to move their rows to its old generation.
-        for (const decoded of (batch as Decoded[]).splice(0)) {
+        for (const decoded of takeAll(batch)) {
           const { draft } = decoded
           records.add(
             decoded,

@@ -3,7 +3,8 @@ import type { RowSpec } from "../rows/spec.ts"
 // A shard's rows are too many to send in one piece, so its unit reads them from a file. A line has several rows as
 // lists, and what a row shares with the one before it is left out.
 
-const LINE_ITEMS = 512
+// The rows of a longer line would outlive a collection of the young generation.
+const LINE_ITEMS = 128
 
 type Shared = readonly [uri: string, file: string, source: string, licence: string | null, split: string | null]
 type Listed = readonly [

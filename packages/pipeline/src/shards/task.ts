@@ -22,6 +22,7 @@ import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { FragmentReader } from "../rows/fragment.ts"
 import { assemble, mediaReaderFor, type RowSpec } from "../rows/spec.ts"
+import { takeAll } from "../rows/stages.ts"
 import { storedRows } from "../rows/stored-rows.ts"
 import { ShardFile, ShardFiles, stagedPart } from "./shard-files.ts"
 import { type ShardRow, specsInLine } from "./spec-lines.ts"
@@ -148,7 +149,7 @@ export const shardTask = defineTask({
 
       let row = 0
       const writeBatch = async ({ records }: RecordBatch) => {
-        const due = records.flatMap(({ value, damage }) => {
+        const due = takeAll(records).flatMap(({ value, damage }) => {
           if (damage) throw fileError(specs.name, `was damaged during the run. ${damage.message}`)
           return specsInLine(value)
         })
@@ -169,8 +170,10 @@ export const shardTask = defineTask({
           row++
         }
       }
-      // On a network the rows of a batch are fetched together, so it is larger there.
-      const batches = splitLines(chunksOf(specs), undefined, false, worthwhileRead(specs, BATCH_BYTES))
+      // On a network the rows of a batch are fetched together, so it has more than one line there.
+      const { requestsAtOnce } = yield* attempt(() => storages.open(given.specs.uri))
+      const batchBytes = requestsAtOnce > 1 ? worthwhileRead(specs, BATCH_BYTES) : 1
+      const batches = splitLines(chunksOf(specs), undefined, false, batchBytes)
       yield* Stream.runForEach(pulled(batches), (batch) => attempt(() => writeBatch(batch)))
       const written = files ? yield* attempt(() => files.finish()) : []
       return { files: written, rejected, changes: changed.all, keys: keys.all, unconverted: unconverted.all }
