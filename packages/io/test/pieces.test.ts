@@ -1,10 +1,10 @@
 import { gzipSync } from "node:zlib"
 import * as arrow from "apache-arrow"
 import { FastCheck as fc } from "effect"
+import { parquetWriteBuffer } from "hyparquet-writer"
 import { describe, expect, it } from "vitest"
 import { LIMITS } from "../src/limits.ts"
 import { loadContainer, sniffContainer } from "../src/open/containers.ts"
-import { parquetFormat } from "../src/parquet/write.ts"
 import { recordsIn, sourceOf } from "./support.ts"
 
 const told = ({ value, line, damage }) => ({ value, line, damage: damage?.message })
@@ -142,18 +142,15 @@ describe("an Arrow file", () => {
 
 it("reads a Parquet row group of very many rows in shares", async () => {
   const rows = Array.from({ length: 270_001 }, (_, at) => ({ list: at % 2 ? [BigInt(at)] : [] }))
-  const written = []
-  const sink = {
-    bytes: 0,
-    async write(bytes) {
-      written.push(Buffer.from(bytes))
-      this.bytes += bytes.length
-    },
-  }
-  const writer = await parquetFormat.open(sink, { list: { list: "int64" } })
-  for (const row of rows) await writer.add(row, 1)
-  await writer.end()
-  const { values, slices } = await readSlices("parquet", Buffer.concat(written))
+  const schema = [
+    { name: "root", num_children: 1 },
+    { name: "list", repetition_type: "OPTIONAL", converted_type: "LIST", num_children: 1 },
+    { name: "list", repetition_type: "REPEATED", num_children: 1 },
+    { name: "element", repetition_type: "OPTIONAL", type: "INT64" },
+  ]
+  const columnData = [{ name: "list", data: rows.map(({ list }) => list) }]
+  const file = parquetWriteBuffer({ columnData, schema, rowGroupSize: rows.length })
+  const { values, slices } = await readSlices("parquet", Buffer.from(file))
   expect(slices).toBe(2)
   expect(values.map(({ list }) => list.join()).join(";") === rows.map(({ list }) => list.join()).join(";")).toBe(true)
 })

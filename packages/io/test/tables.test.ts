@@ -223,6 +223,16 @@ describe("Parquet for query engines", () => {
     expect(await rowsWhere((await made).file, condition)).toHaveLength(rows)
   })
 
+  it("goes on without a dictionary that saved nothing, and tries one again later", async () => {
+    const many = Array.from({ length: 17_001 }, (_, at) => ({ text: at < 1000 ? `text ${at}` : "the same" }))
+    const { bytes } = await written("parquet", { text: "string" }, many)
+    const groups = metadataOf(bytes).row_groups.map(({ columns }) =>
+      Number(!!columns[0].meta_data.dictionary_page_offset),
+    )
+    expect(groups.join("")).toBe(`1${"0".repeat(15)}11`)
+    expect(await rowsWhere(saved(bytes, "parquet"), "text = 'the same'")).toHaveLength(16_001)
+  })
+
   it("keeps its promised size with many groups of empty rows", async () => {
     const wide = { struct: Object.fromEntries(Array.from({ length: 300 }, (_, at) => [`member${at}`, "string"])) }
     const { bytes, promised } = await written("parquet", { wide }, Array(12_000).fill({}))
