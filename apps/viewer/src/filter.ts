@@ -20,7 +20,7 @@ export type Label = (typeof LABELS)[number]
 export const RANGES = ["turns", "calls", "images", "tokens", "size"] as const
 export type RangeKey = (typeof RANGES)[number]
 
-export const FILTER_KEYS = ["filtered", ...LABELS, ...RANGES, "with-tool", "sequence", "shared", "image", "q"] as const
+const FILTER_KEYS = ["filtered", ...LABELS, ...RANGES, "with-tool", "sequence", "shared", "image", "q"] as const
 export type FilterKey = (typeof FILTER_KEYS)[number]
 export type Condition = readonly [key: FilterKey, value: string]
 

@@ -5,7 +5,7 @@ import * as format from "../../src/format.ts"
 import { hrefOf, rowHref, useLocation } from "../location.ts"
 import { FilterChips } from "../parts/filters.tsx"
 import { Code, CopyButton } from "../parts/json.tsx"
-import { Stepper, usePages } from "../parts/pager.tsx"
+import { PagedHeading, usePages } from "../parts/pager.tsx"
 import { Answer, Empty } from "../parts/states.tsx"
 import { useApi, useStatus } from "../requests.ts"
 
@@ -91,16 +91,10 @@ export function FindingsPage() {
         })}
       </aside>
       <div className="stack">
-        <div className="toolbar">
-          <div className="grow">
-            <h1>{severity === "error" ? "Rejects" : "Warnings"}</h1>
-            <p className="note">
-              {severity === "error" ? "An error keeps its row out of the dataset." : "A warning keeps its row."}
-              {!mediaRead && " Media has not been read, so damage inside it is not listed."}
-            </p>
-          </div>
-          <Stepper {...pages} />
-        </div>
+        <PagedHeading title={severity === "error" ? "Rejects" : "Warnings"} pages={pages}>
+          {severity === "error" ? "An error keeps its row out of the dataset." : "A warning keeps its row."}
+          {!mediaRead && " Media has not been read, so damage inside it is not listed."}
+        </PagedHeading>
         <FilterChips searched={list.data?.searched} />
         <Answer of={list}>
           {({ findings }) => (

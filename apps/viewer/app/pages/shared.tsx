@@ -3,7 +3,7 @@ import { Play } from "lucide-react"
 import { printSlot } from "../../src/filter.ts"
 import { hrefOf, useLocation } from "../location.ts"
 import { FilterChips } from "../parts/filters.tsx"
-import { Stepper, usePages } from "../parts/pager.tsx"
+import { PagedHeading, usePages } from "../parts/pager.tsx"
 import { Thumbnail } from "../parts/row-link.tsx"
 import { Answer, Empty } from "../parts/states.tsx"
 import { useApi, useStatus } from "../requests.ts"
@@ -15,16 +15,10 @@ export function SharedPage() {
   const pages = usePages(list.data ?? {}, filter)
   return (
     <div className="stack">
-      <div className="toolbar">
-        <div className="grow">
-          <h1>Shared media</h1>
-          <p className="note">
-            Each of these is in several rows of the dataset.
-            {!mediaRead && " Copies under other names are found once the media has been read."}
-          </p>
-        </div>
-        <Stepper {...pages} />
-      </div>
+      <PagedHeading title="Shared media" pages={pages}>
+        Each of these is in several rows of the dataset.
+        {!mediaRead && " Copies under other names are found once the media has been read."}
+      </PagedHeading>
       <FilterChips searched={list.data?.searched} />
       <Answer of={list}>
         {({ items }) =>

@@ -1,4 +1,5 @@
 import { ChevronLeft, ChevronRight } from "lucide-react"
+import type { ReactNode } from "react"
 import { PAGE_SIZE } from "../../src/api.ts"
 import * as format from "../../src/format.ts"
 import { useKeys } from "../keys.ts"
@@ -35,6 +36,19 @@ export function Stepper({ noun, label, previous, next, step }: Steps) {
       <span className="note">{label}</span>
       {link("previous", previous, ChevronLeft, "Previous")}
       {link("next", next, ChevronRight, "Next")}
+    </div>
+  )
+}
+
+/** A list's title and its note, beside the way to its other pages. */
+export function PagedHeading({ title, pages, children }: { title: string; pages: Steps; children: ReactNode }) {
+  return (
+    <div className="toolbar">
+      <div className="grow">
+        <h1>{title}</h1>
+        <p className="note">{children}</p>
+      </div>
+      <Stepper {...pages} />
     </div>
   )
 }

@@ -25,7 +25,7 @@ interface Variable {
 const text = (of: (row: RowValues) => string): Variable => ({ type: "string", of })
 const count = (of: (row: RowValues) => number): Variable => ({ type: "int", of: (row) => BigInt(of(row)) })
 
-export const VARIABLES: Readonly<Record<string, Variable>> = {
+const VARIABLES: Readonly<Record<string, Variable>> = {
   id: text((row) => row.id),
   source: text((row) => row.source),
   domain: text((row) => row.domain),

@@ -1,10 +1,10 @@
-import { hash } from "node:crypto"
 import { compareText } from "@trajmill/engine/collections"
+import { sha256 } from "@trajmill/engine/digest"
 import * as Effect from "effect/Effect"
 import type { Expression } from "../expressions/expression.ts"
 import { toJson } from "../expressions/json-values.ts"
 import { type CatalogEntry, RowSet } from "../rows/entry.ts"
-import { valuesFor, visitValues } from "./row-values.ts"
+import { evaluateRows } from "./row-values.ts"
 import type { SelectionStep } from "./selecting.ts"
 
 /** Gives the group as text, in which 1 and 1.0 are the same. */
@@ -32,19 +32,17 @@ export const bestOfEachGroup: SelectionStep = {
     Effect.gen(function* () {
       const [group, by] = run.files.expressions.bestOf as readonly [Expression, Expression]
       const [expressions, keep] = [[asKey(group), asScore(by)], run.plan.selection.bestOf?.keep ?? 1]
-      const scored: CatalogEntry[] = []
       const [highs, lows, scores] = [0, 1, 2].map(() => new Float64Array(rows.length)) as [
         Float64Array,
         Float64Array,
         Float64Array,
       ]
-      yield* visitValues(run, expressions, rows, (row, values) => {
-        const [key, score] = valuesFor(run, expressions, row, values) ?? []
-        if (key === undefined) return
-        const [digest, at] = [hash("sha256", key as string), scored.push(row) - 1]
+      const scored = yield* evaluateRows(run, expressions, rows, (_, [key, score], at) => {
+        const digest = sha256(key as string)
         highs[at] = Number.parseInt(digest.slice(0, 12), 16)
         lows[at] = Number.parseInt(digest.slice(12, 24), 16)
         scores[at] = score as number
+        return true
       })
 
       const rowAt = (at: number) => scored[at] as CatalogEntry

@@ -1,8 +1,6 @@
-import * as Effect from "effect/Effect"
 import type { ColumnTemplate } from "../expressions/column-templates.ts"
 import type { AddedValues } from "../rows/added-values.ts"
-import type { CatalogEntry } from "../rows/entry.ts"
-import { valuesFor, visitValues } from "./row-values.ts"
+import { evaluateRows } from "./row-values.ts"
 import type { SelectionStep } from "./selecting.ts"
 
 /** Works out each row's values for `columns`. A row that lacks one is left out, since a trainer would fail on a null. */
@@ -11,12 +9,9 @@ export const withAddedValues: SelectionStep = {
   isWanted: ({ columns }) => columns,
   apply(run, rows) {
     const [{ expressions }, added] = [run.files.expressions.columns as ColumnTemplate, run.added as AddedValues]
-    const kept: CatalogEntry[] = []
-    return visitValues(run, expressions, rows, (row, values) => {
-      const results = valuesFor(run, expressions, row, values)
-      if (!results) return
+    return evaluateRows(run, expressions, rows, (row, results) => {
       added.add(row, results as string[])
-      kept.push(row)
-    }).pipe(Effect.as(kept))
+      return true
+    })
   },
 }

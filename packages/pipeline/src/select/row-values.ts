@@ -5,6 +5,7 @@ import { memberTexts, objectText } from "@trajmill/io/json/text"
 import { contentPath } from "@trajmill/io/media/types"
 import { factsOf } from "@trajmill/media/inspect"
 import { quote } from "@trajmill/model/finding"
+import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { type Expression, keysRead, namesAny } from "../expressions/expression.ts"
 import { extraOf, questionOf, type RowValues } from "../expressions/variables.ts"
@@ -80,7 +81,7 @@ export function visitValues(
 }
 
 /** The value of each expression. Undefined if the row lacks what one of them needs, and it is then left out. */
-export function valuesFor(
+function resultsFor(
   run: Selecting,
   expressions: ReadonlyArray<Expression>,
   row: CatalogEntry,
@@ -100,3 +101,18 @@ export function valuesFor(
   }
   return results
 }
+
+/** The rows that have a value for each expression, and that `takes` then accepts. `takes` must account for a row that it refuses. `place` is where the row would be in the result. */
+export const evaluateRows = (
+  run: Selecting,
+  expressions: ReadonlyArray<Expression>,
+  rows: Entries,
+  takes: (row: CatalogEntry, results: ReadonlyArray<unknown>, place: number) => boolean,
+) =>
+  Effect.suspend(() => {
+    const kept: CatalogEntry[] = []
+    return visitValues(run, expressions, rows, (row, values) => {
+      const results = resultsFor(run, expressions, row, values)
+      if (results && takes(row, results, kept.length)) kept.push(row)
+    }).pipe(Effect.as(kept))
+  })

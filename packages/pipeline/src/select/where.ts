@@ -9,7 +9,7 @@ import { pointerOf } from "../rows/entry.ts"
 import { FragmentReader } from "../rows/fragment.ts"
 import { assemble, specify } from "../rows/spec.ts"
 import { sinkOf } from "../sinks/sinks.ts"
-import { valuesFor, visitValues } from "./row-values.ts"
+import { evaluateRows } from "./row-values.ts"
 import type { SelectionStep } from "./selecting.ts"
 
 /** The library's `where`. A function cannot go to another thread, so this one reads each whole row, one at a time. */
@@ -37,13 +37,9 @@ const MEDIA_VARIABLES = ["tokens", "loss_tokens"]
 export const byExpression = (needs: "labels" | "media"): SelectionStep => ({
   needs,
   isWanted: (_, { expressions: { where } }) => where && namesAny([where], ...MEDIA_VARIABLES) === (needs === "media"),
-  apply(run, rows) {
-    const expressions = [run.files.expressions.where as Expression]
-    const kept: CatalogEntry[] = []
-    return visitValues(run, expressions, rows, (row, values) => {
-      const [holds] = valuesFor(run, expressions, row, values) ?? []
-      if (holds) kept.push(row)
-      else if (holds === false) run.ledger.leaveOut(row, "where")
-    }).pipe(Effect.as(kept))
-  },
+  apply: (run, rows) =>
+    evaluateRows(run, [run.files.expressions.where as Expression], rows, (row, [holds]) => {
+      if (!holds) run.ledger.leaveOut(row, "where")
+      return holds === true
+    }),
 })

@@ -1,13 +1,8 @@
-import type { PlainMessage, PlainTargets } from "@trajmill/model/plain"
+import type { PlainMessage } from "@trajmill/model/plain"
 import { textIn } from "@trajmill/model/plain-calls"
 import * as Schema from "effect/Schema"
 import { Pattern, regexOf } from "../values/patterns.ts"
 import { defineStep } from "./step.ts"
-
-const NO_TARGETS: PlainTargets = {
-  ...{ answer: null, facts: null, boxes: null, box_scale: null },
-  ...{ grounding_contract: null, frames: null, extra: {} },
-}
 
 const isAnswer = (message: PlainMessage | undefined) =>
   message?.role === "assistant" && !message.content.some(({ type }) => type === "tool_call")
@@ -50,6 +45,6 @@ export const asTasks = defineStep({
       0,
       messages.findIndex(({ role }) => role === "assistant"),
     )
-    return { ...row, kind: "task", messages: prompt, targets: { ...(row.targets ?? NO_TARGETS), answer } }
+    return { ...row, kind: "task", messages: prompt, targets: { ...row.targets, answer } }
   },
 })
