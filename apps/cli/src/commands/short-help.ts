@@ -35,6 +35,7 @@ const SHORT_HELP: Readonly<Record<string, ShortHelp>> = {
   view: { flags: ["--marks", "--transform", "--read", "--port"], examples: ["view dataset"] },
   verify: { examples: ["verify dataset --full"] },
   diff: { examples: ["diff last-week today"] },
+  publish: { examples: ["publish dataset hf://datasets/OWNER/NAME --dry-run"] },
 }
 
 /** Makes the command's help the short form. */
