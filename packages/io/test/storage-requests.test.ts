@@ -63,6 +63,16 @@ it.each([
   expect(spent.requests).toBeLessThanOrEqual(9)
 })
 
+it("fetches a Parquet row group of very many rows once", async () => {
+  const data = Array.from({ length: 270_001 }, (_, row) => hash("sha256", `${row}`))
+  const columnData = [{ name: "text", type: "STRING", data }]
+  const file = parquetWriteBuffer({ columnData, codec: "UNCOMPRESSED", rowGroupSize: data.length })
+  const { source, spent } = distant(Buffer.from(file))
+  expect((await valuesOf(source)).every(({ text }, row) => text === data[row])).toBe(true)
+  expect(spent.bytes).toBeGreaterThan(source.size * 0.9)
+  expect(spent.bytes).toBeLessThan(source.size * 1.1)
+})
+
 it("hashes a file from the reads of it, in whatever order, and fetches little twice", async () => {
   const content = noise(60_000_000)
   const { source, spent } = distant(content)

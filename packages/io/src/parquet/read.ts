@@ -14,8 +14,10 @@ import { parsersFor } from "./values.ts"
 
 const SLICE_BYTES = 16 << 20
 const SLICE_ROWS = 1 << 17
-// Each share has to decompress the pages before its own.
+// Each share has to read and decompress the pages before its own. On a network that costs more than a second core gains.
 const MOST_SHARES = 16
+const DISTANT_SHARE_ROWS = 1 << 20
+const DISTANT_REQUEST_COST = 1 << 20
 const BATCH_BYTES = 1 << 20
 const BATCH_ROWS = 64
 const BATCH_VALUES = 1 << 18
@@ -166,6 +168,7 @@ export const parquet: Container = {
   async slices(source) {
     const slices: Slice[] = []
     const footer = await readFooter(source)
+    const shareRows = source.requestCost < DISTANT_REQUEST_COST ? SLICE_ROWS : DISTANT_SHARE_ROWS
     for (const [index, group] of footer.row_groups.entries()) {
       const [bytes, records] = [storedBytes(group), Number(group.num_rows)]
       const whole = {
@@ -175,7 +178,7 @@ export const parquet: Container = {
         records,
         oversized: await hasOversizedPage(source, footer, group),
       }
-      const shares = Math.min(MOST_SHARES, Math.round(records / SLICE_ROWS))
+      const shares = Math.min(MOST_SHARES, Math.round(records / shareRows))
       const last = slices.at(-1)
       if (shares > 1) slices.push(...inShares(whole, records, shares))
       else if (!last || last.share || last.bytes >= SLICE_BYTES || (last.records ?? 0) >= SLICE_ROWS) slices.push(whole)

@@ -46,7 +46,7 @@ type RowsWork = Work<typeof rowsTask, { plan: SourcePlan; place: number; cutter?
 /** With `inPieces`, the main thread reads the slices, and hands them on. */
 const SLICES = {
   name: "slices",
-  version: 2,
+  version: 3,
   output: Schema.Struct({ slices: Schema.Array(Slice), inPieces: Schema.Boolean }),
 }
 

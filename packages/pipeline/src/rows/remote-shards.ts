@@ -3,7 +3,7 @@ import type { DataFile, SourcePlan } from "../sources/source-plan.ts"
 import type { Slice } from "./task.ts"
 
 // A unit's rows are in memory together.
-const MOST_ROWS = 250_000
+const MOST_ROWS = 1 << 20
 const LARGEST_SHARD_SIZE = 1e9
 
 type Slices = ReadonlyArray<typeof Slice.Type>
