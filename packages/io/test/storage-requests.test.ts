@@ -2,6 +2,7 @@ import { hash } from "node:crypto"
 import { parquetWriteBuffer } from "hyparquet-writer"
 import { expect, it } from "vitest"
 import { recordsOf } from "../src/open/containers.ts"
+import { parquet } from "../src/parquet/read.ts"
 import { hashing } from "../src/storage/hashing-source.ts"
 import { ReadAhead } from "../src/storage/reading.ts"
 import { noise } from "./storage-suite.ts"
@@ -61,6 +62,30 @@ it.each([
   expect(row).toBe(80)
   expect(spent.bytes).toBeLessThan(source.size * 1.1)
   expect(spent.requests).toBeLessThanOrEqual(9)
+})
+
+it("reads rows of images many at a time, but little more than one for a look-up", async () => {
+  const content = noise(24_000_000)
+  const data = Array.from(
+    { length: 80 },
+    (_, row) => new Uint8Array(content.subarray(row * 300_000, (row + 1) * 300_000)),
+  )
+  const columnData = [{ name: "image", type: "BYTE_ARRAY", data, encoding: "PLAIN" }]
+  const file = parquetWriteBuffer({ columnData, pageSize: 1 << 20, codec: "SNAPPY", statistics: false })
+  const { source, spent } = distant(Buffer.from(file))
+  for await (const { records } of parquet.readFrom(source, 0)) {
+    expect(Buffer.compare(records[0].value.image, data[0])).toBe(0)
+    break
+  }
+  expect(spent.bytes).toBeLessThan(source.size / 2)
+
+  let [row, batches] = [0, 0]
+  for await (const { records } of parquet.read(source, (await parquet.slices(source))[0])) {
+    // The memory of a page is used again, but not while a batch shows it.
+    for (const { value } of records) expect(Buffer.compare(value.image, data[row++])).toBe(0)
+    batches++
+  }
+  expect([row, batches]).toEqual([80, 2])
 })
 
 it("fetches a Parquet row group of very many rows once", async () => {

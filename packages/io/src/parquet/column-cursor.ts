@@ -43,6 +43,7 @@ type Page = ReturnType<typeof readPage>
 /** Hands out one leaf column of one row group a few rows at a time, and holds one page. */
 export class ColumnCursor {
   readonly flat: boolean
+  readonly isBinary: boolean
   private readonly decoder
   private finish
   private readonly defined: number
@@ -70,6 +71,7 @@ export class ColumnCursor {
     // Without `utf8: false`, binary would be decoded as text.
     this.decoder = { type, codec, pathInSchema, element, schemaPath, parsers, utf8: false, compressors: {} }
     this.flat = isFlatColumn(schemaPath)
+    this.isBinary = type === "BYTE_ARRAY" && !element.converted_type && !element.logical_type
     this.defined = getMaxDefinitionLevel(schemaPath)
     this.offset = Number(column.dictionary_page_offset || column.data_page_offset)
     this.end = this.offset + Number(column.total_compressed_size)

@@ -19,6 +19,9 @@ const MOST_SHARES = 16
 const DISTANT_SHARE_ROWS = 1 << 20
 const DISTANT_REQUEST_COST = 1 << 20
 const BATCH_BYTES = 1 << 20
+// Binary values are views of their page and not on the heap. Rows that are decoded in a run find their code in the
+// processor's caches, which each image empties.
+const BATCH_BINARY_BYTES = 16 << 20
 const BATCH_ROWS = 64
 const BATCH_VALUES = 1 << 18
 const OVERSIZED_PAGE_BYTES = 128 << 20
@@ -87,13 +90,23 @@ function withLeaves(node: SchemaTree, isWanted: (path: ReadonlyArray<string>) =>
   return children.length > 0 || (node.children.length === 0 && isWanted(node.path)) ? [{ ...node, children }] : []
 }
 
+function rowsPerBatch(cursors: ReadonlyArray<ColumnCursor>, rows: number) {
+  let [byBytes, byValues] = [0, 0]
+  for (const { column, isBinary } of cursors) {
+    byBytes += Number(column.total_uncompressed_size) / (isBinary ? BATCH_BINARY_BYTES : BATCH_BYTES)
+    byValues += Number(column.num_values) / BATCH_VALUES
+  }
+  return Math.max(1, Math.min(BATCH_ROWS, Math.floor(rows / Math.max(byBytes, byValues)) || 1))
+}
+
 async function* readGroup(
   source: ByteSource,
   footer: FileMetaData,
   group: RowGroup,
   [skipped, end = Number(group.num_rows)]: readonly [first: number, end?: number],
-  only?: ReadonlyArray<string>,
+  lookUp?: { readonly only?: ReadonlyArray<string> },
 ): AsyncGenerator<RecordBatch> {
+  const only = lookUp?.only
   const isWanted = (path: ReadonlyArray<string>) =>
     only?.some((name) => name === path[0] || name === `${path[0]}.${path.at(-1)}`) ?? true
   const fields = parquetSchema(footer).children.flatMap((field) => (only ? withLeaves(field, isWanted) : field))
@@ -103,13 +116,11 @@ async function* readGroup(
   })
   const flat = new Set(cursors.filter((cursor) => cursor.flat).map((cursor) => cursor.column.path_in_schema.join(".")))
   const total = Number(group.num_rows)
-  const values = cursors.reduce((sum, { column }) => sum + Number(column.num_values), 0)
-  const batches = Math.max(Number(group.total_byte_size) / BATCH_BYTES, values / BATCH_VALUES)
-  const step = Math.max(1, Math.min(BATCH_ROWS, Math.floor(total / batches) || 1))
+  const step = rowsPerBatch(cursors, total)
   for (const cursor of skipped > 0 ? cursors : []) await cursor.skip(skipped)
   for (let done = skipped, count = 0; done < end; done += count) {
-    // After a jump, one row may be all that is wanted.
-    count = Math.min(step, end - done, skipped > 0 ? done - skipped + 1 : step)
+    // One row may be all that a look-up wants.
+    count = Math.min(step, end - done, lookUp ? done - skipped + 1 : step)
     const leaves = new Map<string, Awaited<ReturnType<ColumnCursor["take"]>>>()
     for (const cursor of cursors) leaves.set(cursor.column.path_in_schema.join("."), await cursor.take(count))
     const columns = fields.map((field) => {
@@ -216,7 +227,7 @@ export const parquet: Container = {
       let ahead = skipped
       for (const group of footer.row_groups) {
         const rows = Number(group.num_rows)
-        if (ahead < rows) yield* readGroup(joinRanges(source, rangesOf(group)), footer, group, [ahead], only)
+        if (ahead < rows) yield* readGroup(joinRanges(source, rangesOf(group)), footer, group, [ahead], { only })
         ahead = Math.max(0, ahead - rows)
       }
     } catch (cause) {

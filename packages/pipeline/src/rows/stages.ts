@@ -20,7 +20,7 @@ export interface Verdict {
   readonly filtered?: string
 }
 
-/** Each element is a batch of at most about a megabyte, and the next is read only when this one has been used. */
+/** Each element is a batch of about a megabyte of text at most. The next is read only when this one has been used. */
 export type Batches<A, E, R = never> = Stream.Stream<ReadonlyArray<A>, E, R>
 
 /** Empties a batch. A stream holds on to used ones long enough for V8 to move their rows to its old generation. */

@@ -189,14 +189,17 @@ export const rowsTask = defineTask({
       const passed = { lines: 0 }
       const records = new RecordGatherer()
       const keep = async (batch: ReadonlyArray<Decoded>) => {
+        const drafts: Draft[] = []
         for (const decoded of takeAll(batch)) {
           const { draft } = decoded
           records.add(
             decoded,
             draft ? (draft.media.length > 0 ? await mediaKeysOf(draft, given, contents, sink) : []) : null,
           )
-          if (draft) await keeper.keep(draft)
+          if (draft) drafts.push(draft)
         }
+        // In a loop of its own, since each image empties the processor's caches.
+        for (const draft of takeAll(drafts)) await keeper.keep(draft)
       }
       yield* pulled(placedRecords(storage, given, passed)).pipe(
         host
