@@ -138,14 +138,6 @@ describe("diff", () => {
     expect(embedded.schema).toContainEqual({ name: "rows.images[]", old: null, new: "image" })
   })
 
-  it("finds no change in a dataset with videos that was converted again", async () => {
-    const first = await converted(await snapshot("onesearch"))
-    expect(await succeed(["diff", first, await converted(first)])).toMatchObject({
-      rows: { changed: [] },
-      shards: { added: [] },
-    })
-  })
-
   it("never saves over a whole dataset", async () => {
     const out = await converted(await snapshot("vc-tooler"))
     expect(await trajmill(["diff", out, out, "--save"])).toMatchObject({

@@ -5,7 +5,6 @@ import { Trajectory } from "@trajmill/model/trajectory"
 import { sourceIdOf } from "@trajmill/model/views"
 import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
-import { isVideoFile } from "../chat/media.ts"
 import type { Dialect } from "../dialect.ts"
 import { shaped } from "../fields.ts"
 
@@ -59,7 +58,7 @@ export function readCanonical(value: unknown): { row: Trajectory; embedded: Read
 /** trajmill's own output. */
 export const canonical: Dialect = {
   name: "canonical",
-  version: 2,
+  version: 1,
   recognises: (record) => ["source", "kind", "messages", "media", "dialect"].every((key) => key in record),
   decode({ value }) {
     const { row, embedded } = readCanonical(value)
@@ -69,8 +68,8 @@ export const canonical: Dialect = {
       path: item.path,
       video: item.video,
       frame_index: item.frame_index,
-      // A video file's rate is a fact of its bytes, and a frame's is something that the row says.
-      fps: item.kind === "video" && isVideoFile(item.path) ? null : item.fps,
+      fps: item.fps,
+      // A frame's rate is that of its video, and no fact of its bytes.
       recorded: item.kind === "video" ? item : { ...item, fps: null },
       bytes: embedded[index],
       storedAt: item.location ?? contentPath(item),

@@ -11,9 +11,6 @@ const DATA_URL = /^data:[^,]{0,100};base64,/
 const BARE_BASE64 = /^(?:iVBORw0KGgo|\/9j\/|R0lGOD|UklGR|Qk[0-3]|SUkqA|TU0AK|AAAA..Z0eX)[\w+/=\s-]{32,}$/
 const VIDEO_FILE = /\.(?:mp4|m4v|mov|avi|webm|mkv|gif)$/i
 
-/** Any other video may be a folder of frames, and so takes the rate that its row gives. */
-export const isVideoFile = (path: string | null): boolean => path === null || VIDEO_FILE.test(path)
-
 export const RATE_KEYS = ["sample_fps", "processed_fps", "video_fps", "fps"]
 
 export const audioRefused = () =>
@@ -69,7 +66,7 @@ export function itemOf(value: unknown, kind: SlotKind, rate: number | (() => num
     (isObject(value) ? rateIn(value) : undefined) ?? (typeof rate === "number" ? rate : rate()) ?? null
   if (!Array.isArray(content)) {
     const file = fileOf(content, kind)
-    return [file.bytes || isVideoFile(file.path) ? file : { ...file, fps: fpsOf(), mayBeFolder: true }]
+    return [file.bytes || VIDEO_FILE.test(file.path ?? "") ? file : { ...file, fps: fpsOf(), mayBeFolder: true }]
   }
   if (content.length === 0) throw new BadRow("row-shape", "A video is an empty list of frames.", "videos")
   const fps = fpsOf()
