@@ -110,6 +110,19 @@ describe("groups", () => {
     expect(joined.warnings[0]).toMatch(/24 rows \(100%\).*spoil the shares/)
   })
 
+  it("are counted, and the warning names a row of the largest and its side", async () => {
+    const rows = [
+      ...many(3, (at) => chat(`small${at}`, ["icon.png"])),
+      ...many(9, (at) => chat(`large${at}`, ["logo.png"])),
+      ...many(8, (at) => chat(`alone${at}`, [`${at}.png`])),
+    ]
+    const out = await selected(await source("s", rows), ...HALF)
+    const { holdout, warnings } = manifestOf(out).selection
+    expect(holdout).toMatchObject({ groups: 10, largestGroup: 9 })
+    expect(warnings[0]).toContain("9 rows (45%), such as s/large8,")
+    expect(warnings[0]).toContain(`all lie in ${sidesOf(out)["s/large8"]},`)
+  })
+
   it("take in resized copies with --near-duplicates, whose bytes stay", async () => {
     const files = {}
     for (let at = 0; at < 12; at++)

@@ -23,19 +23,20 @@ const percentOf = (part: number, whole: number) => (whole === 0 ? 0 : Math.round
 const SPOILING_PART = 0.25
 const SMALL_GROUP = 5
 
-/** Rows with one draw are a group. Of the largest, this gives the one that is whole first, and its last row. */
+/** Rows with one draw are a group. Of the largest, this gives the one with the lowest draw, and its last row. */
 function groupsIn({ rows, draws }: Notes["drawn"]) {
-  const order = new Uint32Array(draws.keys()).sort((a, b) => (draws[a] as number) - (draws[b] as number) || a - b)
-  let largest = { size: 0, last: 0 }
+  // Without a comparator this sorts in place. With one, V8 makes two more copies.
+  const sorted = new Float64Array(draws).sort()
+  let largest = { size: 0, draw: 0 }
   let groups = 0
-  for (let at = 0, size = 1; at < order.length; at++, size++) {
-    const last = order[at] as number
-    if (draws[last] === draws[order[at + 1] ?? -1]) continue
-    if (size > largest.size || (size === largest.size && last < largest.last)) largest = { size, last }
+  for (let at = 0, size = 1; at < sorted.length; at++, size++) {
+    const draw = sorted[at] as number
+    if (draw === sorted[at + 1]) continue
+    if (size > largest.size) largest = { size, draw }
     groups++
     size = 0
   }
-  return { groups, largest: { size: largest.size, id: rows[largest.last]?.id, draw: draws[largest.last] ?? 0 } }
+  return { groups, largest: { ...largest, id: rows[draws.lastIndexOf(largest.draw)]?.id } }
 }
 
 /** The shares are those of all rows that were given a side, so an export of one side still shows them. */
