@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { STEP_WARNINGS } from "./step-warnings.ts"
 
 /** Every code is stable, and docs/findings.md explains each. An error rejects its row; a warning keeps it. */
 export const SEVERITIES = {
@@ -65,6 +66,7 @@ export const SEVERITIES = {
   "step-unused": "warning",
   "step-label-kept": "warning",
   "step-keys-lost": "warning",
+  ...STEP_WARNINGS,
 } as const
 
 export type FindingCode = keyof typeof SEVERITIES

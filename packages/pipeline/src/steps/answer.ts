@@ -38,7 +38,7 @@ export const answer = defineStep({
     if (last?.role !== "assistant" || last.content.some(({ type }) => type === "tool_call")) return row
     const texts = last.content.filter((part) => part.type === "text" && part.text.trim() !== "")
     const final = texts.findLast((part) => "text" in part && hasAnswerTags(part.text)) ?? texts.at(-1)
-    if (untagged(textIn(last)).trim() === "") context.note("the last turn has no answer")
+    if (untagged(textIn(last)).trim() === "") context.note("step-left-out", "the last turn has no answer")
     else
       for (const part of texts)
         if (part.type === "text") part.text = part === final ? reformed(part.text, template) : untagged(part.text)

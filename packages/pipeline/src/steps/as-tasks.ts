@@ -28,7 +28,7 @@ export const asTasks = defineStep({
     if (row.kind === "task") return row
     const [{ messages }, last] = [row, row.messages.at(-1) as PlainMessage]
     const without = (reason: string, remark: string) => {
-      note(`left out, since ${remark}`)
+      note("step-left-out", `left out, since ${remark}`)
       return reason
     }
     if (!isAnswer(last)) return without("no-answer", "it ends on a call or its result")
@@ -40,7 +40,7 @@ export const asTasks = defineStep({
     if (!answer)
       return without("no-answer", `its last turn has ${pattern === undefined ? "no text" : "no answer that matches"}`)
     if ((row.targets?.answer ?? answer) !== answer)
-      note("the last turn's answer replaces another that the row had for the judge")
+      note("reply-differs", "the last turn's answer replaces another that the row had for the judge")
     const prompt = messages.slice(
       0,
       messages.findIndex(({ role }) => role === "assistant"),

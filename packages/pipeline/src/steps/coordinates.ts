@@ -29,7 +29,10 @@ export const coordinates = defineStep({
     const [first] = row.messages
     const stated = first?.role === "system" && scaleIn(textIn(first))
     if (stated && stated !== (isInPixels(to) ? "pixels" : to.scale))
-      context.note(`the system prompt still speaks of ${stated}; replace it with a system step before this one`)
+      context.note(
+        "coordinates-stale",
+        `the system prompt still speaks of ${stated}; replace it with a system step before this one`,
+      )
     const tools = row.tools.map((tool) =>
       reworded(tool, to, (argument) => declaredFor(from, tool.name, [argument])?.[1] === "none"),
     )

@@ -8,10 +8,16 @@ export function noteOldNames({ messages }: PlainRow, names: Iterable<string>, { 
   const gone = [...new Set(names)]
   if (gone.length === 0) return
   if (toolsInPrompt(messages).some(({ name }) => gone.includes(name)))
-    note("the system prompt's own <tools> list has an old tool; replace the prompt with a system step before this one")
+    note(
+      "tool-name-stale",
+      "the system prompt's own <tools> list has an old tool; replace the prompt with a system step before this one",
+    )
   const pattern = new RegExp(`(?<![\\w/])(?:${gone.map(literally).join("|")})(?!\\w)`)
   for (const { role, content } of messages) {
     if (role === "tool" || !content.some((part) => "text" in part && pattern.test(part.text))) continue
-    note(`${role === "assistant" ? "the reasoning or the answer" : "a prompt"} has an old tool's name`)
+    note(
+      "tool-name-stale",
+      `${role === "assistant" ? "the reasoning or the answer" : "a prompt"} has an old tool's name`,
+    )
   }
 }

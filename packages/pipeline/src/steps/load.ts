@@ -21,6 +21,8 @@ const kindOf = ({ kind }: Pick<Step, "kind">) => STEP_KINDS.find(({ name }) => n
 
 export const needsProofs = (step: Pick<Step, "kind">): boolean => kindOf(step)?.needsProofs ?? false
 
+export const changesMedia = (step: Step): boolean => isFunctionStep(step) || (kindOf(step)?.changesMedia ?? false)
+
 export const isUsersCode = ({ code }: Step): boolean => code !== undefined
 
 /** What a step takes from its export. `tables` are the names of `--join`. */

@@ -56,7 +56,10 @@ export class Mover {
     const [argument = ""] = mark.names
     const { scale = "CONVENTION", order = "" } = statedConvention(scene.tool, argument)
     const line = `from: { ${JSON.stringify(`${tool}.${argument}`)}: ${`${scale} ${order}`.trim()} }`
-    this.context.note(`left out, since nothing proves the convention of ${tool}; if you know it, add ${line}`)
+    this.context.note(
+      "step-left-out",
+      `left out, since nothing proves the convention of ${tool}; if you know it, add ${line}`,
+    )
     return undefined
   }
 
@@ -76,7 +79,10 @@ export class Mover {
     if (!replayed && isSure) return images[0]
     const shown = candidates.filter(({ place }) => replayed?.places.includes(place)).map(({ image }) => image)
     if (await areAlike(shown)) return shown[0]
-    this.context.note(`left out, since nothing tells which image a call of ${scene.call.name} means, or which way up`)
+    this.context.note(
+      "step-left-out",
+      `left out, since nothing tells which image a call of ${scene.call.name} means, or which way up`,
+    )
     return undefined
   }
 
@@ -104,7 +110,10 @@ export class Mover {
     const moves = scenes.flatMap((scene) => convertCall(scene, plans))
     const hasMoved = moves.some(({ before, after }) => before.join() !== after.join())
     if (hasMoved && moveInReasoning(this.row.messages, moves))
-      this.context.note("the reasoning seems to hold other coordinates, or sums of them, which stay as they are")
+      this.context.note(
+        "coordinates-stale",
+        "the reasoning seems to hold other coordinates, or sums of them, which stay as they are",
+      )
     return { hasMoved }
   }
 
@@ -123,7 +132,7 @@ export class Mover {
       "the answer": last?.role === "assistant" && this.scenes.at(-1)?.turn !== last && listsIn(textIn(last)).length > 0,
     }
     for (const [place, seems] of Object.entries(places))
-      if (seems) this.context.note(`${place} seems to hold coordinates, which stay as they are`)
+      if (seems) this.context.note("coordinates-stale", `${place} seems to hold coordinates, which stay as they are`)
   }
 }
 

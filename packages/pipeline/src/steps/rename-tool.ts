@@ -64,7 +64,8 @@ export const renameTool = defineStep({
     // Of the tools that come to have one name, the schema that stays is that of one which the row calls.
     const merged = row.tools.filter(({ name }) => options.to && (isRenamed(name) || name === options.to))
     const kept = merged.find(({ name }) => called.has(name)) ?? merged[0]
-    if (merged.length > 1) context.note(`several tools became ${options.to}, and one of their schemas stays`)
+    if (merged.length > 1)
+      context.note("tools-merged", `several tools became ${options.to}, and one of their schemas stays`)
     if (options.to)
       noteOldNames(
         row,

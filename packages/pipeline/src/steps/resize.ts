@@ -26,6 +26,7 @@ export const resize = defineStep({
   version: 2,
   help: "shrink larger images, and move pixel coordinates with them",
   needsProofs: true,
+  changesMedia: true,
   options: Schema.Struct({ "max-pixels": Pixels, from: Schema.optional(GivenSources) }),
   load: async (given, { vision }) => ({ maxPixels: given["max-pixels"], from: declaredBy(given.from, vision) }),
   async transform(row, { maxPixels, from }, context) {
@@ -34,7 +35,7 @@ export const resize = defineStep({
       const size = await uprightSizeOf(image, context)
       if (size.width * size.height <= maxPixels) continue
       if (await canResize(await context.read(image))) targets.set(image, fitted(size, maxPixels))
-      else context.note("a BMP or an animated image is too large, and stays as it is")
+      else context.note("image-not-resized", "a BMP or an animated image is too large, and stays as it is")
     }
     if (targets.size === 0) return row
 
@@ -56,7 +57,7 @@ export const resize = defineStep({
     const text = JSON.stringify([row.tools, row.messages])
     for (const [image, size] of targets) {
       if (new RegExp(`\\b${image.width} ?(x|×|\\*|by) ?${image.height}\\b`).test(text))
-        context.note("the text still states an image's old size")
+        context.note("coordinates-stale", "the text still states an image's old size")
       const original = await context.read(image)
       const key = `${context.factsOf(image)?.sha256 ?? sha256(original)} ${maxPixels}`
       const bytes = recent.get(key) ?? (await resized(original, size))

@@ -18,6 +18,7 @@ export const script: StepKind<typeof Entry.Type, Script, { files: ScriptFiles; t
   name: "script",
   version: 1,
   entry: Entry,
+  changesMedia: true,
   async load({ script: path, depends = [], timeout = SCRIPT_SECONDS }, { folder }) {
     const others = depends.map((other) => resolve(folder, other))
     const { script, files } = await bundleScript(resolve(folder, path), others).catch(asRunError)

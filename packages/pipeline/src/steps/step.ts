@@ -1,6 +1,7 @@
 import { resolve } from "node:path"
 import { oneAtATime } from "@trajmill/engine/one-at-a-time"
 import type { PlainImage, PlainRow } from "@trajmill/model/plain"
+import type { StepWarning } from "@trajmill/model/step-warnings"
 import type { VisionRules } from "@trajmill/model/vision"
 import { callFunction } from "@trajmill/scripts/answer"
 import type { ReadMedia } from "@trajmill/scripts/common/media"
@@ -18,8 +19,8 @@ export interface RowContext {
   readonly isUnwanted: boolean
   /** Undefined outside a run, where no media has been read. */
   factsOf(image: PlainImage): { readonly sha256: string; readonly isRotated: boolean } | undefined
-  /** Counts the row in the summary, under this remark. */
-  note(remark: string): void
+  /** Gives the row a warning, and counts it in the summary under this remark. So a remark quotes no row's own text. */
+  note(code: StepWarning, remark: string): void
 }
 
 export type StepContext = RowContext & StepMedia
@@ -47,6 +48,8 @@ export interface StepKind<Entry = unknown, Settings = unknown, Code = unknown> {
   readonly entry: Schema.Schema<Entry, any>
   /** It asks the original row for conventions, which are then proved before it runs. */
   readonly needsProofs?: true
+  /** It may give a row other images. A holdout must then check those too. */
+  readonly changesMedia?: true
   /** Reads the files that an entry names, once for a run. Their paths start from `folder`. */
   load(
     entry: Entry,
@@ -99,6 +102,7 @@ interface BuiltIn<Options, Settings> {
   /** Replaces the names of files with their text. The result must be JSON. Without it, the options are the settings. */
   load?(options: Options, run: { readText(path: string): Promise<string>; vision: VisionRules }): Promise<Settings>
   readonly needsProofs?: true
+  readonly changesMedia?: true
   /** The row is the step's own copy. */
   transform(row: PlainRow, settings: Settings, context: StepContext): StepResult | Promise<StepResult>
 }
@@ -110,6 +114,7 @@ export const defineStep = <Options, Settings = Options>(
   name: step.name,
   version: step.version,
   needsProofs: step.needsProofs,
+  changesMedia: step.changesMedia,
   entry: Schema.Struct({ [step.name]: step.options, ...WHERE_FIELD }).annotations({
     description: step.help,
   }) as Schema.Schema.Any as Schema.Schema<Readonly<Record<string, Options>>>,

@@ -22,7 +22,7 @@ export const system = defineStep({
     // The old prompt may be the only place that lists the tools.
     const inherits = row.tools.length === 0 && toolsInPrompt([system]).length === 0
     const tools = inherits ? toolsInPrompt(row.messages) : row.tools
-    if (inherits && tools.length > 0) note("the old prompt's <tools> list became the row's tools")
+    if (inherits && tools.length > 0) note("tools-from-prompt", "the old prompt's <tools> list became the row's tools")
     return { ...row, tools, messages: [system, ...row.messages.filter(({ role }) => role !== "system")] }
   },
 })

@@ -45,16 +45,19 @@ export const tools = defineStep({
   transform(row, { keep, always, schemas }, context) {
     const called = new Set(exchangesOf(row.messages).map(({ call }) => call.name))
     const others = [...called].filter((name) => schemas?.every((tool) => tool.name !== name))
-    for (const name of others) context.note(`left out for a call of ${name}`)
+    for (const name of others) context.note("step-left-out", `left out for a call of ${name}`)
     if (others.length > 0) return "other-tool"
     const isKept = ({ name }: PlainTool) =>
       keep !== "used" || called.has(name) || always.some((glob) => matchesGlob(glob, name))
     const kept = (schemas ?? row.tools).filter(isKept)
     for (const glob of always)
       if (!kept.some(({ name }) => matchesGlob(glob, name)))
-        context.note(`the row has no schema for ${glob}; schemas can give one`)
+        context.note("tool-schema-absent", `the row has no schema for ${glob}; schemas can give one`)
     if (keep === "used" && always.length === 0 && kept.length < (schemas ?? row.tools).length)
-      context.note("the list has only the tools that are called, which tells the model what to call; add always")
+      context.note(
+        "tools-telling",
+        "the list has only the tools that are called, which tells the model what to call; add always",
+      )
     noteOldNames(
       row,
       [...schemasOf(row).keys()].filter((name) => kept.every((tool) => tool.name !== name)),

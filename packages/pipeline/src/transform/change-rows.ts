@@ -9,6 +9,7 @@ import { reasonOf } from "@trajmill/io/errors"
 import { isObject } from "@trajmill/io/json/values"
 import type { FindingCode, Problem } from "@trajmill/model/finding"
 import { IMAGE_WARNINGS } from "@trajmill/model/finding"
+import type { StepWarning } from "@trajmill/model/step-warnings"
 import * as Stream from "effect/Stream"
 import { OriginalRow } from "../geometry/original.ts"
 import { type Batches, type Verdict, validateDraft } from "../rows/stages.ts"
@@ -41,10 +42,16 @@ export interface Changeable extends Verdict {
 
 export interface Changes {
   readonly isChanged?: true
+  /** What the step remarked on, for the summary. Each is among the row's problems too. */
   readonly notes?: ReadonlyArray<string>
 }
 
 export const LACKS_VALUE = "left out, since the row lacks a value that where needs; has() tests for one"
+
+const warningOf = (label: string, code: StepWarning, remark: string): Problem => ({
+  code,
+  message: `The step ${label}: ${remark}.`,
+})
 
 /** The verdict on a row that the step is not for. */
 function unlessMeant<V extends Changeable>(
@@ -54,8 +61,9 @@ function unlessMeant<V extends Changeable>(
 ): (V & Changes) | undefined {
   try {
     const holds = !where || where.condition.valueFor(valuesOfDraft(draft, where.vision, verdict.joined))
-    if (holds === undefined) return { ...verdict, draft: undefined, filtered: "where-missing", notes: [LACKS_VALUE] }
-    return holds ? undefined : verdict
+    if (holds !== undefined) return holds ? undefined : verdict
+    const problems = [...verdict.problems, warningOf(label, "step-left-out", LACKS_VALUE)]
+    return { ...verdict, draft: undefined, filtered: "where-missing", notes: [LACKS_VALUE], problems }
   } catch (cause) {
     const problem: Problem = { code: "step-failed", message: `The where of ${label} fails: ${reasonOf(cause)}.` }
     return { ...verdict, draft: undefined, problems: [problem] }
@@ -68,12 +76,16 @@ async function changeRow<V extends Changeable>(step: OpenStep, given: V): Promis
   const passedBy = unlessMeant(step, given, draft)
   if (passedBy) return passedBy
   const notes: string[] = []
-  const verdict = { ...given, notes }
+  const verdict = { ...given, notes, problems: [...given.problems] }
   const context: RowContext = {
     original: given.original ?? new OriginalRow(draft),
     isUnwanted: labelOf(draft) === "unwanted",
     factsOf: ({ ref }) => given.factsOf?.(ref ?? -1),
-    note: (remark) => notes.includes(remark) || notes.push(remark),
+    note(code, remark) {
+      if (notes.includes(remark)) return
+      notes.push(remark)
+      verdict.problems.push(warningOf(label, code, remark))
+    },
   }
   const readMedia = async (part: unknown) => {
     const index = mediaIndexOf(part)

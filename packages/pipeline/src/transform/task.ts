@@ -39,7 +39,7 @@ export type StepOutcome = typeof StepOutcome.Type
 /** Gives rows to one step, and keeps those that it changes, with any media that it makes, as a fragment. */
 export const transformTask = defineTask({
   name: "transform",
-  version: 2,
+  version: 3,
   input: Schema.Struct({
     step: Step.omit("code"),
     rows: Schema.String,

@@ -28,7 +28,7 @@ import type { Delivery } from "../rows/row-table.ts"
 import { fingerprintRows, specify } from "../rows/spec.ts"
 import { sinkOf } from "../sinks/sinks.ts"
 import { requireMediaOutside } from "../sources/separation.ts"
-import { isFunctionStep, needsProofs } from "../steps/load.ts"
+import { changesMedia, isFunctionStep, needsProofs } from "../steps/load.ts"
 import type { Step } from "../steps/step.ts"
 import { CONTENT_WARNINGS, LACKS_VALUE } from "./change-rows.ts"
 import { type StepOutcome, transformTask } from "./task.ts"
@@ -160,7 +160,7 @@ class ChangedEntries {
   }
 }
 
-const applyStep = (run: ExportRun, step: Step, number: number, rows: Entries) =>
+export const applyStep = (run: ExportRun, step: Step, number: number, rows: Entries) =>
   Effect.gen(function* () {
     const {
       catalog: { media },
@@ -191,6 +191,7 @@ const applyStep = (run: ExportRun, step: Step, number: number, rows: Entries) =>
       await requireMediaOutside(storages, reading.outputs ?? [], media, firstNewMedia)
     })
     const sound = yield* withSoundMedia(run, changed)
+    if (changesMedia(step)) run.mediaVersions?.add(rows, sound)
 
     totals.rows += rows.length
     totals.changed += sound.length
