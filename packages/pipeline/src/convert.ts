@@ -7,7 +7,7 @@ import { Notice, StorageAccess } from "@trajmill/engine/services"
 import { writeMeasured } from "@trajmill/io/storage/writing"
 import { counted } from "@trajmill/model/finding"
 import { commit, planCommit, straysInData } from "@trajmill/store/commit"
-import { REJECTS, WORK } from "@trajmill/store/layout"
+import { FILTERED, REJECTS, WORK } from "@trajmill/store/layout"
 import { claimOutput, type Output } from "@trajmill/store/output"
 import { discardNewMedia } from "@trajmill/store/ownership"
 import { rememberSourceFiles } from "@trajmill/store/source-files"
@@ -16,6 +16,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { preparePublication } from "./commit/publication.ts"
 import { exportRows } from "./flow.ts"
+import { gateFailures } from "./gates.ts"
 import type { ExportRequest } from "./options/export-plan.ts"
 import type { IngestOptions } from "./options/options.ts"
 import type { ConvertReport } from "./report.ts"
@@ -33,14 +34,20 @@ import { inputFilesOf, sourceFilesOf } from "./sources/source-plan.ts"
 type Planned = Effect.Effect.Success<ReturnType<typeof planRun>>
 type Claimed = Planned["exports"][number] & Effect.Effect.Success<ReturnType<typeof claimOutput>>
 
-const passGate = (options: IngestOptions, { storage, name }: Output, ledger: Ledger) =>
+const passGate = ({ storage, name }: Output, ledger: Ledger, findFailures: () => string[]) =>
   attempt(async () => {
-    const failures = ledger.failures(options)
+    const failures = findFailures()
     if (failures.length === 0) return
     const errors = ledger.eachFinding("error")
     await writeMeasured(storage, `${WORK}/${REJECTS}`, (sink) => writeTexts(sink, asLines(errors)))
-    const listed = ledger.totals.rejected > 0 ? ` The rejects are in ${name}/${WORK}/${REJECTS}.` : ""
-    throw new GateFailed({ message: [...failures, `No dataset was written.${listed}`].join("\n") })
+    await writeMeasured(storage, `${WORK}/${FILTERED}`, (sink) => writeTexts(sink, asLines(ledger.filteredRows())))
+    const { rejected, filtered } = ledger.totals
+    const outcome = [
+      "No dataset was written.",
+      ...(rejected > 0 ? [`The rejects are in ${name}/${WORK}/${REJECTS}.`] : []),
+      ...(filtered > 0 ? [`The filtered rows are in ${name}/${WORK}/${FILTERED}.`] : []),
+    ]
+    throw new GateFailed({ message: [...failures, outcome.join(" ")].join("\n") })
   })
 
 const stageExport = (options: IngestOptions, run: Admitted, output: Output) =>
@@ -48,7 +55,7 @@ const stageExport = (options: IngestOptions, run: Admitted, output: Output) =>
     const [storages, { memo, flushAll }] = yield* Effect.all([StorageAccess, Runner])
     const written = yield* exportRows(run, {
       output,
-      passGate: passGate(options, output, run.ledger),
+      passGate: passGate(output, run.ledger, () => gateFailures(options, run)),
       index: (rows, shards) => stageRowIndexes(storages, output, run.catalog.media, rows, shards),
     })
     run.ledger.close(written.rows)
@@ -86,7 +93,8 @@ const stageExports = (options: IngestOptions, { sources, cache, outputs }: Plann
     const admitted = yield* Effect.forEach(exports, (one, at) =>
       Effect.gen(function* () {
         const run = yield* admit({ ...one, catalog })
-        yield* passGate(options, one.output, run.ledger)
+        // --min-rows waits for the selection, whose own checks say better why nothing is left.
+        yield* passGate(one.output, run.ledger, () => run.ledger.failures(options))
         // Steps may leave out any row, or shrink its images.
         if (run.steps.length === 0)
           yield* attempt(() => requireRoomFor(run, run.quota.firstBatch, one.output, at > 0 || others.length > 0))

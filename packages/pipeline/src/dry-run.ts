@@ -8,6 +8,7 @@ import { Output } from "@trajmill/store/output"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { exportRows } from "./flow.ts"
+import { gateFailures } from "./gates.ts"
 import type { ExportRequest } from "./options/export-plan.ts"
 import type { IngestOptions } from "./options/options.ts"
 import { inTurn, planRun, readCatalog } from "./run-plan.ts"
@@ -83,7 +84,7 @@ export const dryRun = (options: IngestOptions, requests: ReadonlyArray<ExportReq
     for (const one of inTurn(exports)) {
       const [before, { output }] = [runner.counts.length, one]
       const run = yield* Effect.provideService(admit({ ...one, catalog, reading }), Runner, runner)
-      for (const failure of run.ledger.failures(options)) failures.add(failure)
+      for (const failure of gateFailures(options, run)) failures.add(failure)
       const guessed = yield* exportRows(run, { output, index: async () => {} }).pipe(
         Effect.as([]),
         Effect.catchIf(

@@ -5,6 +5,7 @@ import { StorageAccess } from "@trajmill/engine/services"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { chooseRows, exportRows, only } from "./flow.ts"
+import { gateFailures } from "./gates.ts"
 import type { ValidateOptions } from "./options/options.ts"
 import type { ValidateReport } from "./report.ts"
 import type { Reading } from "./rows/reading.ts"
@@ -41,7 +42,7 @@ export const validate = (options: ValidateOptions) =>
     warnOfLostMasks(run)
     warnOfAbsolutePaths(run, rows)
     const { report: selection, lists } = outcomeOf(run, rows)
-    const failures = ledger.failures(options)
+    const failures = gateFailures(options, run)
     return {
       ok: failures.length === 0,
       failures,

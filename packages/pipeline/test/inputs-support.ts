@@ -121,7 +121,7 @@ export async function snapshot(name) {
 export async function run(source, options = {}) {
   const { out = fresh("out") } = options
   const format = options.to ? {} : { format: "jsonl" }
-  const all = { sources: [source].flat(), out, maxRejects: { percent: 100 }, ...format, ...options }
+  const all = { sources: [source].flat(), out, maxRejects: { percent: 100 }, minRows: 0, ...format, ...options }
   const exit = await Effect.runPromiseExit(Effect.provide(convert(all), inline(new Storages())))
   if (Exit.isFailure(exit)) {
     if (!Cause.isFailure(exit.cause)) throw Cause.squash(exit.cause)

@@ -6,7 +6,7 @@ import { Lookup, mapAtOnce } from "@trajmill/io/storage/overlap"
 import { listFiles, readAll, removeTree, type Storage } from "@trajmill/io/storage/storage"
 import { writeMeasured } from "@trajmill/io/storage/writing"
 import { hashOfFile } from "./indexes.ts"
-import { isContentNamed, PUBLISHED, REJECTS, STAGED, UNTRUSTED_FILES, WORK } from "./layout.ts"
+import { FILTERED, isContentNamed, PUBLISHED, REJECTS, STAGED, UNTRUSTED_FILES, WORK } from "./layout.ts"
 import { MANIFEST, type Manifest, type StoredFile, storedFilesOf } from "./manifest.ts"
 import { notOurs, type Output, requireNoLinks } from "./output.ts"
 import { clearJournal, findOwnFiles } from "./ownership.ts"
@@ -152,7 +152,7 @@ async function sweep(storage: Storage, { stale, files }: CommitPlan) {
     for (const entry of files) await sink.write(`${JSON.stringify(entry)}\n`)
   })
   await clearJournal(storage)
-  await storage.remove([UNTRUSTED_FILES, `${WORK}/${REJECTS}`])
+  await storage.remove([UNTRUSTED_FILES, `${WORK}/${REJECTS}`, `${WORK}/${FILTERED}`])
   await removeTree(storage, STAGED)
   await removeTree(storage, TEMPORARY)
 }

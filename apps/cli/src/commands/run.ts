@@ -1,6 +1,6 @@
 import { attempt, usageError } from "@trajmill/engine/errors"
 import { StorageAccess } from "@trajmill/engine/services"
-import { INGEST_OPTIONS, LINK_OPTIONS } from "@trajmill/pipeline/options/options"
+import { INGEST_OPTIONS, LINK_OPTIONS, SIZE_GATE_OPTIONS } from "@trajmill/pipeline/options/options"
 import { type RecipeExport, recipeSchema } from "@trajmill/pipeline/options/recipe"
 import { fieldsOf } from "@trajmill/pipeline/values/values"
 import type { Command } from "commander"
@@ -13,7 +13,7 @@ import { perform } from "./perform.ts"
 import { publishing, publishSummary } from "./publish.ts"
 import { enterRecipe, NAMES } from "./recipe.ts"
 
-const OVERRIDES = { ...INGEST_OPTIONS, ...LINK_OPTIONS }
+const OVERRIDES = { ...INGEST_OPTIONS, ...LINK_OPTIONS, ...SIZE_GATE_OPTIONS }
 const Overrides = Schema.Struct(fieldsOf(OVERRIDES))
 
 /** Checked before the run, which may take hours. */
@@ -32,9 +32,13 @@ const repositoriesOf = (exports: ReadonlyArray<RecipeExport>, dryRun: boolean) =
 
 const run = (recipe: string, { dryRun, ...flags }: Flags) =>
   Effect.gen(function* () {
-    const { link, ...overrides } = yield* decodeFlags(Overrides, OVERRIDES, flags)
+    const { link, minRows, ...overrides } = yield* decodeFlags(Overrides, OVERRIDES, flags)
     const { options, exports: listed } = yield* enterRecipe(recipe, overrides)
-    const exports = listed.map(({ publish: _to, public: _public, ...one }) => ({ ...one, link: link ?? one.link }))
+    const exports = listed.map(({ publish: _to, public: _public, ...one }) => ({
+      ...one,
+      link: link ?? one.link,
+      minRows: minRows ?? one.minRows,
+    }))
     const repositories = yield* repositoriesOf(listed, dryRun === true)
     if (dryRun) {
       const plan = yield* planned(options, exports)

@@ -16,6 +16,8 @@ export interface ExportPlan {
   readonly shardSize: number
   /** It changes no byte of the dataset, and so is in no record. */
   readonly link: NonNullable<ExportOptions["link"]>
+  /** With fewer rows, the run fails. It is in no record either. */
+  readonly minRows: number
   readonly selection: Selection
   readonly profile: ModelProfile
   /** The options that decide what the dataset holds, for its manifest. */
@@ -70,5 +72,15 @@ export function planExport(options: ExportOptions): ExportPlan {
     ...selection.record,
   }
   const profile = { vision: visionOf(options, target), length: lengthFor(options) }
-  return { exporter: target, settings, splitBy, shardSize, link: options.link ?? "clone", selection, profile, record }
+  return {
+    exporter: target,
+    settings,
+    splitBy,
+    shardSize,
+    link: options.link ?? "clone",
+    minRows: options.minRows ?? 1,
+    selection,
+    profile,
+    record,
+  }
 }

@@ -109,6 +109,16 @@ export const LINK_OPTIONS = {
   },
 } satisfies OptionTable
 
+/** A recipe can also give this for all its exports. */
+export const SIZE_GATE_OPTIONS = {
+  minRows: {
+    schema: Count,
+    form: "value",
+    value: "N",
+    help: "fail, and keep the old dataset, if fewer rows would be written (default: 1)",
+  },
+} satisfies OptionTable
+
 /** What is written. */
 export const WRITING_OPTIONS = {
   to: { schema: choice(targets), form: "value", value: "TARGET", help: `${targets.join(", ")} (default: canonical)` },
@@ -156,6 +166,7 @@ export const WRITING_OPTIONS = {
     value: "ACTION",
     help: "for text that a trainer would take for a media slot: respell (default) or reject",
   },
+  ...SIZE_GATE_OPTIONS,
 } satisfies OptionTable
 
 export const EXPORT_OPTIONS = { ...WRITING_OPTIONS, ...TRANSFORM_OPTIONS, ...SELECTION_OPTIONS }

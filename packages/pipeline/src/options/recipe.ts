@@ -8,7 +8,7 @@ import { decodeOptions } from "../values/decode.ts"
 import { parseYaml } from "../values/text-files.ts"
 import { byName, kebab, listOf, type OptionTable, Path } from "../values/values.ts"
 import type { ExportRequest } from "./export-plan.ts"
-import { EXPORT_OPTIONS, INGEST_OPTIONS, type IngestOptions, LINK_OPTIONS } from "./options.ts"
+import { EXPORT_OPTIONS, INGEST_OPTIONS, type IngestOptions, LINK_OPTIONS, SIZE_GATE_OPTIONS } from "./options.ts"
 import { PUBLISH_OPTIONS } from "./publish-options.ts"
 
 /** A table's options under the names of their flags. */
@@ -39,6 +39,9 @@ const Recipe = Schema.Struct({
   ...keysOf(INGEST_OPTIONS),
   link: Schema.optional(LINK_OPTIONS.link.schema).annotations({
     description: "for each export that has no link of its own",
+  }),
+  "min-rows": Schema.optional(SIZE_GATE_OPTIONS.minRows.schema).annotations({
+    description: "for each export that has no min-rows of its own",
   }),
   transform: Schema.optional(GivenSteps),
   exports: Schema.Array(Export),
@@ -73,6 +76,7 @@ export const parseRecipe = (
       sources: given,
       exports,
       link,
+      "min-rows": minRows,
       transform: shared = [],
       ...options
     } = yield* decodeOptions(Recipe, value, (path) => keyPath(path) || "the recipe")
@@ -84,6 +88,11 @@ export const parseRecipe = (
       return yield* usageError("needs at least one source and one export.")
     const idle = exports.findIndex((one) => "public" in one && one.publish === undefined)
     if (idle >= 0) return yield* usageError(`exports[${idle}].public needs publish, which names the repository.`)
-    const withSteps = exports.map((one) => ({ link, ...one, transform: [...shared, ...(one.transform ?? [])] }))
+    const withSteps = exports.map((one) => ({
+      link,
+      minRows,
+      ...one,
+      transform: [...shared, ...(one.transform ?? [])],
+    }))
     return { options: { ...options, sources }, exports: withSteps }
   }).pipe(Effect.mapError(({ message }) => usageError(`${file}: ${message}`)))

@@ -13,6 +13,8 @@ export class Notes {
   /** The rows that the exporter has no use for. */
   readonly unused: CatalogEntry[] = []
   readonly duplicates: { readonly row: CatalogEntry; readonly original: CatalogEntry }[] = []
+  /** The train rows that showed the query image of a held-out row. */
+  readonly leaks: { readonly row: CatalogEntry; readonly holder: CatalogEntry }[] = []
   readonly contaminated: Contamination[] = []
   readonly benchmarks: BenchmarkFacts[] = []
   readonly crops = new Map<string, { -readonly [K in keyof CheckedCrops]: CheckedCrops[K] }>()

@@ -57,8 +57,15 @@ function splitsOf({ plan, notes }: Selecting, written: ReadonlyArray<CatalogEntr
     const side = sideAt(sides, largest.draw)
     notes.warn(`${group}, are linked by their queries and all lie in ${side}, which can spoil the shares.`)
   }
-  for (const { name } of splits.filter(({ asked, rows }) => asked > 0 && rows === 0 && draws.length > 0))
+  for (const { name } of splits.filter(
+    ({ asked, rows, written }) => asked > 0 && rows + written === 0 && draws.length > 0,
+  ))
     notes.warn(`No row fell into ${name}. Use another --holdout-seed, or another share.`)
+  const [leak] = notes.leaks
+  if (leak) {
+    const example = `For example, ${leak.row.id} shows an image of ${leak.holder.id}.`
+    notes.warn(`Left out as held-out-image: ${counted(notes.leaks.length, "train row")}. ${example}`)
+  }
   return { splits, groups, largestGroup: largest.size }
 }
 

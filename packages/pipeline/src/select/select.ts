@@ -7,9 +7,11 @@ import { AddedValues } from "../rows/added-values.ts"
 import type { Entries } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import { Ledger } from "../rows/ledger.ts"
+import { MediaVersions } from "../rows/media-versions.ts"
 import type { Flow, Services } from "../rows/reading.ts"
 import { renderableRows, requireOneDataset } from "./exporter-fit.ts"
 import { joinTables } from "./ids.ts"
+import { followOtherHeldOutRows } from "./leaks.ts"
 import { type Names, unchecked } from "./names.ts"
 import { Notes } from "./notes.ts"
 import { Quota } from "./quota.ts"
@@ -54,6 +56,7 @@ export const admit = (given: Omit<ExportRun, "ledger" | "joined"> & Pick<Selecti
       notes,
       names: checked(catalog.rows, notes),
       joined: yield* attempt(() => joinTables(catalog, files, notes)),
+      mediaVersions: plan.selection.sides.length > 0 ? new MediaVersions() : undefined,
       added: columns && new AddedValues(columns),
     }
     const candidates = yield* applySteps(run, steps.length > 0 ? ["source"] : ["source", "labels"], catalog.rows)
@@ -73,6 +76,7 @@ export const select =
   (batches: Flow<Entries>): Flow<Entries> =>
     Effect.gen(function* () {
       const { quota, steps, notes, catalog } = run
+      yield* followOtherHeldOutRows(run, quota.firstBatch)
       let known = catalog.rows
       yield* Stream.runForEach(batches, (rows) =>
         Effect.gen(function* () {

@@ -10,6 +10,7 @@ import { byCount, byLabel } from "./filters.ts"
 import { chosenFrames } from "./frames.ts"
 import { holdOut, warnOfSplits } from "./holdout.ts"
 import { byIds } from "./ids.ts"
+import { withoutLeaks, withoutLeaksBetweenBatches } from "./leaks.ts"
 import { measuredTokens, withinLength } from "./length.ts"
 import { commercialOnly, declaredLicences } from "./licences.ts"
 import { mix, namedInMix } from "./mix.ts"
@@ -46,8 +47,10 @@ export const SELECTION_STEPS: ReadonlyArray<SelectionStep> = [
   holdOut,
   checkCrops,
   byLabel("media", ["finding", "split"]),
+  withoutLeaks,
   withoutDuplicates,
 
+  withoutLeaksBetweenBatches,
   bestOfEachGroup,
   warnOfMissingValues,
   warnOfMatches,

@@ -1,0 +1,58 @@
+import { getOrAdd } from "@trajmill/engine/collections"
+import type { MediaTable } from "@trajmill/media/table"
+import type { CatalogEntry } from "../rows/entry.ts"
+import { NearIndex } from "./near-index.ts"
+import { Pictures } from "./pictures.ts"
+import { distinctiveQueryContents } from "./query-groups.ts"
+
+/** A held-out row that asks about an image. */
+interface Holder {
+  readonly row: CatalogEntry
+  /** Its source holds it out, and not `--holdout`. */
+  readonly isBySource: boolean
+}
+
+/** A source's own splits may share images, and stay as its authors made them. */
+const forbids = ({ row, isBySource }: Holder, train: CatalogEntry): boolean =>
+  !isBySource || row.source !== train.source
+
+/** The query media of held-out rows. */
+export class HeldOutImages {
+  private readonly holders = new Map<number, Holder[]>()
+  private near: { readonly index: NearIndex; readonly contents: ReadonlyArray<number> } | undefined
+
+  /** With `matchesCopies`, an image also matches those that look like it. */
+  constructor(
+    private readonly media: MediaTable,
+    private readonly matchesCopies: boolean,
+  ) {}
+
+  add(row: CatalogEntry, isBySource: boolean): void {
+    for (const content of distinctiveQueryContents(this.media, row)) {
+      const holders = getOrAdd(this.holders, content, () => [])
+      const addsNothing = holders.some((other) => !other.isBySource || (isBySource && other.row.source === row.source))
+      if (!addsNothing) holders.push({ row, isBySource })
+    }
+  }
+
+  /** A held-out row that asks about this content, so that the train row may not show it. Call it after every `add`. */
+  findHolder(content: number, train: CatalogEntry): CatalogEntry | undefined {
+    for (const held of [content, ...this.findCopies(content)]) {
+      const holder = this.holders.get(held)?.find((one) => forbids(one, train))
+      if (holder) return holder.row
+    }
+    return undefined
+  }
+
+  private findCopies(content: number): number[] {
+    const pictures = Pictures.of(this.media)
+    const hash = this.matchesCopies ? pictures.hashOf(content) : undefined
+    if (!hash) return []
+    if (!this.near) {
+      const contents = [...this.holders.keys()].filter((held) => pictures.hashOf(held))
+      this.near = { contents, index: new NearIndex(contents.map((held) => pictures.hashOf(held) as Uint8Array)) }
+    }
+    const { index, contents } = this.near
+    return index.near(hash).map((place) => contents[place] as number)
+  }
+}
