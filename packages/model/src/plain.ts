@@ -9,6 +9,11 @@ export interface PlainText {
   type: "text" | "reasoning"
   /** It holds no markup: `<image>` or `<think>` in it is text. */
   text: string
+  /**
+   * The convention that a step has recorded for the boxes and points in it, under `text`. The question's first text also
+   * has that of the judge's answer, under `target`.
+   */
+  coordinates?: Record<string, string>
   /** In an assistant's message, overrides the message's `loss` for this part. */
   loss?: boolean
 }

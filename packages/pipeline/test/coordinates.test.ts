@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
+import { sha256 } from "@trajmill/engine/digest"
 import { Random } from "@trajmill/testkit/random/random"
 import sharp from "sharp"
 import { describe, expect, it } from "vitest"
@@ -52,12 +53,35 @@ describe("proof by crops", () => {
     expect(firstBoxes(await transformed(rows, [to("0-1000")]))).toEqual([SHARES, SHARES])
   })
 
-  it("proves nothing from flat crops, from a drawing on the whole image, or from a tool with two conventions", async () => {
+  it("proves nothing from flat crops, or from a drawing on the whole image", async () => {
     const flat = await zoomed("flat", "a", { box: BOX }, BOX, { finish: (crop) => crop.linear(0, 128) })
     const whole = await zoomed("whole", "b", { box: [0, 0, 1000, 1000] }, [0, 0, 900, 500])
-    const mixed = [await zoomed("px", "c", { box: BOX }, BOX), await zoomed("rel", "c", { box: SHARES }, BOX)]
-    const { rows, reasons } = await transformed([flat, whole, ...mixed], [to("0-1000")])
+    const { rows, reasons } = await transformed([flat, whole], [to("0-1000")])
     expect([rows, new Set(Object.values(reasons))]).toEqual([[], new Set(["convention-unknown"])])
+  })
+
+  it("lets each row prove itself where a tool has two conventions", async () => {
+    const rows = [await zoomed("px", "c", { box: BOX }, BOX), await zoomed("rel", "c", { box: SHARES }, BOX)]
+    expect(firstBoxes(await transformed(rows, [to("0-1000")]))).toEqual([SHARES, SHARES])
+  })
+
+  it.each([
+    ["as they were cut", (crop) => crop, 13],
+    ["enlarged", (crop) => crop.resize(700), 13],
+    // One stretched crop is enough to doubt a convention, and too little to prove another.
+    ["stretched", (crop) => crop.resize(448, 448, { fit: "fill" }), 12],
+  ])("never overrules a row's own crop, with crops %s", async (_, finish, kept) => {
+    // The sample is the 12 rows whose ids have the lowest hashes.
+    const ids = Array.from({ length: 14 }, (_, at) => `r${at}`).sort((a, b) => (sha256(a) < sha256(b) ? -1 : 1))
+    const usual = await zoomed("usual", "zoom", { box: BOX }, BOX, { finish })
+    const rows = [
+      ...ids.slice(0, 12).map((id) => ({ ...usual, id })),
+      await zoomed(ids[12], "zoom", { box: SHARES }, BOX, { finish }),
+      await zoomed(ids[13], "zoom", { box: [405, 250, 750, 300] }, BOX, { finish }),
+    ]
+    const done = await transformed(rows, [to("0-1000")])
+    expect(firstBoxes(done)).toEqual(Array(kept).fill(SHARES))
+    expect(done.reasons).toEqual(Object.fromEntries(ids.slice(kept).map((id) => [id, "crop-mismatch"])))
   })
 
   it("samples the whole source, whatever is selected, and leaves that media out of the output", async () => {
@@ -129,23 +153,6 @@ describe("coordinates", () => {
       coordinates: { box: "0-1000" },
     })
     expect(firstBoxes(await transformed(plain.out, [to("pixels")]))).toEqual([BOX])
-  })
-
-  it("follows a box into the reasoning, leaves the judge's, and counts what it cannot follow", async () => {
-    const thought = (box, corner, x1) =>
-      `Try [${box.join(", ")}], from (${corner}), so x1=${x1}, y1=${box[1]}. It costs 180,100 or [7, 8].`
-    const one = await tapped("a", { box: BOX, code: "crop((1, 2, 3, 4))" }, [
-      { type: "reasoning", text: thought(BOX, [630, 400], 180) },
-    ])
-    const { rows, notes } = await transformed(
-      [{ ...one, targets: { boxes: [BOX] } }],
-      [to("0-1000", { "tap.box": "pixels" })],
-    )
-    expect([rows[0].messages[1].content[0].text, rows[0].targets.boxes]).toEqual([
-      thought(SHARES, [700, 800], 200),
-      [BOX],
-    ])
-    expect(notes).toEqual([expect.stringContaining("code seems"), expect.stringContaining("the reasoning seems")])
   })
 
   it.each([

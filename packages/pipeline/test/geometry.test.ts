@@ -93,6 +93,39 @@ describe("finding coordinates", () => {
     [{ boxes: "[[1,2,3,4], [5,6,7,8]]" }, { boxes: "[[2,4,6,8], [10,12,14,16]]" }],
     [{ boxes: '[{"box": [1, 2, 3, 4]}]' }, { boxes: '[{"box":[2,4,6,8]}]' }],
     ['{"box": [1, 2, 3, 4]}', { box: [2, 4, 6, 8] }],
+    [{ frame_region: [1, 2, 3, 4] }, { frame_region: [2, 4, 6, 8] }],
+    [
+      { cropRange: [1, 2, 3, 4], box_in_frame: [1, 2, 3, 4] },
+      { cropRange: [2, 4, 6, 8], box_in_frame: [2, 4, 6, 8] },
+    ],
+    [
+      { x_range: [1, 3], y_range: [2, 4] },
+      { x_range: [2, 6], y_range: [4, 8] },
+    ],
+    [
+      { crop_x: 1, crop_y: 2, crop_width: 3, crop_height: 4 },
+      { crop_x: 2, crop_y: 4, crop_width: 6, crop_height: 8 },
+    ],
+    [
+      { x_center: 1, y_center: 2, width: 3, height: 4 },
+      { x_center: 2, y_center: 4, width: 6, height: 8 },
+    ],
+    [
+      { center: [1, 2], radius: 3, width: 2 },
+      { center: [2, 4], radius: 6, width: 2 },
+    ],
+    [
+      { center: [1, 2], crop_size: [3, 4], output_size: [5, 6] },
+      { center: [2, 4], crop_size: [6, 8], output_size: [5, 6] },
+    ],
+    [
+      { box: [1, 2, 3, 4, 0.9], radius: 3 },
+      { box: [2, 4, 6, 8, 0.9], radius: 3 },
+    ],
+    [
+      { circles: [[1, 2, 3]], y_start: 4 },
+      { circles: [[2, 4, 6]], y_start: 8 },
+    ],
   ])("finds those in %j", (given, expected) => expect(doubled(given)).toEqual(expected))
 
   it("takes other numbers for none", () => {
@@ -102,6 +135,11 @@ describe("finding coordinates", () => {
       frame_range: [1, 9],
       text: "1,000",
       query: "2020-2021",
+      fill: [255, 0, 0, 128],
+      outline: [0, 0, 0, 255],
+      box_color: [9, 9, 9, 9],
+      scale_x: 2,
+      scale_y: 2,
       radius: 5,
       width: 3,
       height: 4,

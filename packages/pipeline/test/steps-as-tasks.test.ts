@@ -2,7 +2,7 @@ import * as fs from "node:fs"
 import { join } from "node:path"
 import { expect, test } from "vitest"
 import { chosen } from "./choosing-support.ts"
-import { numberedPicture, picture } from "./inputs-support.ts"
+import { linesOf, numberedPicture, picture } from "./inputs-support.ts"
 import { call, image, result, says, text, user } from "./steps-support.ts"
 
 const TAGGED = [{ "as-tasks": { answer: "<answer>(.*?)</answer>" } }]
@@ -48,14 +48,56 @@ test("a row with no answer to its first question is left out, with the reason", 
     rollout("masked", { ...says(text(right)), loss: false }),
     rollout("unwanted", right, { extra: { label: false } }),
     rollout("again", ["Pier 3.", user(text("And the next one?")), right]),
-    rollout("screens", ["I click.", user(image(numberedPicture(2))), right]),
+    rollout("image", ["Pier 3.", user(image(numberedPicture(2))), right]),
+    rollout("after", [user(text("Forget that. And the next one?")), right]),
+    rollout("screens", [user(image(numberedPicture(2))), right]),
   ]
   const { ids, reasons } = await chosen(rows, { transform: TAGGED })
   expect(ids).toEqual(["screens"])
   expect(reasons).toEqual({
     ...{ call: "no-answer", result: "no-answer", untagged: "no-answer", empty: "no-answer" },
     ...{ masked: "unwanted-answer", unwanted: "unwanted-answer", again: "several-questions" },
+    image: "several-questions",
+    after: "several-questions",
   })
+})
+
+const tasksOf = async (rows, options) => {
+  const { records, out } = await chosen(rows, { transform: [{ "as-tasks": options }], to: "plain" })
+  const warnings = linesOf(join(out, "warnings.jsonl")).filter(({ message }) => message.includes("as-tasks"))
+  return {
+    answers: records.map(({ targets }) => targets.answer),
+    warned: warnings.map(({ id, code }) => `${id} ${code}`),
+  }
+}
+
+test("a row's own reference goes before its reply, even a masked one", async () => {
+  const rows = [
+    rollout("a", "5", { extra: { answer: 7 } }),
+    rollout("b", { ...says(text("5")), loss: false }, { extra: { reward_model: { ground_truth: "7" } } }),
+    rollout("c", [], { extra: { solution: "Add them: \\boxed{7}." } }),
+    rollout("d", "7", { extra: { answer: null, ground_truth: "7" } }),
+  ]
+  expect(await tasksOf(rows, null)).toEqual({
+    answers: ["7", "7", "7", "7"],
+    warned: ["set/a reply-differs", "set/b reply-differs"],
+  })
+})
+
+test.each([
+  [null, "So it is $\\boxed{\\frac{1}{2}}$.", "\\frac{1}{2}"],
+  [null, "\\boxed{3} and \\boxed{4}", "\\boxed{3} and \\boxed{4}"],
+  [null, "Well. <answer>4</answer>", "4"],
+  [{ answer: "\\\\boxed\\{(.*?)\\}" }, "It is \\boxed{\\frac{1}{2}}.", "\\frac{1}{2}"],
+  [{ answer: "<answer>(.*?)</answer>" }, "In <answer> tags: <answer>4</answer>", "4"],
+  [{ answer: "<answer>(.*?)</answer>" }, "<answer>Thus \\boxed{4}.</answer>", "4"],
+])("with %j, the answer in %j is %j", async (options, reply, expected) => {
+  expect(await tasksOf([rollout("a", reply)], options)).toEqual({ answers: [expected], warned: [] })
+})
+
+test("an answer in prose is too long for the card's reward", async () => {
+  const prose = "Based on the table, the survey in that year was run by the county."
+  expect((await tasksOf([rollout("a", prose)], null)).warned).toEqual(["set/a reference-long"])
 })
 
 test("retellings of one question become one task, unless their answers differ", async () => {

@@ -1,6 +1,6 @@
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
-import { fresh, numberedPicture, put } from "./inputs-support.ts"
+import { fresh, numberedPicture, picture, put } from "./inputs-support.ts"
 import { argumentsIn, call, image, result, row, says, schema, text, transformed, user } from "./steps-support.ts"
 
 const ask = user(text("Which pier?"))
@@ -23,8 +23,18 @@ describe("system", () => {
 
   it("is the remedy that rename-tool names for such a prompt", async () => {
     const steps = [{ "rename-tool": { from: "zoom", to: "look" } }]
-    const { notes } = await transformed([row("a", [system(listing), ask, ...exchange("zoom", {})])], steps)
-    expect(notes).toContainEqual(expect.stringMatching(/^1 the system prompt's own <tools> list/))
+    const rows = [row("a", [system(listing), ask, ...exchange("zoom", {})])]
+    const { reasons, warnings } = await transformed(rows, steps)
+    expect(reasons).toEqual({ a: "prompt-stale" })
+    expect(warnings.at(-1)).toMatchObject({ id: "set/a", code: "step-left-out", message: /with a system step/ })
+    expect(names((await transformed(rows, [{ system: "New." }, ...steps])).rows[0])).toEqual(["look"])
+    expect(names((await transformed(rows, [...steps, { system: "New." }])).rows[0])).toEqual(["look"])
+  })
+
+  it("keeps the images that the old prompt showed", async () => {
+    const old = { role: "system", content: [text("This screen:"), image(picture())] }
+    const { rows } = await transformed([row("a", [old, ask])], [{ system: "New." }])
+    expect(rows[0].messages[0].content).toMatchObject([text("New."), { type: "image" }])
   })
 })
 
@@ -33,20 +43,23 @@ describe("rename-tool", () => {
     { "rename-tool": { from: ["crop", "magnify_*"], to: "zoom", arguments: { crop: "box", region: "box" }, ...more } },
   ]
 
-  it("renames calls and schemas, keeps one schema, and counts the old names in text", async () => {
+  it("renames calls and schemas, keeps one schema, and follows the name into the prose", async () => {
     const tools = [
       schema("magnify_2"),
       { name: "crop", parameters: { properties: { crop: {}, level: {} }, required: ["crop"] } },
       schema("cropper"),
     ]
-    const turn = says({ type: "reasoning", text: "I will use crop." }, call("crop", { crop: [1, 2, 3, 4], level: 2 }))
-    const { rows, notes } = await transformed([row("a", [ask, turn, result(text("ok"))], { tools })], step())
+    const turn = says(
+      { type: "reasoning", text: "I crop it with the crop tool, as `crop`. I will use crop." },
+      call("crop", { crop: [1, 2, 3, 4], level: 2 }),
+    )
+    const { rows } = await transformed([row("a", [ask, turn, result(text("ok"))], { tools })], step())
     expect(rows[0].tools).toEqual([
       { name: "zoom", parameters: { properties: { box: {}, level: {} }, required: ["box"] } },
       schema("cropper"),
     ])
     expect(rows[0].messages[1].content[1]).toEqual(call("zoom", { box: [1, 2, 3, 4], level: 2 }))
-    expect(notes).toContain("1 the reasoning or the answer has an old tool's name")
+    expect(rows[0].messages[1].content[0].text).toBe("I crop it with the zoom tool, as `zoom`. I will use zoom.")
   })
 
   it("leaves out a row whose call would lose its image, or a value", async () => {
@@ -113,12 +126,27 @@ describe("answer", () => {
     ["<answer>{answer}</answer>", "<answer>\n4\n</answer>", "<answer>4</answer>"],
     ["<answer>{answer}</answer>", "<answer><answer>4</answer></answer>", "<answer>4</answer>"],
     ["<answer>{answer}</answer>", "It is even. <FINAL_ANSWER>4", "It is even. <answer>4</answer>"],
+    ["<answer>{answer}</answer>", "Not <answer>3</answer>: <answer>4</answer>", "Not 3: <answer>4</answer>"],
+    ["<answer>{answer}</answer>", "<answer> 4</answer> in <answer> tags", "<answer>4</answer> in <answer> tags"],
+    ["<answer>{answer}</answer>", "In <answer> tags: <answer>4 </answer>", "In <answer> tags: <answer>4</answer>"],
+    [
+      "<answer>{answer}</answer>",
+      "<answer>4</answer>, in <answer> and </answer>",
+      "<answer>4</answer>, in <answer> and </answer>",
+    ],
+    ["\\boxed{{answer}}", "So it is \\boxed{4}.", "So it is \\boxed{4}."],
     ["Answer: {answer}", "<answer>4</answer>", "Answer: 4"],
     ["\\boxed{{answer}}", "4", "\\boxed{4}"],
     ["{answer}", "<answer>4</answer>", "4"],
   ])("puts %s around %j, once", async (answer, given, expected) => {
     const { rows } = await transformed([ending(given)], [{ answer }, { answer }])
     expect([finalText(rows[0]), rows[0].messages[1].content[0].text]).toEqual([expected, "<answer>no</answer>"])
+  })
+
+  it("leaves out a row with no answer, or with a tag that it only speaks of", async () => {
+    const rows = ["<answer></answer>", "I know no <answer> tags. It is 4."].map(ending)
+    const { reasons } = await transformed(rows, [{ answer: "<answer>{answer}</answer>" }])
+    expect(reasons).toEqual({ 1: "no-answer", 2: "answer-unclear" })
   })
 
   it("leaves a row that ends on a call", async () => {

@@ -12,7 +12,7 @@ const ROLES = ["system", "user", "assistant", "tool"] as const
 const MESSAGE_KEYS = ["role", "content", "loss"]
 const RESULT_KEYS = [...MESSAGE_KEYS, "calls", "call_id"]
 
-const TEXT_KEYS = ["type", "text", "loss"]
+const TEXT_KEYS = ["type", "text", "coordinates", "loss"]
 const PART_KEYS = {
   text: TEXT_KEYS,
   reasoning: TEXT_KEYS,
@@ -99,7 +99,7 @@ function contentOf(message: Given, role: Role, media: MediaList) {
   }
 }
 
-/** `entries` are for the row's `spelling`: the masks of parts, and the conventions of calls. */
+/** `entries` are for the row's `spelling`: the masks of parts, and the conventions of calls and texts. */
 export function readMessages(given: Given, media: MediaList): { messages: Message[]; entries: string[] } {
   const entries: string[] = []
   const waiting = new WaitingCalls()

@@ -51,7 +51,7 @@ export function printMessages({ messages, media, spelling }: Shown, pathOf?: (me
   const printMessage = ({ role, parts, calls, loss }: Message, at: number) => {
     const content = parts.map((part, place) => {
       if (masks.size + records.size === 0) return printPart(part)
-      const record = part.type === "tool_call" && records.get(`${at}.${place}`)
+      const record = part.type !== "image" && part.type !== "video" && records.get(`${at}.${place}`)
       const mask = masks.has(partMask(at, place)) ? ',"loss":false' : ""
       return `${printPart(part).slice(0, -1)}${record ? `,"coordinates":${record}` : ""}${mask}}`
     })

@@ -1,4 +1,5 @@
 import { LIMITS } from "../limits.ts"
+import { groundFor } from "./ground.ts"
 import { loadSharp } from "./probe.ts"
 
 // Decoding and encoding for geometry. Each function takes an image upright, as its EXIF orientation asks.
@@ -39,18 +40,41 @@ const ENCODINGS = {
   heif: { compression: "av1", quality: 80 },
 } as const
 
-/** Whether `resized` can keep the image's format, and all of its frames. */
-export async function canResize(bytes: Uint8Array): Promise<boolean> {
-  const { format = "", pages = 1 } = await (await open(bytes)).metadata().catch(() => ({ format: "", pages: 1 }))
-  return Object.hasOwn(ENCODINGS, format) && pages === 1
+type Format = keyof typeof ENCODINGS
+
+/** Sharp reads only the first frame of an animated PNG, and does not say that there are more. */
+function isAnimatedPng(bytes: Uint8Array): boolean {
+  const png = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+  for (let at = 8; at + 8 <= png.length; at += 12 + png.readUInt32BE(at)) {
+    const type = png.toString("latin1", at + 4, at + 8)
+    if (type === "acTL" || type === "IDAT") return type === "acTL"
+  }
+  return false
 }
 
-/** The image at this size, in its own format and with no metadata. */
+/** Whether `resized` can keep the image's format and all of its frames, and knows which value is white. */
+export async function canResize(bytes: Uint8Array): Promise<boolean> {
+  const metadata = await (await open(bytes)).metadata().catch(() => undefined)
+  if (!metadata || !Object.hasOwn(ENCODINGS, metadata.format)) return false
+  const isAnimated = (metadata.pages ?? 1) > 1 || (metadata.format === "png" && isAnimatedPng(bytes))
+  return !isAnimated && ["uchar", "ushort"].includes(metadata.depth)
+}
+
+/** The image at this size, in its own format, opaque, at 8 bits and with no metadata. */
 export async function resized(bytes: Uint8Array, { width, height }: Size): Promise<Buffer> {
-  const image = await open(bytes)
-  const format = (await image.metadata()).format as keyof typeof ENCODINGS
-  return image
-    .resize(width, height, { fit: "fill", fastShrinkOnLoad: false })
-    .toFormat(format, ENCODINGS[format])
-    .toBuffer()
+  let image = await open(bytes)
+  const { format, hasAlpha, isPalette, channels, bitsPerSample = 8 } = await image.metadata()
+  image = image.resize(width, height, { fit: "fill", fastShrinkOnLoad: false })
+  if (hasAlpha) {
+    // Resizing turns what is transparent black, and that is what a trainer would then show.
+    const rgba = await image.toColourspace("srgb").raw({ depth: "uchar" }).toBuffer()
+    const raw = { width, height, channels: 4 } as const
+    image = (await loadSharp())(rgba, { raw, limitInputPixels: false }).flatten({ background: groundFor(rgba, width) })
+  }
+  const isGrey = channels <= 2
+  if (isGrey) image = image.toColourspace("b-w")
+  // Shrinking blends colours, so a few more than the original's keep its edges smooth.
+  const palette = { palette: true, colours: bitsPerSample < 8 ? 16 : 256, dither: 0, effort: 4 }
+  const hasFewColours = format === "png" && (isPalette || bitsPerSample < 8)
+  return image.toFormat(format as Format, hasFewColours ? palette : ENCODINGS[format as Format]).toBuffer()
 }

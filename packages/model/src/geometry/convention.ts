@@ -13,12 +13,19 @@ export interface Convention {
   readonly vision?: VisionRules
 }
 
-/** A box, a line, a list of points, or a length as a share of the image's shorter or longer side. */
+/**
+ * A box, a line, a list of points, or numbers that all lie along `x` or `y`. A `length` has no direction, and a
+ * `min-length` or `max-length` is a share of the image's shorter or longer side.
+ */
 export interface Shape {
-  readonly type: "box" | "line" | "point" | "min-length" | "max-length"
+  readonly type: "box" | "line" | "point" | "x" | "y" | "length" | "min-length" | "max-length"
   readonly at: ReadonlyArray<number>
   /** Each number has a name, such as `x1`. They are then x before y, and a box is two corners, whatever the order. */
   readonly isKeyed?: true
+  /** It says how far something reaches from a point beside it, as a radius does. */
+  readonly isExtent?: true
+  /** Only the count of its numbers suggests that they are coordinates. */
+  readonly isUnclear?: boolean
 }
 
 const MODELS = Object.keys(TOKEN_SIDES) as VisionModel[]
@@ -73,6 +80,20 @@ export interface Frame {
   readonly size: Size
 }
 
+/** A scale such as 0-1000 has other units across than down, so a plain length has no value on it. */
+export const canConvert = ({ type }: Shape, from: Frame, to: Frame): boolean =>
+  type !== "length" ||
+  from.convention.scale === to.convention.scale ||
+  (isInPixels(from.convention) && isInPixels(to.convention))
+
+const SIDES_ALONG: Partial<Record<Shape["type"], (extent: Size) => number>> = {
+  x: ({ width }) => width,
+  y: ({ height }) => height,
+  length: ({ width, height }) => Math.sqrt(width * height),
+  "min-length": ({ width, height }) => Math.min(width, height),
+  "max-length": ({ width, height }) => Math.max(width, height),
+}
+
 /** The shape's numbers in another frame. Each is rounded once, and none if the scale stays. */
 export function convertShape(shape: Shape, from: Frame, to: Frame): ReadonlyArray<number> {
   const [before, after] = [extentOf(from.convention, from.size), extentOf(to.convention, to.size)]
@@ -82,10 +103,8 @@ export function convertShape(shape: Shape, from: Frame, to: Frame): ReadonlyArra
   const steps = scale === "0-1" || isSameScale ? FRACTION_STEPS : 1
   // Adding 0 turns -0 into 0.
   const rounded = (value: number) => Math.round(value * steps) / steps + 0
-  if (shape.type.endsWith("length")) {
-    const sideOf = ({ width, height }: Size) => (shape.type === "min-length" ? Math.min : Math.max)(width, height)
-    return shape.at.map((length) => rounded((length * sideOf(after)) / sideOf(before)))
-  }
+  const sideOf = SIDES_ALONG[shape.type]
+  if (sideOf) return shape.at.map((length) => rounded((length * sideOf(after)) / sideOf(before)))
   const corners = cornersOf(shape, from.convention.order).map((value, place) => {
     const side = place % 2 === 0 ? "width" : "height"
     return rounded((value * after[side]) / before[side])

@@ -26,6 +26,8 @@ export interface Scene extends Exchange {
   readonly number: number
   readonly tool?: PlainTool
   readonly marks: ReadonlyArray<Mark>
+  /** The arguments that only say how far something reaches from one of the marks, as a radius does. */
+  readonly extents: ReadonlyArray<Mark>
   readonly subject: Subject
   /** How many images the row has shown by then. */
   readonly shown: number
@@ -34,6 +36,8 @@ export interface Scene extends Exchange {
   /** Gives the arguments with new numbers. */
   mapShapes(visit: ShapeVisitor["visit"]): JsonObject
 }
+
+const isExtent = ({ shapes }: Mark): boolean => shapes.every((shape) => shape.isExtent)
 
 function returnedImages(exchanges: ReadonlyArray<Exchange>) {
   const returned = new Map<Exchange, PlainImage | undefined>()
@@ -75,7 +79,8 @@ export function scenesOf(row: Exchanges, isDeclared?: (tool: string, argument: s
       ...exchange,
       number,
       tool,
-      marks: [...marks.values()],
+      marks: [...marks.values()].filter((mark) => !isExtent(mark)),
+      extents: [...marks.values()].filter(isExtent),
       subject,
       shown,
       returned: returned.get(exchange),

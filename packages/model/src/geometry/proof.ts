@@ -1,4 +1,4 @@
-import type { VisionRules } from "../vision.ts"
+import type { Size, VisionRules } from "../vision.ts"
 import {
   type Convention,
   cornersOf,
@@ -22,6 +22,8 @@ export interface Replay {
   /** The places of the images of which it does, and the rules that would choose one of those. */
   readonly places: ReadonlyArray<number>
   readonly rules: ReadonlyArray<ImageRule>
+  /** The crop has the proportions of a box that gives it, so it was neither padded nor stretched. */
+  readonly keepsShape: boolean
 }
 
 /** What a tool's crops prove. */
@@ -29,6 +31,8 @@ export interface Proof {
   readonly convention: string
   /** The rules for choosing the image that every crop agrees with. */
   readonly rules: ReadonlyArray<ImageRule>
+  /** Every crop has its box's proportions. */
+  readonly keepsShape: boolean
 }
 
 /** By its name. Another tool that takes a box may return something else than its crop, such as a mask. */
@@ -41,7 +45,7 @@ const OUTDONE = 4
 /** An enlarged crop of a plain picture can look much like another part of it. */
 const CLOSE = { difference: 0.01, cells: 144 }
 /** In pixels: how far a model moves a place when it only rounds the image to whole tokens. */
-const SLIGHT_RESIZE = 16
+export const SLIGHT_RESIZE = 16
 
 const isBeyondChance = ({ isExact, hasItsSize, difference, cells }: Match) =>
   isExact && (hasItsSize || (difference <= CLOSE.difference && cells >= CLOSE.cells))
@@ -52,8 +56,8 @@ export const conventionsFor = ({ isKeyed }: Shape, vision: VisionRules): Convent
     (isKeyed ? ORDERS.slice(0, 1) : ORDERS).map((order) => withVision({ scale, order }, vision)),
   )
 
-function boxIn(source: Picture, box: Shape, convention: Convention): Box {
-  const { original } = source.grey
+/** The box in the pixels of an image of this size. */
+export function boxIn(original: Size, box: Shape, convention: Convention): Box {
   const extent = extentOf(convention, original)
   return cornersOf(box, convention.order).map((value, place) => {
     const side = place % 2 === 0 ? "width" : "height"
@@ -80,7 +84,7 @@ export async function replay(
       continue
     }
     for (const convention of conventions) {
-      const cut = boxIn(source, box, convention)
+      const cut = boxIn(source.grey.original, box, convention)
       const match = crop.match(source, cut)
       isDoubtful ||= isTooSmall(source, cut)
       if (match) matches.push({ ...match, convention, candidate, cut })
@@ -102,6 +106,7 @@ export async function replay(
     fits: [...new Set(best.map(({ convention }) => spellConvention(convention)))],
     places: [...new Set(best.map(({ candidate }) => candidate.place))],
     rules: [...new Set(best.flatMap(({ candidate }) => candidate.rules))],
+    keepsShape: best.some(({ hasItsShape }) => hasItsShape),
   }
 }
 
@@ -118,5 +123,9 @@ export function proofOf(replays: ReadonlyArray<Replay>): Proof | undefined {
     return scale !== "model" || !shared.includes(spellConvention({ scale: "pixels", order }))
   })
   if (convention === undefined || other !== undefined) return undefined
-  return { convention, rules: first.rules.filter((rule) => fitting.every(({ rules }) => rules.includes(rule))) }
+  return {
+    convention,
+    rules: first.rules.filter((rule) => fitting.every(({ rules }) => rules.includes(rule))),
+    keepsShape: fitting.every(({ keepsShape }) => keepsShape),
+  }
 }

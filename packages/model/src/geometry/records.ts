@@ -1,10 +1,10 @@
 import type { Trajectory } from "../trajectory.ts"
 
-// The conventions that steps leave on calls. Like the masks of parts, they lie in a row's `spelling`.
+// The conventions that steps leave on calls and texts. Like the masks of parts, they lie in a row's `spelling`.
 
 const PREFIX = "coordinates:"
 
-/** The entry for a call, by its message's place and its own, both from 0. `conventions` has one for each argument. */
+/** The entry for a part, by its message's place and its own, both from 0. `conventions` has one for each argument. */
 export const conventionRecord = (
   message: number,
   part: number,
@@ -25,6 +25,6 @@ function entryOf(record: string): [string, string][] {
   }
 }
 
-/** Each call's conventions as JSON, by `MESSAGE.PART`. */
+/** Each part's conventions as JSON, by `MESSAGE.PART`. */
 export const conventionRecordsOf = ({ spelling }: Pick<Trajectory, "spelling">): ReadonlyMap<string, string> =>
   spelling ? new Map(spelling.filter(isConventionRecord).flatMap(entryOf)) : NONE

@@ -1,8 +1,11 @@
 import type { Json, JsonObject, PlainTool } from "../plain.ts"
 import { descriptionOf, isJsonObject, objectIn, propertiesOf } from "../plain-calls.ts"
+import { axisOf, extentsAmong, meaningOf } from "./argument-names.ts"
 import { type Convention, isInPixels, ORDERS, type Order, type Scale } from "./convention.ts"
+import { keyedGroups } from "./keyed.ts"
 import type { Mark } from "./marks.ts"
-import { isGeometricName, keyedGroups, lengthTypeOf } from "./shapes.ts"
+import { sentencesIn } from "./prose.ts"
+import { lengthTypeOf } from "./shapes.ts"
 
 // What a schema says of its coordinates. That is enough to draw a box, and never enough to rewrite a number.
 
@@ -51,7 +54,6 @@ const PHRASES: Readonly<Record<StatedScale, string>> = {
 
 // Descriptions come from the data, and the patterns above are not all linear.
 const LONGEST_SENTENCE = 2000
-const sentencesOf = (text: string) => text.split(/(?<=(?<!e\.g|i\.e)[.!?] |\n)/)
 
 /** The words before a scale that a text rules out, as in "pixels, not normalized to 0-1". */
 const DENIAL = /(?:\b(?:not|never|rather than|instead of)|n't)(?: (?!but\b|and\b|exceed|outside|beyond)[\w-]+){0,5} $/i
@@ -68,7 +70,7 @@ const mentionsIn = (text: string) =>
 export const scaleIn = (text: string): StatedScale | undefined =>
   mentionsIn(text).find(({ isDenied }) => !isDenied)?.scale
 
-const orderIn = (text: string) =>
+export const orderIn = (text: string): Order | undefined =>
   (Object.keys(ORDER_WORDS) as Order[]).find((order) => text.search(ORDER_WORDS[order][0]) !== -1)
 
 /** The descriptions in a schema, at any depth. */
@@ -98,7 +100,7 @@ function orderStatedIn(text: string): Order | "other" | undefined {
 /** What the argument's own words say, or else the tool's, apart from those about its result. */
 function statedOrder(tool: PlainTool | undefined, argument: string) {
   const own = wordsOf(propertiesOf(tool)[argument])
-  const general = sentencesOf(descriptionOf(tool)).filter(
+  const general = sentencesIn(descriptionOf(tool)).filter(
     (one) => !/return|output|result|report|cent(er|re)/i.test(one),
   )
   const ofPoints = own.search(POINT_WORDS.yx) !== -1 ? "yxyx" : own.search(POINT_WORDS.xy) !== -1 ? "xyxy" : undefined
@@ -117,24 +119,34 @@ export function statedConvention(tool: PlainTool | undefined, argument: string):
 export const statesOtherOrder = (tool: PlainTool | undefined, { names, shapes }: Mark): boolean =>
   shapes.some(({ type }) => type === "box") && statedOrder(tool, names[0] as string) === "other"
 
-function withScale(text: string, scale: StatedScale): string {
+/** The sentence with its phrase for a scale replaced. Undefined if more of it would have to change. */
+export function rephrased(sentence: string, scale: StatedScale): string | undefined {
+  if (sentence.length > LONGEST_SENTENCE) return undefined
   const misleads =
     scale === "pixels" ? /1000|normali[sz]ed|relative(?! to the top)|fraction|percent/i : /pixel|absolute/i
-  return sentencesOf(text)
+  const bare = sentence.replace(/`([^`]*)`/g, (quoted, inside: string) => (scaleIn(inside) ? inside : quoted))
+  const phrased = bare.replace(SCALE_PHRASE, PHRASES[scale])
+  const worded = scale === "pixels" ? phrased.replace(OF_A_SIDE, "") : phrased
+  const rest = worded.replaceAll(PHRASES[scale], "")
+  const denies = mentionsIn(sentence).some(({ isDenied }) => isDenied)
+  if (denies || misleads.test(rest) || scaleIn(rest) || /scale from the (left|top) edge/.test(worded)) return undefined
+  const fluent = worded.replace(new RegExp(String.raw`(?<=\buses? )${PHRASES[scale]}`, "i"), "coordinates $&")
+  return /^[A-Z]/.test(sentence) ? fluent.charAt(0).toUpperCase() + fluent.slice(1) : fluent
+}
+
+function withScale(text: string, scale: StatedScale): string {
+  return sentencesIn(text)
     .map((sentence) => {
       if ([undefined, scale].includes(scaleIn(sentence)) || sentence.length > LONGEST_SENTENCE) return sentence
-      const phrased = sentence.replace(SCALE_PHRASE, PHRASES[scale])
-      const worded = scale === "pixels" ? phrased.replace(OF_A_SIDE, "") : phrased
-      const rest = worded.replaceAll(PHRASES[scale], "")
-      const denies = mentionsIn(sentence).some(({ isDenied }) => isDenied)
-      if (!denies && !misleads.test(rest) && !scaleIn(rest) && !/scale from the (left|top) edge/.test(worded))
-        return /^[A-Z]/.test(sentence) ? worded.charAt(0).toUpperCase() + worded.slice(1) : worded
-      return `${/^[\s*-]*/.exec(sentence)?.[0]}Coordinates are ${PHRASES[scale]}.${sentence.slice(sentence.trimEnd().length)}`
+      const anew = `${/^[\s*-]*/.exec(sentence)?.[0]}Coordinates are ${PHRASES[scale]}.${sentence.slice(sentence.trimEnd().length)}`
+      return rephrased(sentence, scale) ?? anew
     })
     .join("")
 }
 
-function withOrder(text: string, order: Order, isLine: boolean): string {
+export const statedScaleOf = (to: Convention): StatedScale => (isInPixels(to) ? "pixels" : (to.scale as StatedScale))
+
+export function withOrder(text: string, order: Order, isLine: boolean): string {
   const wanted = isLine && order === "xywh" ? "xyxy" : order
   const stated = orderIn(text)
   const boxes = stated && stated !== wanted ? text.replace(ORDER_WORDS[stated][0], ORDER_WORDS[wanted][1]) : text
@@ -155,12 +167,24 @@ function withNumbers(schema: JsonObject, to: Convention): JsonObject {
   return Object.fromEntries(members)
 }
 
+/** The names whose numbers each lie on one axis, so that no order applies to them. */
+function singleNumbersAmong(names: ReadonlyArray<string>): string[] {
+  const groups = keyedGroups(names)
+  const grouped = groups.flatMap((group) => group.names)
+  const placed = groups.filter(({ meaning }) => meaning !== "other")
+  const others = names.filter((name) => !grouped.includes(name))
+  const hasPoint =
+    placed.some((group) => group.names.length === 2) || others.some((name) => /point|cent|coord/i.test(name))
+  const sides = [...extentsAmong(hasPoint ? others : [])].filter(([, type]) => type !== "length").map(([name]) => name)
+  return [...placed.flatMap((group) => group.names), ...others.filter(axisOf), ...sides]
+}
+
 /**
  * The schema as it reads once its coordinates are in `to`. It depends on no call: a list that changed only where a
  * tool is used would tell the model which to call. `keeps` is true of an argument that holds no coordinates.
  */
 export function reworded(tool: PlainTool, to: Convention, keeps: (argument: string) => boolean): PlainTool {
-  const scale = isInPixels(to) ? "pixels" : (to.scale as StatedScale)
+  const scale = statedScaleOf(to)
   let hasShapes = false
   const described = (schema: JsonObject, name: string, isKeyed: boolean): JsonObject => {
     const text = descriptionOf(schema)
@@ -171,12 +195,13 @@ export function reworded(tool: PlainTool, to: Convention, keeps: (argument: stri
   const within = (schema: JsonObject, isTop: boolean): JsonObject => {
     if (isJsonObject(schema.items)) return { ...schema, items: within(schema.items, false) }
     if (!isJsonObject(schema.properties)) return schema
-    const keyed = keyedGroups(Object.keys(schema.properties)).flatMap(({ names }) => names)
+    const keyed = singleNumbersAmong(Object.keys(schema.properties))
     const members = Object.entries(schema.properties).map(([name, member]) => {
       if (!isJsonObject(member) || (isTop && keeps(name))) return [name, member]
       const [text, isKeyed] = [descriptionOf(member), keyed.includes(name)]
       const isList = !["number", "integer", "boolean"].includes(member.type as string) && !member.enum
-      const isShape = isKeyed || lengthTypeOf(member) || (isList && (isGeometricName(name) || orderIn(text)))
+      const isShape =
+        isKeyed || lengthTypeOf(member) || (isList && (meaningOf(name, member) === "place" || orderIn(text)))
       if (!isShape) return [name, within(member, false)]
       hasShapes = true
       return [name, within(withNumbers(described(member, name, isKeyed), to), false)]

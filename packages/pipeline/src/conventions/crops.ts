@@ -85,7 +85,7 @@ async function replayRow(row: Opened, vision: VisionRules, only?: ReadonlyArray<
 
 export const cropsTask = defineTask({
   name: "crops",
-  version: 2,
+  version: 3,
   input: Schema.Struct({
     rows: Schema.String,
     vision: Schema.Any as Schema.Schema<VisionRules>,

@@ -22,7 +22,7 @@ export type Surveyed = typeof Surveyed.Type
 
 export const surveyTask = defineTask({
   name: "survey",
-  version: 2,
+  version: 3,
   input: Schema.Struct(ROWS_INPUT),
   places: Schema.Struct(ROWS_PLACES),
   output: Schema.Array(Schema.Array(Surveyed)),

@@ -1,30 +1,34 @@
-import { textIn } from "@trajmill/model/plain-calls"
+import type { PlainText } from "@trajmill/model/plain"
 import * as Schema from "effect/Schema"
-import { defineStep } from "./step.ts"
+import { boxedAnswersIn, hasAnswerTags, type Tagged, taggedAnswersIn } from "./answer-tags.ts"
+import { defineStep, leaveOut } from "./step.ts"
 
 const SLOT = "{answer}"
-const OPENING = /<(?:final[_ -]?)?answer>|<\|begin_of_box\|>/gi
-const CLOSING = /<\/(?:final[_ -]?)?answer>|<\|end_of_box\|>/gi
 
-export const hasAnswerTags = (text: string): boolean => text.search(OPENING) !== -1
-
-const untagged = (text: string) => text.replace(OPENING, "").replace(CLOSING, "")
-
-/** The answer is what the last tag holds, and else all of the text. What stands around it is kept. */
-function reformed(text: string, template: string): string {
+/** An answer that has the template's form already is not wrapped again. */
+function inForm(answer: string, template: string): string {
   const [opening = "", closing = ""] = template.split(SLOT)
-  const last = [...text.matchAll(OPENING)].at(-1)
-  const [before, rest] = last ? [text.slice(0, last.index), text.slice(last.index)] : ["", text]
-  const end = rest.search(CLOSING)
-  const answer = untagged(end === -1 ? rest : rest.slice(0, end)).trim()
-  const [lead, tail] = [untagged(before).trimStart(), end === -1 ? "" : untagged(rest.slice(end)).trimEnd()]
-  const hasForm = answer.includes(opening.trim()) && answer.endsWith(closing.trim()) && !hasAnswerTags(template)
-  return lead + (hasForm ? answer : opening + answer + closing) + tail
+  if (hasAnswerTags(template)) return opening + answer + closing
+  const isBoxed = boxedAnswersIn(template).length > 0 && boxedAnswersIn(answer).length > 0
+  const hasForm = isBoxed || (answer.includes(opening.trim()) && answer.endsWith(closing.trim()))
+  return hasForm ? answer : opening + answer + closing
+}
+
+/** The text with what `write` gives in the place of each tagged answer. All else stays. */
+function rewritten(text: string, write: (tagged: Tagged, isLast: boolean) => string): string {
+  const answers = taggedAnswersIn(text)
+  let result = ""
+  let passed = 0
+  for (const tagged of answers) {
+    result += text.slice(passed, tagged.start) + write(tagged, tagged === answers.at(-1))
+    passed = tagged.end
+  }
+  return result + text.slice(passed)
 }
 
 export const answer = defineStep({
   name: "answer",
-  version: 1,
+  version: 2,
   help: "put the final text in one form, such as <answer>{answer}</answer>",
   options: Schema.String.annotations({
     message: () => `must be text with ${SLOT} in it. In YAML, put it in quotes.`,
@@ -36,12 +40,23 @@ export const answer = defineStep({
   transform(row, template, context) {
     const last = row.messages.at(-1)
     if (last?.role !== "assistant" || last.content.some(({ type }) => type === "tool_call")) return row
-    const texts = last.content.filter((part) => part.type === "text" && part.text.trim() !== "")
-    const final = texts.findLast((part) => "text" in part && hasAnswerTags(part.text)) ?? texts.at(-1)
-    if (untagged(textIn(last)).trim() === "") context.note("step-left-out", "the last turn has no answer")
-    else
+    const texts = last.content.filter((part): part is PlainText => part.type === "text" && part.text.trim() !== "")
+    const tagged = texts.findLast(({ text }) => taggedAnswersIn(text).length > 0)
+    const final = tagged ?? texts.at(-1)
+    if (!final || taggedAnswersIn(final.text).at(-1)?.answer === "")
+      return leaveOut(context, "no-answer", "its last turn has no answer")
+    if (!tagged && hasAnswerTags(final.text))
+      return leaveOut(context, "answer-unclear", "its last turn has an answer tag, and no answer between two of them")
+
+    if (!tagged) final.text = inForm(final.text.trim(), template)
+    else {
+      // Only the last answer keeps a form, so that a reader of the tags finds one.
       for (const part of texts)
-        if (part.type === "text") part.text = part === final ? reformed(part.text, template) : untagged(part.text)
+        part.text = rewritten(part.text, ({ answer }, isLast) =>
+          isLast && part === final ? inForm(answer, template) : answer,
+        )
+      final.text = final.text.trim()
+    }
     return row
   },
 })

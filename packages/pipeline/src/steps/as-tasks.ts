@@ -1,50 +1,113 @@
-import type { PlainMessage } from "@trajmill/model/plain"
-import { textIn } from "@trajmill/model/plain-calls"
+import type { Json, PlainMessage, PlainRow } from "@trajmill/model/plain"
+import { objectIn, textIn } from "@trajmill/model/plain-calls"
 import * as Schema from "effect/Schema"
-import { Pattern, regexOf } from "../values/patterns.ts"
-import { defineStep } from "./step.ts"
+import { targetRecordHolder } from "../moving/passages.ts"
+import { Pattern, regexOf, withinPatternTime } from "../values/patterns.ts"
+import { boxedAnswersIn, hasAnswerTags, taggedAnswersIn } from "./answer-tags.ts"
+import { defineStep, leaveOut } from "./step.ts"
 
-const isAnswer = (message: PlainMessage | undefined) =>
+/** The card's reward wants every word of the reference, in order. A Chinese or Japanese character is half a word. */
+const MOST_WORDS = 10
+
+const isAnswer = (message: PlainMessage | undefined): boolean =>
   message?.role === "assistant" && !message.content.some(({ type }) => type === "tool_call")
 
-/** A user's turn after a call, or one that only shows a screen, is part of the same task. */
-const asksAgain = (message: PlainMessage, at: number, all: ReadonlyArray<PlainMessage>) =>
-  message.role === "user" && isAnswer(all[at - 1]) && textIn(message).trim() !== ""
+/** Some servers take a tool's image only in a user's turn, so an image alone after a result is no question. */
+function asksAgain(messages: ReadonlyArray<PlainMessage>, firstReply: number): boolean {
+  let isAfterResult = false
+  for (const message of messages.slice(firstReply)) {
+    if (message.role !== "user") isAfterResult = message.role === "tool"
+    else if (!isAfterResult || textIn(message).trim() !== "") return true
+  }
+  return false
+}
+
+/** The reference that a source gives beside a rollout, under the keys by which a task has one. */
+function ownReference({ targets, extra }: PlainRow): string | undefined {
+  const { answer, ground_truth, solution, reward_model } = { ...extra, ...targets?.extra }
+  const given: (Json | undefined)[] = [
+    targets?.answer,
+    answer,
+    ground_truth,
+    objectIn(reward_model).ground_truth,
+    solution,
+  ]
+  const texts = given.map((value) => (typeof value === "string" ? value : value === null ? "" : JSON.stringify(value)))
+  return texts.find((text) => text?.trim())
+}
+
+/** What a text's tags hold, and of that what is boxed. Several different boxes are the parts of one answer. */
+function markedAnswer(text: string): string {
+  const tagged = taggedAnswersIn(text).at(-1)?.answer ?? text
+  const boxed = new Set(boxedAnswersIn(tagged))
+  return (boxed.size === 1 ? [...boxed].join() : tagged).trim()
+}
+
+const hasOpenBrace = (text: string): boolean => text.split("{").length > text.split("}").length
 
 /** A model may quote the form of an answer before it gives one, so the last match counts. */
-function answerIn(text: string, pattern: string | undefined) {
-  const match = pattern === undefined ? [text] : [...text.matchAll(regexOf(pattern))].at(-1)
+function matchedAnswer(text: string, pattern: string): string | undefined {
+  const match = withinPatternTime(pattern, () => [...text.matchAll(regexOf(pattern))].at(-1))
   const groups = match && match.length > 1 ? match.slice(1) : match
-  return groups?.find((group) => group !== undefined)?.trim()
+  const found = groups?.find((group) => group !== undefined)
+  if (found === undefined) return undefined
+  // A pattern cannot count braces, nor tell a tag from a mention of it.
+  const isCutWrongly = hasAnswerTags(found) || (hasOpenBrace(found) && boxedAnswersIn(text).length > 0)
+  const isWholeMatch = found === match?.[0]
+  if (isCutWrongly && !isWholeMatch) return markedAnswer(text)
+  return isWholeMatch ? found.trim() : markedAnswer(found)
 }
+
+const wordsIn = (text: string): number =>
+  (text.match(/[^\s\u3040-\u9fff]+/g)?.length ?? 0) + (text.match(/[\u3040-\u9fff]/g)?.length ?? 0) / 2
 
 export const asTasks = defineStep({
   name: "as-tasks",
-  version: 1,
-  help: "make an RL task of what precedes the first assistant turn, with the last turn's answer for the judge",
+  version: 2,
+  help: "make an RL task of what precedes the first assistant turn, with the row's answer for the judge",
   options: Schema.Union(Schema.Struct({ answer: Schema.optional(Pattern) }), Schema.Null, Schema.Literal(true)),
   load: async (options) => (options === null || options === true ? {} : options),
-  transform(row, { answer: pattern }: { readonly answer?: string }, { note, isUnwanted }) {
+  transform(row, { answer: pattern }: { readonly answer?: string }, context) {
     if (row.kind === "task") return row
-    const [{ messages }, last] = [row, row.messages.at(-1) as PlainMessage]
-    const without = (reason: string, remark: string) => {
-      note("step-left-out", `left out, since ${remark}`)
-      return reason
+    const { messages } = row
+    const last = messages.at(-1) as PlainMessage
+    const firstReply = messages.findIndex(({ role }) => role === "assistant")
+    const answerIn = (text: string): string | undefined =>
+      pattern === undefined ? markedAnswer(text) : matchedAnswer(text, pattern)
+    const reply = isAnswer(last) ? answerIn(textIn(last)) : undefined
+    const reference = ownReference(row)
+
+    if (reference === undefined) {
+      if (!isAnswer(last)) return leaveOut(context, "no-answer", "it ends on a call or its result")
+      if (last.loss === false || context.isUnwanted)
+        return leaveOut(context, "unwanted-answer", "its source marks the answer as not to be learned")
     }
-    if (!isAnswer(last)) return without("no-answer", "it ends on a call or its result")
-    if (last.loss === false || isUnwanted)
-      return without("unwanted-answer", "its source marks the answer as not to be learned")
-    if (messages.some(asksAgain))
-      return without("several-questions", "its last turn answers a later question than its first")
-    const answer = answerIn(textIn(last), pattern)
+    if (asksAgain(messages, firstReply))
+      return leaveOut(context, "several-questions", "its last turn answers a later question than its first")
+    const answer = reference === undefined ? reply : markedAnswer(reference)
     if (!answer)
-      return without("no-answer", `its last turn has ${pattern === undefined ? "no text" : "no answer that matches"}`)
-    if ((row.targets?.answer ?? answer) !== answer)
-      note("reply-differs", "the last turn's answer replaces another that the row had for the judge")
-    const prompt = messages.slice(
-      0,
-      messages.findIndex(({ role }) => role === "assistant"),
-    )
+      return leaveOut(
+        context,
+        "no-answer",
+        `its last turn has ${pattern === undefined ? "no text" : "no answer that matches"}`,
+      )
+
+    if (reply !== undefined && reply !== answer)
+      context.note("reply-differs", "the task has the row's own answer, from which the last turn's differs")
+    if (wordsIn(answer) > MOST_WORDS)
+      context.note(
+        "reference-long",
+        `the answer has over ${MOST_WORDS} words, so it needs a judge and not the card's reward`,
+      )
+    const prompt = messages.slice(0, firstReply)
+    if (reference === undefined) handOnConvention(last, prompt)
     return { ...row, kind: "task", messages: prompt, targets: { ...row.targets, answer } }
   },
 })
+
+/** So that no later step converts the answer's boxes a second time. */
+function handOnConvention({ content }: PlainMessage, prompt: ReadonlyArray<PlainMessage>): void {
+  const target = content.map((part) => part.type === "text" && part.coordinates?.text).findLast(Boolean)
+  const holder = targetRecordHolder(prompt)
+  if (holder && target) holder.coordinates = { ...holder.coordinates, target }
+}

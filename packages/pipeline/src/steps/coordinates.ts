@@ -1,38 +1,65 @@
-import { isInPixels, withVision } from "@trajmill/model/geometry/convention"
-import { reworded, scaleIn } from "@trajmill/model/geometry/wording"
-import { textIn } from "@trajmill/model/plain-calls"
+import { type Convention, isInPixels, withVision } from "@trajmill/model/geometry/convention"
+import { reworded } from "@trajmill/model/geometry/wording"
+import type { PlainRow } from "@trajmill/model/plain"
 import * as Schema from "effect/Schema"
-import { declaredBy, declaredFor, GivenConvention, GivenSources } from "./declared.ts"
-import { ANY_SIZE, Mover, uprightSizeOf } from "./moving.ts"
-import { defineStep } from "./step.ts"
+import { declaredFor, GivenConvention, loadMoving, MOVING_FIELDS, type MovingSettings } from "../moving/declared.ts"
+import { moveRow } from "../moving/move-row.ts"
+import { ANY_SIZE, type Change } from "../moving/moves.ts"
+import { findOtherConvention, rewordPrompt } from "../moving/prompts.ts"
+import { uprightSizeOf } from "../moving/row-images.ts"
+import { takeToolsFromPrompt } from "./prompt-tools.ts"
+import { defineStep, type RowSection, type StepContext } from "./step.ts"
+
+interface Settings extends MovingSettings {
+  readonly to: Convention
+  readonly replacedLater: ReadonlyArray<RowSection>
+}
+
+const convertingTo = (to: Convention, context: StepContext): Change => ({
+  resizes: false,
+  touches: () => true,
+  async reframe(convention, findImage) {
+    const hasSameScale = JSON.stringify([convention.scale, convention.vision]) === JSON.stringify([to.scale, to.vision])
+    const needsSize = !hasSameScale && (isInPixels(convention) || isInPixels(to))
+    const size = needsSize ? await uprightSizeOf(await findImage(), context) : ANY_SIZE
+    return { from: { convention, size }, to: { convention: to, size } }
+  },
+})
+
+/** Rewords the prompts where it can, and says what is still untrue in them. */
+function settlePrompts({ messages }: PlainRow, { to, from, replacedLater }: Settings, hasMoved: boolean): string[] {
+  // Unless the answer's boxes are converted, a question may speak of coordinates for its own reasons.
+  const convertsAnswers = from.some(([place, convention]) => place === "answer" && convention !== "none")
+  const stale: string[] = []
+  for (const message of messages) {
+    const isSystem = message.role === "system" && !replacedLater.includes("system")
+    const isQuestion = message.role === "user" && (hasMoved || convertsAnswers)
+    if (isSystem || (isQuestion && convertsAnswers)) rewordPrompt(message, to)
+    const stated = (isSystem || isQuestion) && findOtherConvention(message, to)
+    if (!stated) continue
+    if (isSystem) stale.push(`the system prompt still speaks of ${stated} (replace it with a system step)`)
+    else stale.push(`the question still speaks of ${stated} (reword it with a replace step before this one)`)
+  }
+  return stale
+}
 
 export const coordinates = defineStep({
   name: "coordinates",
-  version: 2,
-  help: "convert the boxes, points and lines of calls to one convention",
+  version: 3,
+  help: "convert boxes, points and lines to one convention",
   needsProofs: true,
-  options: Schema.Struct({ to: GivenConvention, from: Schema.optional(GivenSources) }),
-  load: async ({ to, from }, { vision }) => ({ to: withVision(to, vision), from: declaredBy(from, vision) }),
-  async transform(row, { to, from }, context) {
-    const mover = new Mover(row, from, context)
-    const moved = await mover.move(mover.scenes, async (scene, mark, convention) => {
-      const hasSameScale =
-        JSON.stringify([convention.scale, convention.vision]) === JSON.stringify([to.scale, to.vision])
-      const needsSize = !hasSameScale && (isInPixels(convention) || isInPixels(to))
-      const image = needsSize && (await mover.imageOf(scene, mark, convention))
-      const size = image === false ? ANY_SIZE : image && (await uprightSizeOf(image, context))
-      return size && { from: { convention, size }, to: { convention: to, size } }
-    })
-    if (typeof moved === "string") return moved
-    if (moved.hasMoved || mover.scenes.every(({ marks }) => marks.length === 0)) mover.noteUnmoved()
-
-    const [first] = row.messages
-    const stated = first?.role === "system" && scaleIn(textIn(first))
-    if (stated && stated !== (isInPixels(to) ? "pixels" : to.scale))
-      context.note(
-        "coordinates-stale",
-        `the system prompt still speaks of ${stated}; replace it with a system step before this one`,
-      )
+  options: Schema.Struct({ to: GivenConvention, ...MOVING_FIELDS }),
+  load: async (options, { vision, replacedLater }) => ({
+    to: withVision(options.to, vision),
+    ...loadMoving(options, vision),
+    replacedLater,
+  }),
+  async transform(row, settings, context) {
+    const { to, from } = settings
+    const settleRest = (hasMoved: boolean): string[] => settlePrompts(row, settings, hasMoved)
+    const reason = await moveRow(row, { ...convertingTo(to, context), settleRest }, settings, context)
+    if (reason) return reason
+    takeToolsFromPrompt(row, settings.replacedLater)
     const tools = row.tools.map((tool) =>
       reworded(tool, to, (argument) => declaredFor(from, tool.name, [argument])?.[1] === "none"),
     )

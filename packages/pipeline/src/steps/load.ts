@@ -9,7 +9,7 @@ import { decodeOptions } from "../values/decode.ts"
 import { parseYaml, readText } from "../values/text-files.ts"
 import { didYouMean } from "../values/values.ts"
 import { type GivenStep, GivenSteps, type StepFunction } from "./given.ts"
-import type { StepHost } from "./step.ts"
+import type { RowSection, StepHost } from "./step.ts"
 import { hostOf, type Step, type StepKind } from "./step.ts"
 import { STEP_KINDS } from "./steps.ts"
 
@@ -37,7 +37,18 @@ async function whereOf(expression: string, place: string, context: LoadContext):
   return { expression, vision: context.vision, ...(tables.length > 0 && { tables }) }
 }
 
-const loadEntry = (entry: Readonly<Record<string, unknown>>, folder: string, place: string, context: LoadContext) =>
+/** A step whose options have been checked. Its settings can depend on the steps after it. */
+interface Listed {
+  readonly replaces?: RowSection
+  load(replacedLater: ReadonlyArray<RowSection>): Promise<Step>
+}
+
+const listEntry = (
+  entry: Readonly<Record<string, unknown>>,
+  folder: string,
+  place: string,
+  context: LoadContext,
+): Effect.Effect<Listed, RunError> =>
   Effect.gen(function* () {
     const names = STEP_KINDS.map(({ name }) => name)
     const [kind, second] = STEP_KINDS.filter(({ name }) => Object.hasOwn(entry, name))
@@ -55,34 +66,38 @@ const loadEntry = (entry: Readonly<Record<string, unknown>>, folder: string, pla
     const where =
       expression === undefined ? undefined : yield* attempt(() => whereOf(expression, `${place}.where`, context))
     return {
-      kind: kind.name,
-      version: kind.version,
-      where,
-      ...(yield* attempt(() => kind.load(valid, { folder, vision }))),
+      replaces: where ? undefined : kind.replaces?.(valid),
+      load: async (replacedLater) => ({
+        kind: kind.name,
+        version: kind.version,
+        where,
+        ...(await kind.load(valid, { folder, vision, replacedLater })),
+      }),
     }
   })
 
 /** `lists` are the YAML files that led here. */
-const loadList = (
+const listSteps = (
   given: ReadonlyArray<GivenStep>,
   place: string,
   lists: ReadonlyArray<string>,
   context: LoadContext,
-): Effect.Effect<Step[], RunError> =>
+): Effect.Effect<Listed[], RunError> =>
   Effect.forEach(given, (step, at) => {
     const folder = dirname(lists.at(-1) ?? ".")
     if (typeof step === "function") {
-      return Effect.succeed([{ kind: FUNCTION, version: 1, label: step.name || FUNCTION, settings: null, code: step }])
+      const loaded: Step = { kind: FUNCTION, version: 1, label: step.name || FUNCTION, settings: null, code: step }
+      return Effect.succeed<Listed[]>([{ load: async () => loaded }])
     }
     if (typeof step === "string" && /\.(ya?ml|json)$/i.test(step))
-      return loadFile(resolve(folder, step), lists, context)
+      return listFile(resolve(folder, step), lists, context)
     return Effect.map(
-      loadEntry(typeof step === "string" ? { script: step } : step, folder, `${place}[${at}]`, context),
+      listEntry(typeof step === "string" ? { script: step } : step, folder, `${place}[${at}]`, context),
       (one) => [one],
     )
-  }).pipe(Effect.map((steps): Step[] => steps.flat()))
+  }).pipe(Effect.map((steps): Listed[] => steps.flat()))
 
-const loadFile = (file: string, lists: ReadonlyArray<string>, context: LoadContext) =>
+const listFile = (file: string, lists: ReadonlyArray<string>, context: LoadContext) =>
   Effect.gen(function* () {
     if (lists.includes(file)) return yield* usageError(`${file}: lists itself among its steps.`)
     const text = yield* attempt(() => readText(file))
@@ -94,14 +109,20 @@ const loadFile = (file: string, lists: ReadonlyArray<string>, context: LoadConte
       [file, ...path.map((at) => `[${String(at)}]`)].join(""),
     )
     if (given.length === 0) return yield* usageError(`${file}: lists no steps.`)
-    return yield* loadList(given, file, [...lists, file], context)
+    return yield* listSteps(given, file, [...lists, file], context)
   })
 
 /** Reads and checks all that the steps need, and runs none of them. */
 export const loadSteps = (
   given: ReadonlyArray<GivenStep> = [],
   context: LoadContext = { vision: DEFAULT_VISION, tables: [] },
-) => loadList(given, "transform", [], context)
+): Effect.Effect<Step[], RunError> =>
+  Effect.flatMap(listSteps(given, "transform", [], context), (listed) =>
+    Effect.forEach(listed, ({ load }, at) => {
+      const replacedLater = new Set(listed.slice(at + 1).flatMap(({ replaces }) => replaces ?? []))
+      return attempt(() => load([...replacedLater].sort()))
+    }),
+  )
 
 export interface OpenStep {
   readonly label: string

@@ -1,7 +1,7 @@
 import type { PlainMessage } from "@trajmill/model/plain"
 import { exchangesOf, textIn } from "@trajmill/model/plain-calls"
 import * as Schema from "effect/Schema"
-import { Pattern, regexOf } from "../values/patterns.ts"
+import { Pattern, regexOf, withinPatternTime } from "../values/patterns.ts"
 import { defineStep } from "./step.ts"
 
 /** The turns with a call that got such a result. A line break after an image does not hide how the text starts. */
@@ -17,7 +17,8 @@ export const maskCalls = defineStep({
   help: "take a turn out of the loss if one of its calls got such a result",
   options: Schema.Struct({ result: Pattern }),
   transform(row, { result }) {
-    for (const turn of turnsAnswered(row.messages, result)) turn.loss = false
+    if (!row.messages.some(({ role }) => role === "tool")) return row
+    for (const turn of withinPatternTime(result, () => turnsAnswered(row.messages, result))) turn.loss = false
     return row
   },
 })

@@ -2,13 +2,14 @@ import { usageError } from "@trajmill/engine/errors"
 import { sureImageOf } from "@trajmill/model/geometry/gallery"
 import { type Scene, scenesOf } from "@trajmill/model/geometry/marks"
 import type { JsonObject, PlainTool } from "@trajmill/model/plain"
-import { argumentsOf, objectIn, setArguments } from "@trajmill/model/plain-calls"
+import { argumentsOf, objectIn, setArguments, toolsInPrompt } from "@trajmill/model/plain-calls"
 import * as Schema from "effect/Schema"
 import { matchesGlob } from "../values/patterns.ts"
 import { Label } from "../values/selection-values.ts"
 import { byName, listOf } from "../values/values.ts"
-import { noteOldNames } from "./lingering.ts"
-import { defineStep } from "./step.ts"
+import { takeToolsFromPrompt } from "./prompt-tools.ts"
+import { defineStep, leaveOut } from "./step.ts"
+import { mentionsOf, proseOf } from "./tool-mentions.ts"
 
 const Options = Schema.Struct({
   from: listOf(Label),
@@ -40,18 +41,26 @@ const losesItsImage = ({ subject, shown }: Scene, { drop = [] }: Options) =>
 
 export const renameTool = defineStep({
   name: "rename-tool",
-  version: 1,
+  version: 2,
   help: "rename tools and their arguments, in calls and schemas",
   options: Options,
-  async load(options) {
-    if (options.to || options.arguments || options.drop) return options
+  async load(options, { replacedLater }) {
+    if (options.to || options.arguments || options.drop) return { ...options, replacedLater }
     throw usageError("rename-tool needs to, arguments or drop.")
   },
   transform(row, options, context) {
     const isRenamed = (name: string) => options.from.some((glob) => matchesGlob(glob, name))
+    takeToolsFromPrompt(row, options.replacedLater)
     const scenes = scenesOf(row)
     const called = new Set(scenes.map(({ call }) => call.name))
     const old = [...called, ...row.tools.map(({ name }) => name)].filter(isRenamed)
+    const listed = options.replacedLater.includes("system")
+      ? []
+      : toolsInPrompt(row.messages).filter(({ name }) => isRenamed(name))
+    if (listed.some((tool) => JSON.stringify(renamedSchema(tool, options)) !== JSON.stringify(tool))) {
+      const cause = "the system prompt's own <tools> list has the old tool; replace the prompt with a system step"
+      return leaveOut(context, "prompt-stale", cause)
+    }
     for (const scene of scenes.filter(({ call }) => isRenamed(call.name))) {
       const { call } = scene
       if (losesItsImage(scene, options)) return "image-would-change"
@@ -66,12 +75,11 @@ export const renameTool = defineStep({
     const kept = merged.find(({ name }) => called.has(name)) ?? merged[0]
     if (merged.length > 1)
       context.note("tools-merged", `several tools became ${options.to}, and one of their schemas stays`)
-    if (options.to)
-      noteOldNames(
-        row,
-        old.filter((name) => name !== options.to),
-        context,
-      )
+    const { to } = options
+    if (to && old.length > 0) {
+      const mentions = mentionsOf(old)
+      for (const part of proseOf(row)) part.text = part.text.replace(mentions, () => to)
+    }
     const tools = row.tools.filter((tool) => tool === kept || !merged.includes(tool))
     return { ...row, tools: tools.map((tool) => (isRenamed(tool.name) ? renamedSchema(tool, options) : tool)) }
   },

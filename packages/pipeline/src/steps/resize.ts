@@ -1,15 +1,21 @@
 import { sha256 } from "@trajmill/engine/digest"
 import { canResize, resized } from "@trajmill/io/media/pixels"
 import { isInPixels } from "@trajmill/model/geometry/convention"
-import type { PlainImage } from "@trajmill/model/plain"
+import type { PlainImage, PlainRow } from "@trajmill/model/plain"
 import { imagesOf } from "@trajmill/model/plain-calls"
 import type { Size } from "@trajmill/model/vision"
 import * as Schema from "effect/Schema"
 import { LRUCache } from "lru-cache"
+import { loadMoving, MOVING_FIELDS } from "../moving/declared.ts"
+import { moveRow } from "../moving/move-row.ts"
+import { ANY_SIZE, type Change } from "../moving/moves.ts"
+import { uprightSizeOf } from "../moving/row-images.ts"
 import { Pixels } from "../values/selection-values.ts"
-import { declaredBy, GivenSources } from "./declared.ts"
-import { ANY_SIZE, Mover, uprightSizeOf } from "./moving.ts"
-import { defineStep } from "./step.ts"
+import { takeToolsFromPrompt } from "./prompt-tools.ts"
+import { defineStep, type RowSection, type StepContext } from "./step.ts"
+
+/** The images that shrink, each with its new size. */
+type NewSizes = ReadonlyMap<PlainImage, Size>
 
 /** Neighbouring rows often share an image. */
 const recent = new LRUCache<string, Buffer>({ maxSize: 16 << 20, sizeCalculation: ({ length }) => length })
@@ -21,45 +27,67 @@ function fitted({ width, height }: Size, maxPixels: number): Size {
   return { width: fit(width), height: fit(height) }
 }
 
+async function findNewSizes({ messages }: PlainRow, maxPixels: number, context: StepContext): Promise<NewSizes> {
+  const sizes = new Map<PlainImage, Size>()
+  for (const image of messages.flatMap(imagesOf)) {
+    const size = await uprightSizeOf(image, context)
+    if (size.width * size.height <= maxPixels) continue
+    if (await canResize(await context.read(image))) sizes.set(image, fitted(size, maxPixels))
+    else context.note("image-not-resized", "a BMP, an animation or an image of floats is too large, and stays as it is")
+  }
+  return sizes
+}
+
+const resizingTo = (sizes: NewSizes, context: StepContext): Change => ({
+  resizes: true,
+  touches: (image) => sizes.has(image),
+  async reframe(convention, findImage) {
+    if (!isInPixels(convention)) return { from: { convention, size: ANY_SIZE }, to: { convention, size: ANY_SIZE } }
+    const image = await findImage()
+    const size = await uprightSizeOf(image, context)
+    return { from: { convention, size }, to: { convention, size: sizes.get(image) ?? size } }
+  },
+})
+
+/** A tool that calls its screen 1000 by 1000 names a scale, and no image's size. */
+const isScale = ({ width, height }: PlainImage): boolean => width === 1000 && height === 1000
+
+function findOldSizes(
+  { tools, messages }: PlainRow,
+  sizes: NewSizes,
+  replacedLater: ReadonlyArray<RowSection>,
+): string[] {
+  const kept = messages.filter(({ role }) => role !== "system" || !replacedLater.includes("system"))
+  const text = JSON.stringify([replacedLater.includes("tools") ? [] : tools, kept])
+  const isStated = ({ width, height }: PlainImage): boolean =>
+    new RegExp(`(?<![\\d.])${width}(?: ?px)? ?(?:x|×|\\*|by) ?${height}(?!\\d)`).test(text)
+  const isStale = [...sizes.keys()].some((image) => !isScale(image) && isStated(image))
+  return isStale ? ["the text still states an image's old size (reword it with a replace step before this one)"] : []
+}
+
 export const resize = defineStep({
   name: "resize",
-  version: 2,
+  version: 3,
   help: "shrink larger images, and move pixel coordinates with them",
   needsProofs: true,
   changesMedia: true,
-  options: Schema.Struct({ "max-pixels": Pixels, from: Schema.optional(GivenSources) }),
-  load: async (given, { vision }) => ({ maxPixels: given["max-pixels"], from: declaredBy(given.from, vision) }),
-  async transform(row, { maxPixels, from }, context) {
-    const targets = new Map<PlainImage, Size>()
-    for (const image of row.messages.flatMap(imagesOf)) {
-      const size = await uprightSizeOf(image, context)
-      if (size.width * size.height <= maxPixels) continue
-      if (await canResize(await context.read(image))) targets.set(image, fitted(size, maxPixels))
-      else context.note("image-not-resized", "a BMP or an animated image is too large, and stays as it is")
-    }
-    if (targets.size === 0) return row
+  options: Schema.Struct({ "max-pixels": Pixels, ...MOVING_FIELDS }),
+  load: async (options, { vision, replacedLater }) => ({
+    maxPixels: options["max-pixels"],
+    ...loadMoving(options, vision),
+    replacedLater,
+  }),
+  async transform(row, settings, context) {
+    const sizes = await findNewSizes(row, settings.maxPixels, context)
+    if (sizes.size === 0) return row
+    takeToolsFromPrompt(row, settings.replacedLater)
+    const settleRest = (): string[] => findOldSizes(row, sizes, settings.replacedLater)
+    const reason = await moveRow(row, { ...resizingTo(sizes, context), settleRest }, settings, context)
+    if (reason) return reason
 
-    const mover = new Mover(row, from, context)
-    const affected = mover.scenes.filter(
-      ({ subject }) => !subject.isAmongThem || subject.candidates.some(({ image }) => targets.has(image)),
-    )
-    let hasOnlyShares = affected.some(({ marks }) => marks.length > 0)
-    const moved = await mover.move(affected, async (scene, mark, convention) => {
-      if (!isInPixels(convention)) return { from: { convention, size: ANY_SIZE }, to: { convention, size: ANY_SIZE } }
-      hasOnlyShares = false
-      const image = await mover.imageOf(scene, mark, convention)
-      const size = image && (await uprightSizeOf(image, context))
-      return size && { from: { convention, size }, to: { convention, size: targets.get(image) ?? size } }
-    })
-    if (typeof moved === "string") return moved
-    if (!hasOnlyShares) mover.noteUnmoved()
-
-    const text = JSON.stringify([row.tools, row.messages])
-    for (const [image, size] of targets) {
-      if (new RegExp(`\\b${image.width} ?(x|×|\\*|by) ?${image.height}\\b`).test(text))
-        context.note("coordinates-stale", "the text still states an image's old size")
+    for (const [image, size] of sizes) {
       const original = await context.read(image)
-      const key = `${context.factsOf(image)?.sha256 ?? sha256(original)} ${maxPixels}`
+      const key = `${context.factsOf(image)?.sha256 ?? sha256(original)} ${settings.maxPixels}`
       const bytes = recent.get(key) ?? (await resized(original, size))
       recent.set(key, bytes)
       Object.assign(image, { bytes })

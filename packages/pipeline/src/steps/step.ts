@@ -1,4 +1,5 @@
 import { resolve } from "node:path"
+import { UsageError } from "@trajmill/engine/errors"
 import { oneAtATime } from "@trajmill/engine/one-at-a-time"
 import type { PlainImage, PlainRow } from "@trajmill/model/plain"
 import type { StepWarning } from "@trajmill/model/step-warnings"
@@ -25,6 +26,12 @@ export interface RowContext {
 
 export type StepContext = RowContext & StepMedia
 
+/** Gives the reason for leaving a row out, and tells the user more about it. */
+export function leaveOut({ note }: RowContext, reason: string, cause: string): string {
+  note("step-left-out", `left out, since ${cause}`)
+  return reason
+}
+
 /** A script's host has no use for the context. */
 export interface StepHost extends Omit<Host, "call"> {
   call(json: string, label: string, readMedia: ReadMedia, context: RowContext): Promise<Answer>
@@ -36,6 +43,16 @@ export const WHERE_FIELD = {
   ).annotations({
     description: "a CEL expression: the step changes only the rows for which it is true",
   }),
+}
+
+/** What a step can replace as a whole: the system prompt, or the tools' schemas. */
+export type RowSection = "system" | "tools"
+
+/** What a step knows of its run when it is loaded. */
+export interface LoadingRun {
+  readonly vision: VisionRules
+  /** What a later step replaces in every row. A row is not wrong for what those sections say now. */
+  readonly replacedLater: ReadonlyArray<RowSection>
 }
 
 /** One kind of step, as a recipe names it. */
@@ -50,10 +67,12 @@ export interface StepKind<Entry = unknown, Settings = unknown, Code = unknown> {
   readonly needsProofs?: true
   /** It may give a row other images. A holdout must then check those too. */
   readonly changesMedia?: true
+  /** What it replaces as a whole, in each row that it gets. */
+  replaces?(entry: Entry): RowSection | undefined
   /** Reads the files that an entry names, once for a run. Their paths start from `folder`. */
   load(
     entry: Entry,
-    run: { folder: string; vision: VisionRules },
+    run: LoadingRun & { readonly folder: string },
   ): Promise<{ label: string; settings: Settings; code?: Code }>
   /** Called on the thread that changes the rows. */
   open(settings: Settings, code: Code): Promise<StepHost>
@@ -91,6 +110,34 @@ export const hostOf = (stepFor: (context: RowContext) => StepFunction): StepHost
   }
 }
 
+/** An exception costs its row. A `UsageError` is the recipe's fault, and stops the run. */
+function builtInHost(
+  name: string,
+  transform: (row: PlainRow, context: StepContext) => StepResult | Promise<StepResult>,
+): StepHost {
+  let mistake: UsageError | undefined
+  const host = hostOf((context) => {
+    const guarded: StepFunction = async (row, media) => {
+      try {
+        if (mistake) throw mistake
+        return await transform(row, { ...context, ...media })
+      } catch (cause) {
+        if (cause instanceof UsageError) mistake = cause
+        throw cause
+      }
+    }
+    return Object.defineProperty(guarded, "name", { value: name })
+  })
+  return {
+    ...host,
+    async call(...given) {
+      const answer = await host.call(...given)
+      if (mistake) throw mistake
+      return answer
+    },
+  }
+}
+
 interface BuiltIn<Options, Settings> {
   readonly name: string
   readonly version: number
@@ -100,9 +147,10 @@ interface BuiltIn<Options, Settings> {
   // biome-ignore lint/suspicious/noExplicitAny: each step has its own spelling.
   readonly options: Schema.Schema<Options, any>
   /** Replaces the names of files with their text. The result must be JSON. Without it, the options are the settings. */
-  load?(options: Options, run: { readText(path: string): Promise<string>; vision: VisionRules }): Promise<Settings>
+  load?(options: Options, run: LoadingRun & { readText(path: string): Promise<string> }): Promise<Settings>
   readonly needsProofs?: true
   readonly changesMedia?: true
+  replaces?(options: Options): RowSection | undefined
   /** The row is the step's own copy. */
   transform(row: PlainRow, settings: Settings, context: StepContext): StepResult | Promise<StepResult>
 }
@@ -118,16 +166,13 @@ export const defineStep = <Options, Settings = Options>(
   entry: Schema.Struct({ [step.name]: step.options, ...WHERE_FIELD }).annotations({
     description: step.help,
   }) as Schema.Schema.Any as Schema.Schema<Readonly<Record<string, Options>>>,
-  async load(entry, { folder, vision }) {
+  replaces: (entry) => step.replaces?.(entry[step.name] as Options),
+  async load(entry, { folder, ...run }) {
     const options = entry[step.name] as Options
     const settings = step.load
-      ? await step.load(options, { readText: (path) => readText(resolve(folder, path)), vision })
+      ? await step.load(options, { ...run, readText: (path) => readText(resolve(folder, path)) })
       : options
     return { label: step.name, settings: settings as Settings }
   },
-  open: async (settings) =>
-    hostOf((context) => {
-      const transform: StepFunction = (row, media) => step.transform(row, settings, { ...context, ...media })
-      return Object.defineProperty(transform, "name", { value: step.name })
-    }),
+  open: async (settings) => builtInHost(step.name, (row, context) => step.transform(row, settings, context)),
 })

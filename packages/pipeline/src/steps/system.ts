@@ -7,7 +7,7 @@ import { defineStep } from "./step.ts"
 
 export const system = defineStep({
   name: "system",
-  version: 2,
+  version: 3,
   help: "replace or add the system prompt",
   options: Schema.Union(Schema.String, Schema.Struct({ file: Path })),
   async load(given, { readText }) {
@@ -17,8 +17,12 @@ export const system = defineStep({
     if (text.trim() === "") throw usageError("system: the prompt is empty.")
     return text
   },
+  replaces: () => "system",
   transform(row, text, { note }) {
-    const system: PlainMessage = { role: "system", content: [{ type: "text", text }] }
+    const shown = row.messages.flatMap(({ role, content }) =>
+      role === "system" ? content.filter(({ type }) => type === "image" || type === "video") : [],
+    )
+    const system: PlainMessage = { role: "system", content: [{ type: "text", text }, ...shown] }
     // The old prompt may be the only place that lists the tools.
     const inherits = row.tools.length === 0 && toolsInPrompt([system]).length === 0
     const tools = inherits ? toolsInPrompt(row.messages) : row.tools

@@ -1,14 +1,14 @@
 import { usageError } from "@trajmill/engine/errors"
 import { quote } from "@trajmill/model/finding"
 import type { PlainTool } from "@trajmill/model/plain"
-import { exchangesOf, objectIn, schemasOf, toolIn } from "@trajmill/model/plain-calls"
+import { exchangesOf, objectIn, schemasOf, toolIn, toolsInPrompt } from "@trajmill/model/plain-calls"
 import * as Schema from "effect/Schema"
 import { matchesGlob } from "../values/patterns.ts"
 import { Label } from "../values/selection-values.ts"
 import { parseYaml } from "../values/text-files.ts"
 import { choice, didYouMean, listOf, Path } from "../values/values.ts"
-import { noteOldNames } from "./lingering.ts"
 import { defineStep } from "./step.ts"
+import { mentionsOf, proseOf } from "./tool-mentions.ts"
 
 /** A list of schemas, one alone, or a list under `tools`, as in a request to a model. */
 async function schemasIn(file: string, text: string): Promise<PlainTool[]> {
@@ -25,7 +25,7 @@ async function schemasIn(file: string, text: string): Promise<PlainTool[]> {
 
 export const tools = defineStep({
   name: "tools",
-  version: 1,
+  version: 2,
   help: "trim or replace the list of tools",
   options: Schema.Struct({
     keep: Schema.optional(choice(["used", "all"])),
@@ -42,6 +42,7 @@ export const tools = defineStep({
       throw usageError(`tools.always: ${file} has no tool ${quote(absent)}.${didYouMean(absent, names ?? [])}`)
     return { keep, always, schemas }
   },
+  replaces: ({ schemas }) => (schemas === undefined ? undefined : "tools"),
   transform(row, { keep, always, schemas }, context) {
     const called = new Set(exchangesOf(row.messages).map(({ call }) => call.name))
     const others = [...called].filter((name) => schemas?.every((tool) => tool.name !== name))
@@ -58,11 +59,11 @@ export const tools = defineStep({
         "tools-telling",
         "the list has only the tools that are called, which tells the model what to call; add always",
       )
-    noteOldNames(
-      row,
-      [...schemasOf(row).keys()].filter((name) => kept.every((tool) => tool.name !== name)),
-      context,
-    )
+    const gone = [...schemasOf(row).keys()].filter((name) => kept.every((tool) => tool.name !== name))
+    const isListed = toolsInPrompt(row.messages).some(({ name }) => gone.includes(name))
+    const mentions = mentionsOf(gone)
+    if (isListed || proseOf(row).some(({ text }) => text.search(mentions) !== -1))
+      context.note("tool-name-stale", "the text names a tool that the row no longer has")
     return { ...row, tools: kept }
   },
 })

@@ -1,0 +1,46 @@
+import { crc32 } from "node:zlib"
+import sharp from "sharp"
+import { expect, it } from "vitest"
+import { canResize, resized } from "../src/media/pixels.ts"
+
+const HALF = { width: 200, height: 150 }
+const bars = (ink) =>
+  sharp(
+    Buffer.from(
+      `<svg width="400" height="300">${[1, 2, 3, 4, 5].map((at) => `<rect x="${at * 61}" y="${at * 33}" width="15" height="90" fill="${ink}"/>`).join("")}</svg>`,
+    ),
+  )
+
+/** The first pixel, and the grey levels that occur, as a trainer that drops the alpha channel sees them. */
+async function seen(bytes) {
+  const levels = await sharp(bytes).removeAlpha().greyscale().raw().toBuffer()
+  const sorted = levels.toSorted()
+  return { ground: levels[0], contrast: sorted.at(-1) - sorted[0] }
+}
+
+it.each(["png", "webp", "gif"])("a drawing on a transparent ground stays legible as %s", async (format) => {
+  const dark = await seen(await resized(await bars("black").toFormat(format).toBuffer(), HALF))
+  const light = await seen(await resized(await bars("white").toFormat(format).toBuffer(), HALF))
+  expect(dark.ground).toBeGreaterThan(240)
+  expect(light.ground).toBeLessThan(15)
+  expect(Math.min(dark.contrast, light.contrast)).toBeGreaterThan(200)
+})
+
+it("keeps a palette, and grey", async () => {
+  const opaque = () => bars("teal").flatten({ background: "white" })
+  const palette = await resized(await opaque().png({ palette: true }).toBuffer(), HALF)
+  const grey = await resized(await opaque().toColourspace("grey16").png().toBuffer(), HALF)
+  expect((await sharp(palette).metadata()).isPalette).toBe(true)
+  expect([(await sharp(grey).metadata()).channels, (await seen(grey)).ground]).toEqual([1, 255])
+})
+
+it("leaves an animated PNG and an image of floats alone", async () => {
+  const png = await bars("black").png().toBuffer()
+  const control = Buffer.from("acTL\0\0\0\x02\0\0\0\0", "latin1")
+  const chunk = Buffer.concat([Buffer.of(0, 0, 0, 8), control, Buffer.alloc(4)])
+  chunk.writeUInt32BE(crc32(control), 16)
+  const animated = Buffer.concat([png.subarray(0, 33), chunk, png.subarray(33)])
+  const floats = await sharp(png).toColourspace("scrgb").tiff({ compression: "none" }).toBuffer()
+  expect((await sharp(floats).metadata()).depth).toBe("float")
+  expect(await Promise.all([png, animated, floats].map(canResize))).toEqual([true, false, false])
+})

@@ -1,0 +1,185 @@
+import { groupBy } from "@trajmill/engine/collections"
+import { type Convention, convertShape } from "@trajmill/model/geometry/convention"
+import { listsIn, listsInCode, type NumberList, replaceLists, withNumbers } from "@trajmill/model/geometry/prose"
+import { StaleNumbers } from "@trajmill/model/geometry/stale-numbers"
+import { type Declared, findLine, fromLine, namesArgument } from "./declared.ts"
+import { areFractions, type ListJudge } from "./list-likelihood.ts"
+import { type Change, Doubt, hasChanged, type Move, type Reframing } from "./moves.ts"
+import type { Passage } from "./passages.ts"
+import type { RowImages } from "./row-images.ts"
+
+export interface TextMoving {
+  readonly change: Change
+  readonly from: Declared
+  readonly images: RowImages
+  readonly judge: ListJudge
+  reportStale(remark: string): void
+}
+
+/** A passage with its lists, and the new numbers of those that are known to be coordinates. */
+interface Draft {
+  readonly passage: Passage
+  readonly convention?: Convention
+  readonly lists: ReadonlyArray<NumberList>
+  readonly settled: Map<NumberList, ReadonlyArray<number>>
+  /** The convention that its coordinates have afterwards, if it has one of its own. */
+  converted?: Convention
+}
+
+const CORNER = /corner|(top|upper|bottom|lower)[- ](left|right)/i
+const ACTS_ON_A_SCREEN = /click|\btap|drag|swipe|moveto/i
+
+/** A `*` says nothing about texts, except that they have no coordinates. Reasoning follows the answer that it leads to. */
+function conventionOf({ kind, place, recorded }: Passage, from: Declared): Convention | "none" | undefined {
+  if (recorded) return recorded
+  const line = findLine(from, [place])
+  if (namesArgument(line) || (line?.[1] === "none" && place.includes("."))) return line?.[1]
+  const ofAnswer = kind === "reasoning" ? from.find(([pattern]) => pattern === "answer")?.[1] : undefined
+  return ofAnswer === "none" ? undefined : ofAnswer
+}
+
+function convertList({ numbers, axes, isTwoPairs }: NumberList, { from, to }: Reframing): ReadonlyArray<number> {
+  if (axes) return axes.flatMap((type, at) => convertShape({ type, at: numbers.slice(at, at + 1) }, from, to))
+  return convertShape({ type: numbers.length === 4 && !isTwoPairs ? "box" : "point", at: numbers }, from, to)
+}
+
+const isTouched = ({ likelyImages }: Passage, change: Change): boolean =>
+  !change.resizes || likelyImages().some((image) => change.touches(image))
+
+/** Converts the lists of a passage whose convention is known. */
+async function convertDeclared(draft: Draft, { change, images, judge }: TextMoving): Promise<Move[]> {
+  const { passage, convention } = draft
+  const lists = draft.lists.filter((list) => judge.judge(passage, list, true) === "likely")
+  if (!convention || lists.length === 0) return []
+  const reframing = await change.reframe(convention, () => images.ofPassage(passage))
+  const keepsOrder = reframing.from.convention.order === reframing.to.convention.order
+  draft.converted = reframing.to.convention
+  return lists.map((list) => {
+    const after = convertList(list, reframing)
+    draft.settled.set(list, after)
+    return { message: passage.message, before: list.numbers, after, keepsOrder: keepsOrder || list.axes !== undefined }
+  })
+}
+
+/** Finds the lists that repeat the numbers of a move. */
+class Repeats {
+  private readonly moves: ReadonlyMap<string, ReadonlyArray<Move>>
+
+  constructor(moves: ReadonlyArray<Move>) {
+    const inOrder = moves.toSorted((a, b) => a.message - b.message)
+    this.moves = groupBy(inOrder, ({ before }) => before.join())
+  }
+
+  /** Where two calls have the same numbers, a result means its own call, and any other text the next one. */
+  private find(numbers: ReadonlyArray<number>, { kind, message }: Passage): Move | undefined {
+    const alike = this.moves.get(numbers.join()) ?? []
+    const own = kind === "result" ? alike.findLast((move) => move.message < message) : undefined
+    return own ?? alike.find((move) => move.message >= message) ?? alike.at(-1)
+  }
+
+  /** Whether the list has the old numbers of a shape that has others now. */
+  isOutdated({ numbers }: NumberList, passage: Passage): boolean {
+    const move = this.find(numbers, passage)
+    return move !== undefined && hasChanged(move)
+  }
+
+  /** The list's new numbers. A pair can equal a point by chance, so it needs the words around it too. */
+  follow(list: NumberList, passage: Passage): ReadonlyArray<number> | undefined {
+    const { numbers, cue, axes } = list
+    const move = this.find(numbers, passage)
+    if (move) {
+      if (axes && !move.keepsOrder) return undefined
+      const isNamed = axes !== undefined || CORNER.test(passage.text.slice(Math.max(0, list.start - 40), list.start))
+      const isMeant = numbers.length > 2 || (cue !== "other" && (!move.isCorner || isNamed))
+      return isMeant || !hasChanged(move) ? move.after : undefined
+    }
+    if (!list.isTwoPairs || cue === "other") return undefined
+    const first = this.find(numbers.slice(0, 2), passage)
+    const second = this.find(numbers.slice(2), passage)
+    return first && second && [...first.after, ...second.after]
+  }
+}
+
+/** What the row's other coordinates have come to. */
+interface Situation {
+  readonly hasCoordinates: boolean
+  readonly hasMoved: boolean
+}
+
+/** Whether a passage is wrong if its coordinates stay. Where the row's other coordinates stay, they fit them still. */
+function mustMove({ kind, text }: Passage, { resizes }: Change, { hasCoordinates, hasMoved }: Situation): boolean {
+  if (kind === "question" || kind === "answer") return true
+  if (kind === "reasoning") return hasMoved || !hasCoordinates
+  if (kind === "result") return hasMoved || (resizes && !hasCoordinates)
+  // Code that crops and a reward's own column are in the pixels of the file, whatever convention the calls get.
+  return resizes || (kind === "code" && ACTS_ON_A_SCREEN.test(text))
+}
+
+function checkUnsettled(
+  { passage, convention, lists, settled }: Draft,
+  moving: TextMoving,
+  situation: Situation,
+): void {
+  const { change, judge } = moving
+  const { kind, place } = passage
+  const isOpen = (list: NumberList): boolean => {
+    if (settled.has(list) || (change.resizes && areFractions(list.numbers))) return false
+    return judge.judge(passage, list, convention !== undefined) === (convention ? "possible" : "likely")
+  }
+  if (!lists.some(isOpen) || !isTouched(passage, change)) return
+  if (convention) {
+    if (situation.hasMoved || !situation.hasCoordinates)
+      moving.reportStale(`the ${place} has numbers of which nothing tells whether they are coordinates`)
+    return
+  }
+  if (!mustMove(passage, change, situation)) return
+  const remark = `the ${place} seems to have coordinates in an unknown convention`
+  const remedy = `if you know it, add ${fromLine(place, "CONVENTION")}, with none if they are no coordinates`
+  if (kind === "question" || kind === "answer" || kind === "column")
+    throw new Doubt("convention-unknown", [`${remark}; ${remedy}`])
+  moving.reportStale(`${remark} (${remedy})`)
+}
+
+/** Converts the coordinates in a row's texts, and reports those that it cannot. It says whether any in the row changed. */
+export async function moveText(
+  passages: ReadonlyArray<Passage>,
+  ofCalls: ReadonlyArray<Move>,
+  moving: TextMoving,
+): Promise<boolean> {
+  const drafts = passages.flatMap((passage): Draft[] => {
+    const convention = conventionOf(passage, moving.from)
+    if (convention === "none") return []
+    const lists = passage.kind === "code" ? listsInCode(passage.text) : listsIn(passage.text)
+    return [{ passage, convention, lists, settled: new Map() }]
+  })
+  let moves = ofCalls
+  for (const draft of drafts.filter(({ passage, convention }) => convention && isTouched(passage, moving.change)))
+    moves = moves.concat(await convertDeclared(draft, moving))
+
+  const repeats = new Repeats(moves)
+  const stale = new StaleNumbers(moves)
+  const situation = { hasCoordinates: moves.length > 0, hasMoved: moves.some(hasChanged) }
+  for (const draft of drafts) {
+    const { passage, lists, settled, converted } = draft
+    const { kind, text } = passage
+    for (const list of kind === "code" || kind === "column" ? [] : lists) {
+      const after = settled.get(list) ?? repeats.follow(list, passage)
+      if (after) settled.set(list, after)
+    }
+    checkUnsettled(draft, moving, situation)
+    const mayRepeat = (list: NumberList): boolean =>
+      !settled.has(list) && list.cue !== "other" && repeats.isOutdated(list, passage)
+    if (kind !== "column" && lists.some(mayRepeat))
+      moving.reportStale(`the ${passage.place} has numbers that may be a call's old coordinates`)
+    const inOrder = lists.filter((list) => settled.has(list))
+    const isModelsOwn = kind === "reasoning" || kind === "answer"
+    if (isModelsOwn && stale.areIn(replaceLists(text, inOrder, () => "…")))
+      moving.reportStale(`the ${kind} works with coordinates on the old scale`)
+    if (inOrder.length === 0) continue
+    passage.write(
+      replaceLists(text, inOrder, (list, written) => withNumbers(written, settled.get(list) as number[])),
+      converted,
+    )
+  }
+  return situation.hasMoved
+}
