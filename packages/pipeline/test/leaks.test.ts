@@ -1,4 +1,4 @@
-import { join } from "node:path"
+import { dirname, join } from "node:path"
 import { Random } from "@trajmill/testkit/random/random"
 import sharp from "sharp"
 import { beforeAll, expect, it } from "vitest"
@@ -101,6 +101,17 @@ it("draws from a source's train rows only, and keeps its test images from other 
   expect(onSide(done, "dev").length).toBeGreaterThan(0)
   expect(done.rows.map(({ id }) => id)).toContain("own/retold")
   expect(leaksBetween(done, done).filter((id) => id.startsWith("other/"))).toEqual([])
+})
+
+it("--dedup-rows keeps the test row of two that are equal", async () => {
+  const twice = ["train", "test"].map((split) => ({ ...asks("same", pictures[0]), id: split, split }))
+  expect((await run(sourceOf("set", twice), { dedupRows: true })).rows.map(({ id }) => id)).toEqual(["set/test"])
+})
+
+it("--decontaminate finds a benchmark's image in a tool's result", async () => {
+  const benchmark = dirname(put(join(fresh("bench"), "a.png"), pictures[1]))
+  const rows = [asks("a", pictures[0], returning(pictures[1])), asks("b", pictures[2])]
+  expect((await run(sourceOf("set", rows), { decontaminate: [benchmark] })).rows.map(({ id }) => id)).toEqual(["set/b"])
 })
 
 it("gives the steps only the rows that --sample takes", async () => {

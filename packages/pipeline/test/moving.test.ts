@@ -227,6 +227,15 @@ describe("results, code and prompts", () => {
     expect(argumentsIn(await outcome(row, toThousand()))).toEqual([{ code: before }])
   })
 
+  it("keeps a detector's boxes where its schema has them on a scale that stays", async () => {
+    const tools = [schema("act", {}, { description: "Gives boxes on a 0-1000 scale." })]
+    const row = { ...then({ query: "boat" }, '{"bboxes": [[138, 127, 150, 867]]}'), tools }
+    row.messages.at(-1).content.unshift(thinks("The box [138, 127, 150, 867] is 740 tall."))
+    row.messages.splice(-1, 0, says(call("act", { code: "bbox = [138, 127, 150, 867]" })), result(text("740")))
+    for (const step of [toThousand(), halving()]) expect(textsIn(await outcome(row, step))).toEqual(textsIn(row))
+    expect(await outcome(row, { coordinates: { to: "pixels" } })).toBe("coordinates-stale")
+  })
+
   it("keeps code that only has data", async () => {
     const row = then({ code: "print(sum([70, 75, 80, 90]))" }, "[70, 75, 80, 90]")
     expect(argumentsIn(await outcome(row, halving()))).toEqual(argumentsIn(row))

@@ -1,5 +1,8 @@
+import type { Scale } from "@trajmill/model/geometry/convention"
 import { type Scene, scenesOf } from "@trajmill/model/geometry/marks"
+import { scaleIn } from "@trajmill/model/geometry/wording"
 import type { PlainRow } from "@trajmill/model/plain"
+import type { OriginalRow } from "../geometry/original.ts"
 import { CallConventions } from "./call-conventions.ts"
 import { declaredFor, type MovingSettings, namesArgument } from "./declared.ts"
 import { ListJudge } from "./list-likelihood.ts"
@@ -17,6 +20,9 @@ function scenesIn(row: PlainRow, { from }: MovingSettings, { original }: MovingC
     scene.marks.length > 0 ? { ...scene, subject: original.subjectOf(scene, scenes.length) } : scene,
   )
 }
+
+const scalesStatedIn = ({ scenes }: OriginalRow): Scale[] =>
+  [...new Set(scenes.map(({ tool }) => tool))].flatMap((tool) => scaleIn(JSON.stringify(tool ?? {})) ?? [])
 
 const showsAnything = ({ messages }: PlainRow): boolean =>
   messages.some(({ content }) => content.some(({ type }) => type === "image" || type === "video"))
@@ -41,7 +47,9 @@ export async function moveRow(
     const moves = await moveCalls(scenes, { change, conventions, images, placeOf, reportStale })
     const passages = showsAnything(row) || moves.length > 0 ? passagesIn(row, scenes) : []
     const judge = new ListJudge(row)
-    const hasMoved = await moveText(passages, moves, { change, from: settings.from, images, judge, reportStale })
+    const statedScales = (): Scale[] => scalesStatedIn(context.original)
+    const { from } = settings
+    const hasMoved = await moveText(passages, moves, { change, from, images, judge, statedScales, reportStale })
     stale.push(...change.settleRest(hasMoved))
   } catch (cause) {
     if (!(cause instanceof Doubt)) throw cause

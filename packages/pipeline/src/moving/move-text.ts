@@ -1,5 +1,5 @@
 import { groupBy } from "@trajmill/engine/collections"
-import { type Convention, convertShape } from "@trajmill/model/geometry/convention"
+import { type Convention, convertShape, type Scale } from "@trajmill/model/geometry/convention"
 import { listsIn, listsInCode, type NumberList, replaceLists, withNumbers } from "@trajmill/model/geometry/prose"
 import { StaleNumbers } from "@trajmill/model/geometry/stale-numbers"
 import { type Declared, findLine, fromLine, namesArgument } from "./declared.ts"
@@ -13,6 +13,8 @@ export interface TextMoving {
   readonly from: Declared
   readonly images: RowImages
   readonly judge: ListJudge
+  /** The scales of which the schemas of the called tools speak. */
+  statedScales(): ReadonlyArray<Scale>
   reportStale(remark: string): void
 }
 
@@ -106,6 +108,13 @@ interface Situation {
   readonly hasMoved: boolean
 }
 
+/** A detector takes no box, and returns some. Its schema is then all that tells whether the step changes their scale. */
+function situationOf(moves: ReadonlyArray<Move>, { change, statedScales }: TextMoving): Situation {
+  if (moves.length > 0) return { hasCoordinates: true, hasMoved: moves.some(hasChanged) }
+  const scales = statedScales()
+  return { hasCoordinates: scales.length > 0, hasMoved: scales.some((scale) => !change.leaves(scale)) }
+}
+
 /** Whether a passage is wrong if its coordinates stay. Where the row's other coordinates stay, they fit them still. */
 function mustMove({ kind, text }: Passage, { resizes }: Change, { hasCoordinates, hasMoved }: Situation): boolean {
   if (kind === "question" || kind === "answer") return true
@@ -140,6 +149,15 @@ function checkUnsettled(
   moving.reportStale(`${remark} (${remedy})`)
 }
 
+/** Code that copies a result's boxes to compute with them is as right as that result. */
+function settleCopiesOfResults(drafts: ReadonlyArray<Draft>): void {
+  const inResults = drafts.filter(({ passage }) => passage.kind === "result").flatMap(({ lists }) => lists)
+  const given = new Set(inResults.map(({ numbers }) => numbers.join()))
+  for (const { passage, lists, settled } of drafts)
+    for (const list of passage.kind === "code" ? lists : [])
+      if (given.has(list.numbers.join())) settled.set(list, list.numbers)
+}
+
 /** Converts the coordinates in a row's texts, and reports those that it cannot. It says whether any in the row changed. */
 export async function moveText(
   passages: ReadonlyArray<Passage>,
@@ -152,13 +170,15 @@ export async function moveText(
     const lists = passage.kind === "code" ? listsInCode(passage.text) : listsIn(passage.text)
     return [{ passage, convention, lists, settled: new Map() }]
   })
+  if (drafts.length === 0) return ofCalls.some(hasChanged)
   let moves = ofCalls
   for (const draft of drafts.filter(({ passage, convention }) => convention && isTouched(passage, moving.change)))
     moves = moves.concat(await convertDeclared(draft, moving))
 
   const repeats = new Repeats(moves)
   const stale = new StaleNumbers(moves)
-  const situation = { hasCoordinates: moves.length > 0, hasMoved: moves.some(hasChanged) }
+  const situation = situationOf(moves, moving)
+  if (!situation.hasMoved && situation.hasCoordinates) settleCopiesOfResults(drafts)
   for (const draft of drafts) {
     const { passage, lists, settled, converted } = draft
     const { kind, text } = passage
@@ -181,5 +201,5 @@ export async function moveText(
       converted,
     )
   }
-  return situation.hasMoved
+  return moves.some(hasChanged)
 }

@@ -1,4 +1,4 @@
-import type { Convention, Frame } from "@trajmill/model/geometry/convention"
+import type { Convention, Frame, Scale } from "@trajmill/model/geometry/convention"
 import type { Renumbering } from "@trajmill/model/geometry/stale-numbers"
 import type { PlainImage } from "@trajmill/model/plain"
 import type { StepWarning } from "@trajmill/model/step-warnings"
@@ -29,6 +29,8 @@ export interface Change {
   readonly resizes: boolean
   /** Whether coordinates that lie on this image may have to move. */
   touches(image: PlainImage): boolean
+  /** Whether coordinates on this scale stay as they are. */
+  leaves(scale: Scale): boolean
   /** `findImage` gives the image that the coordinates lie on, and throws `Doubt` if it cannot. */
   reframe(convention: Convention, findImage: () => Promise<PlainImage>): Promise<Reframing>
 }

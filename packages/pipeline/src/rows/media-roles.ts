@@ -56,6 +56,12 @@ export const queryContentsOf = (media: MediaTable, row: ShowsMedia): number[] =>
     .map((mediaId) => media.contentOf(mediaId))
     .filter((content) => content >= 0)
 
+/** Likewise, for all that the row shows in any turn. */
+export const shownContentsOf = (media: MediaTable, { mediaIds }: ShowsMedia): number[] =>
+  mediaIds.flatMap((mediaId) =>
+    mediaId === LEFT_OUT || media.contentOf(mediaId) < 0 ? [] : [media.contentOf(mediaId)],
+  )
+
 export const mediaBytesOf = (media: MediaTable, { mediaIds }: ShowsMedia): number =>
   sumOf(mediaIds, (mediaId) => (mediaId === LEFT_OUT ? 0 : media.sizeOf(mediaId)))
 

@@ -4,7 +4,7 @@ import type { MediaTable } from "@trajmill/media/table"
 import { counted } from "@trajmill/model/finding"
 import * as Effect from "effect/Effect"
 import type { CatalogEntry } from "../rows/entry.ts"
-import { queryContentsOf } from "../rows/media-roles.ts"
+import { queryContentsOf, shownContentsOf } from "../rows/media-roles.ts"
 import { type Benchmark, readBenchmark } from "./benchmarks.ts"
 import { NearIndex } from "./near-index.ts"
 import type { Notes } from "./notes.ts"
@@ -54,7 +54,7 @@ class Matcher {
       const sha256 = content === undefined ? undefined : media.contents.hashOf(content)
       return { id: row.id, benchmark: this.benchmark.name, by, matched, sha256 }
     }
-    const contents = this.by.image ? queryContentsOf(media, row) : []
+    const contents = this.by.image ? shownContentsOf(media, row) : []
     for (const content of contents) {
       const same = this.byContent.get(this.benchmark.media.contents.find(media.contents.hashOf(content)))
       if (same !== undefined) return found("image", same, content)

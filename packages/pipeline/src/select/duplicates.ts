@@ -14,6 +14,7 @@ import type { CatalogEntry } from "../rows/entry.ts"
 import { inSourceOrder, RowSet } from "../rows/entry.ts"
 import { askOfEachRow, ROWS_INPUT, ROWS_PLACES } from "../rows/row-text.ts"
 import { mapStoredRows } from "../rows/stored-rows.ts"
+import { isTrain } from "./mix.ts"
 import type { SelectionStep } from "./selecting.ts"
 
 /** JSON without its spacing and its choice of escapes. Numbers stay as written, since parsing would round them. */
@@ -72,7 +73,9 @@ export const withoutDuplicates: SelectionStep = {
       const originals = new Map<CatalogEntry, CatalogEntry>()
       for (const places of findRepeats([...suspects.keys()], (at) => `${hashes[at]} ${outlineOf(rowAt(at))}`)) {
         const alike = places.map(rowAt)
-        const first = alike.find((row) => hasPassed.has(row)) ?? (alike[0] as CatalogEntry)
+        // If a source has a row in train and in test, the test set keeps it.
+        const first =
+          alike.find((row) => hasPassed.has(row)) ?? alike.find((row) => !isTrain(row)) ?? (alike[0] as CatalogEntry)
         for (const other of alike) if (other !== first) originals.set(other, first)
       }
       const tasks = [...suspects.keys()].filter((at) => rowAt(at).kind === "task" && !originals.has(rowAt(at)))

@@ -18,6 +18,7 @@ interface Settings extends MovingSettings {
 const convertingTo = (to: Convention, context: StepContext): Change => ({
   resizes: false,
   touches: () => true,
+  leaves: (scale) => scale === to.scale && to.order === "xyxy",
   async reframe(convention, findImage) {
     const hasSameScale = JSON.stringify([convention.scale, convention.vision]) === JSON.stringify([to.scale, to.vision])
     const needsSize = !hasSameScale && (isInPixels(convention) || isInPixels(to))

@@ -41,6 +41,7 @@ async function findNewSizes({ messages }: PlainRow, maxPixels: number, context: 
 const resizingTo = (sizes: NewSizes, context: StepContext): Change => ({
   resizes: true,
   touches: (image) => sizes.has(image),
+  leaves: (scale) => !isInPixels({ scale }),
   async reframe(convention, findImage) {
     if (!isInPixels(convention)) return { from: { convention, size: ANY_SIZE }, to: { convention, size: ANY_SIZE } }
     const image = await findImage()
