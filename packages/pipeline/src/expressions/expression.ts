@@ -1,10 +1,13 @@
-import type { Environment } from "@marcbachmann/cel-js"
 import { usageError } from "@trajmill/engine/errors"
 import { rememberingLast } from "@trajmill/io/remembering"
 import { quote } from "@trajmill/model/finding"
 import { didYouMean } from "../values/values.ts"
+import { addMixedArithmetic } from "./arithmetic.ts"
+import { checkConstants } from "./constants.ts"
+import { Corrections, withoutOwnNames } from "./corrections.ts"
 import { fromJson } from "./json-values.ts"
-import { divides, type Reference, referencesIn } from "./references.ts"
+import { loadMatches, type Matches } from "./patterns.ts"
+import { type Reference, referencesIn } from "./references.ts"
 import { type RowValues, type Scope, variablesIn } from "./variables.ts"
 
 // Expressions over rows, in CEL: https://cel.dev
@@ -24,24 +27,13 @@ const KINDS = {
 }
 
 // Expression after expression reads the same row's record.
-const parseAsInts = rememberingLast((json) => fromJson(json, "ints"))
-const parseAsDoubles = rememberingLast((json) => fromJson(json, "doubles"))
+const parse = rememberingLast(fromJson)
+
+const NO_PATTERNS: Matches = () => {
+  throw new Error("RE2 is loaded only for an expression that names matches")
+}
 
 const MISSING = ["no_such_key", "index_out_of_bounds"]
-
-const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number>> = {
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "*": (a, b) => a * b,
-  "/": (a, b) => a / b,
-}
-
-/** A score is 1 in one row and 0.5 in the next, and CEL by itself does no arithmetic between those two types. */
-function addMixedArithmetic(environment: Environment) {
-  for (const [sign, apply] of Object.entries(ARITHMETIC))
-    for (const types of [`int ${sign} double`, `double ${sign} int`])
-      environment.registerOperator(`${types}: double`, (a, b) => apply(Number(a), Number(b)))
-}
 
 const OTHER_LANGUAGES: ReadonlyArray<readonly [RegExp, string]> = [
   [/[“”‘’]/, "Use straight quotes."],
@@ -51,7 +43,7 @@ const OTHER_LANGUAGES: ReadonlyArray<readonly [RegExp, string]> = [
   [/\bnull\b/, "To give a value or null, write dyn(VALUE)."],
 ]
 
-const firstLine = ({ message }: Error) => message.split("\n")[0] as string
+const firstLine = ({ message }: Error) => withoutOwnNames(message.split("\n")[0] as string)
 
 function mistakeIn(text: string, error: Error & { range?: { start: number } }, names: ReadonlyArray<string>) {
   const unknown = /^Unknown variable: (\w+)/.exec(error.message)?.[1]
@@ -74,17 +66,24 @@ export async function compile(
   const variables = variablesIn(scope)
   for (const [name, { type }] of variables) environment.registerVariable(name, type)
   addMixedArithmetic(environment)
+  const matches = text.includes("matches") ? await loadMatches() : NO_PATTERNS
+  const corrections = new Corrections(environment, matches)
   const { error, type = "dyn" } = environment.check(text)
   if (error) throw usageError(`${place}: ${mistakeIn(text, error, [...variables.keys()])}`)
   const wanted = kind && KINDS[kind]
   if (wanted && type !== "dyn" && !wanted.types.includes(type))
     throw usageError(`${place}: ${quote(text)} is not ${wanted.name}.`)
 
-  const evaluate = environment.parse(text)
-  const references = referencesIn(evaluate.ast).filter(({ path }) => variables.has(path[0] as string))
+  const written = environment.parse(text)
+  written.check()
+  try {
+    checkConstants(written.ast, matches)
+  } catch (cause) {
+    throw usageError(`${place}: ${(cause as Error).message}.`)
+  }
+  const evaluate = corrections.applyTo(written.ast)
+  const references = referencesIn(written.ast).filter(({ path }) => variables.has(path[0] as string))
   const used = [...variables].filter(([name]) => references.some(({ path }) => path[0] === name))
-  // Between two ints, CEL rounds a quotient down, which would make 1 / 2 of a score 0.
-  const parse = divides(evaluate.ast) ? parseAsDoubles : parseAsInts
   const valueFor = (row: RowValues) => {
     const context: Record<string, unknown> = {}
     for (const [name, variable] of used) context[name] = variable.of(row, parse)

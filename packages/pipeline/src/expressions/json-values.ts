@@ -4,16 +4,14 @@ import { printTyped } from "@trajmill/io/json/values"
 // Between JSON text and the values of CEL, in which an int is a bigint and a double is a number.
 
 /** A key that is null counts as absent, because a typed file gives every row every key. */
-export function fromJson(json: string, wholeNumbers: "ints" | "doubles"): unknown {
-  if (json[0] === "[") return elementTexts(json).map((item) => fromJson(item, wholeNumbers))
+export function fromJson(json: string): unknown {
+  if (json[0] === "[") return elementTexts(json).map(fromJson)
   if (json[0] === "{") {
     const members = new Map<string, unknown>()
-    for (const [key, member] of memberTexts(json))
-      if (member !== "null") members.set(key, fromJson(member, wholeNumbers))
+    for (const [key, member] of memberTexts(json)) if (member !== "null") members.set(key, fromJson(member))
     return members
   }
-  const isInt = /^-?\d+$/.test(json) && (wholeNumbers === "ints" || !Number.isSafeInteger(Number(json)))
-  return isInt ? BigInt(json) : JSON.parse(json)
+  return /^-?\d+$/.test(json) ? BigInt(json) : JSON.parse(json)
 }
 
 /** Throws for a value that JSON has no form for. */

@@ -1,4 +1,5 @@
 import type { ASTNode } from "@marcbachmann/cel-js"
+import { childrenOf, isNode } from "./syntax.ts"
 
 /** A variable, and the keys that an expression follows into it. */
 export interface Reference {
@@ -6,10 +7,6 @@ export interface Reference {
   /** The expression asks whether it is there, as with `has()`. */
   readonly isTested: boolean
 }
-
-const isNode = (value: unknown): value is ASTNode => typeof value === "object" && value !== null && "op" in value
-
-const childrenOf = ({ op, args }: ASTNode): ASTNode[] => (op === "value" ? [] : [args].flat(3).filter(isNode))
 
 function referenceAt(node: ASTNode): Reference | undefined {
   if (node.op === "id") return { path: [node.args], isTested: false }
@@ -25,5 +22,3 @@ export function referencesIn(node: ASTNode, isTested = false): Reference[] {
   if (reference) return [isTested ? { ...reference, isTested } : reference]
   return childrenOf(node).flatMap((child) => referencesIn(child, node.op === "call" && node.args[0] === "has"))
 }
-
-export const divides = (node: ASTNode): boolean => node.op === "/" || childrenOf(node).some(divides)
