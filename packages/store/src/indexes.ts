@@ -15,6 +15,8 @@ export interface IndexedRow {
   readonly positions: ReadonlyArray<Position>
   /** A label's value, or a short hash for a larger field. */
   readonly fields: Readonly<Record<string, string | null>>
+  /** Stands for the row as its raw source had it, and is what a mark records. Earlier releases wrote none. */
+  readonly digest?: string
 }
 
 /** A line of the media index. */
