@@ -3,6 +3,7 @@ import type { Problem } from "@trajmill/model/finding"
 import type { NamedSource, SourcePlan } from "../sources/source-plan.ts"
 import type { CatalogEntry, Entries } from "./entry.ts"
 import type { PlacedProblem } from "./findings.ts"
+import type { RememberedRows } from "./remembered-rows.ts"
 import type { RowTable } from "./row-table.ts"
 
 export interface SourceCount {
@@ -28,6 +29,8 @@ export interface Catalog {
   readonly rows: Entries
   readonly problems: ReadonlyArray<PlacedProblem>
   readonly passedOver: ReadonlyArray<PassedOver>
+  /** What the row index of each canonical dataset says. */
+  readonly remembered: ReadonlyMap<SourcePlan, RememberedRows>
   readonly media: MediaTable
   /** Gives the media id of a path that a row of this source uses. */
   findMedia(path: string, source: NamedSource): number | Problem | Promise<number | Problem>

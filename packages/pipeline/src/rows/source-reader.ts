@@ -45,7 +45,7 @@ export class SourceReader {
   private constructor(
     readonly plan: SourcePlan,
     private readonly shared: SharedTables,
-    private readonly remembered: RememberedRows,
+    readonly remembered: RememberedRows,
   ) {
     for (const source of plan.sources) this.add(source)
   }

@@ -73,6 +73,7 @@ export const unify =
         rows: inSourceOrder(listOfLength(table.count, (row) => new CatalogEntry(table, row))),
         problems: slices.flatMap(({ problems }) => problems).concat(readers.flatMap(unusedMappings)),
         passedOver: slices.flatMap(({ passedOver }) => passedOver),
+        remembered: new Map(readers.map(({ remembered }, at) => [plans[at] as SourcePlan, remembered])),
         media: locator.table,
         findMedia: locator.find,
       }
