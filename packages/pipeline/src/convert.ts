@@ -56,7 +56,7 @@ const stageExport = (options: IngestOptions, run: Admitted, output: Output) =>
     const written = yield* exportRows(run, {
       output,
       passGate: passGate(output, run.ledger, () => gateFailures(options, run)),
-      index: (rows, shards) => stageRowIndexes(storages, output, run.catalog.media, rows, shards),
+      index: (rows, shards) => stageRowIndexes(storages, output, run.catalog, rows, shards),
     })
     run.ledger.close(written.rows)
     warnOfLostMasks(run)

@@ -3,7 +3,7 @@ import { childUri, type Storages } from "@trajmill/io/open/storages"
 import type { Storage } from "@trajmill/io/storage/storage"
 import { quote } from "@trajmill/model/finding"
 import { compile, type Expression, keysRead } from "../expressions/expression.ts"
-import { readIdList } from "../keyed/id-lists.ts"
+import { type IdList, readIdList } from "../keyed/id-lists.ts"
 import { type KeyedFile, readKeyedFile } from "../keyed/keyed-file.ts"
 import { readTable, type Table } from "../keyed/tables.ts"
 import type { ExportPlan } from "../options/export-plan.ts"
@@ -19,8 +19,8 @@ import { findTokenizer, type TokenizerFile } from "./tokenizer.ts"
 export interface SelectionFiles {
   readonly tokenizer?: TokenizerFile
   readonly benchmarks: ReadonlyArray<BenchmarkPlan>
-  readonly onlyIds: ReadonlyArray<KeyedFile>
-  readonly excludeIds: ReadonlyArray<KeyedFile>
+  readonly onlyIds: ReadonlyArray<IdList & KeyedFile>
+  readonly excludeIds: ReadonlyArray<IdList & KeyedFile>
   /** By the name that `--join` gives each. */
   readonly tables: ReadonlyMap<string, Table & KeyedFile>
   readonly expressions: ExportExpressions
