@@ -6,6 +6,8 @@ export const Mark = Schema.Struct({
   id: Schema.NonEmptyString,
   mark: Schema.NullOr(Schema.Literal("good", "bad")),
   note: Schema.optional(Schema.String),
+  /** The source digest of the row that was marked. */
+  digest: Schema.optional(Schema.String.pipe(Schema.pattern(/^[\da-f]{16}(?:\+[\da-f]{16})?(?:@[\da-f]{8})?$/))),
 })
 export type Mark = typeof Mark.Type
 

@@ -9,6 +9,8 @@ import type { KeyedFile } from "./keyed-file.ts"
 export interface Match {
   /** The number of the id that names this row, if any does. */
   numberOf(row: Pick<Place, "ordinal">): number | undefined
+  /** The number that `numberOf` gives for the row which one of the file's ids means. */
+  numberOfId(id: string): number | undefined
   /** The numbers of the ids that name no row. */
   readonly unmatched: Uint32Array
 }
@@ -75,6 +77,7 @@ export function matchIds(catalog: Catalog, { ids, option, typed }: KeyedFile, is
   }
   return {
     numberOf: ({ ordinal }) => (byOrdinal[ordinal] === -1 ? undefined : byOrdinal[ordinal]),
+    numberOfId: (id) => numbers.find(meant(id)),
     unmatched: new Uint32Array(owners.length).map((_, number) => number).filter((number) => owners[number] === 0),
   }
 }

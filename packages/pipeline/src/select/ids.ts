@@ -1,6 +1,9 @@
-import { usageError } from "@trajmill/engine/errors"
+import { attempt, usageError } from "@trajmill/engine/errors"
+import { StorageAccess } from "@trajmill/engine/services"
 import { counted, quote } from "@trajmill/model/finding"
+import * as Effect from "effect/Effect"
 import type { KeyedFile } from "../keyed/keyed-file.ts"
+import { requireCurrentMarks } from "../keyed/mark-check.ts"
 import { type Match, matchIds } from "../keyed/matching.ts"
 import type { Catalog } from "../rows/catalog.ts"
 import type { ExportRun } from "../rows/export-run.ts"
@@ -45,13 +48,21 @@ export function joinTables(catalog: Catalog, { tables }: SelectionFiles, notes: 
 export const byIds = (key: "onlyIds" | "excludeIds", reason: string): SelectionStep => ({
   needs: "source",
   isWanted: (selection) => selection[key],
-  apply({ catalog, files, ledger, notes }, rows) {
-    const matches = files[key].map((file) => matched(catalog, notes, file, false))
-    const isListed = (row: (typeof rows)[number]) => matches.some((match) => match.numberOf(row) !== undefined)
-    if (key === "onlyIds" && !catalog.rows.some(isListed))
-      throw usageError(
-        "--only-ids names none of the rows, so nothing would be left. Of the viewer's marks, it takes the good ones.",
-      )
-    return ledger.keep(rows, (row) => (isListed(row) === (key === "onlyIds") ? undefined : reason))
-  },
+  apply: ({ catalog, files, ledger, notes }, rows) =>
+    Effect.flatMap(StorageAccess, (storages) =>
+      attempt(async () => {
+        const matches: Match[] = []
+        for (const file of files[key]) {
+          const match = matched(catalog, notes, file, false)
+          await requireCurrentMarks(storages, catalog, file, match)
+          matches.push(match)
+        }
+        const isListed = (row: (typeof rows)[number]) => matches.some((match) => match.numberOf(row) !== undefined)
+        if (key === "onlyIds" && !catalog.rows.some(isListed))
+          throw usageError(
+            "--only-ids names none of the rows, so nothing would be left. Of the viewer's marks, it takes the good ones.",
+          )
+        return ledger.keep(rows, (row) => (isListed(row) === (key === "onlyIds") ? undefined : reason))
+      }),
+    ),
 })

@@ -10,6 +10,7 @@ import type { Manifest, ManifestSource } from "@trajmill/store/manifest"
 import type { Output } from "@trajmill/store/output"
 import { stageIndex, writeInTurn, writeTexts } from "@trajmill/store/staging"
 import { SUMMARY_BLOCK_ROWS, summaryLines } from "@trajmill/store/summary"
+import { RowDigests } from "../keyed/row-digests.ts"
 import type { Catalog } from "../rows/catalog.ts"
 import { DIGEST_FIELDS, digest } from "../rows/digests.ts"
 import type { CatalogEntry, Entries } from "../rows/entry.ts"
@@ -80,7 +81,7 @@ const labelsOf = ({ kind, domain, modality, licence, split }: CatalogEntry) =>
   )
 
 /** Each line is an `IndexedRow`. It is put together by hand, since `JSON.stringify` takes four times as long. */
-async function writeRowIndex(sink: MeasuredSink, media: MediaTable, rows: Entries) {
+async function writeRowIndex(sink: MeasuredSink, media: MediaTable, digests: RowDigests, rows: Entries) {
   const out = new ByteBuilder()
   const hashOf = (mediaId: number) => (mediaId === LEFT_OUT ? "" : media.contents.hashOf(media.contentOf(mediaId)))
   let labelled: { row: CatalogEntry; labels: Buffer } | undefined
@@ -101,7 +102,9 @@ async function writeRowIndex(sink: MeasuredSink, media: MediaTable, rows: Entrie
     out
       .text('","media":"')
       .text(mediaIds.length > 0 ? digest(mediaIds.map(hashOf).join("")) : NO_MEDIA)
-      .text('"}}\n')
+      .text('"},"digest":"')
+      .text(digests.ofRead(row))
+      .text('"}\n')
     if (out.length > WRITTEN_AT_ONCE) await writeInTurn(sink, out.take())
   }
   await sink.write(out.take())
@@ -127,10 +130,12 @@ function* inShardOrder(rows: Entries, shards: ReadonlyArray<PlannedShard>): Gene
 export async function stageRowIndexes(
   storages: Storages,
   output: Output,
-  media: MediaTable,
+  catalog: Catalog,
   rows: Entries,
   shards: ReadonlyArray<PlannedShard>,
 ) {
+  const { media } = catalog
+  const digests = await RowDigests.open(storages, catalog)
   const summariser = new Summariser(media)
   const writeSummary = async (sink: MeasuredSink) => {
     for (const batch of inShardOrder(rows, shards)) {
@@ -141,7 +146,7 @@ export async function stageRowIndexes(
     }
   }
   return {
-    rows: await stageIndex(output, "rows", (sink) => writeRowIndex(sink, media, rows)),
+    rows: await stageIndex(output, "rows", (sink) => writeRowIndex(sink, media, digests, rows)),
     summary: await stageIndex(output, "summary", writeSummary),
   }
 }
