@@ -34,6 +34,7 @@ export interface Status {
 export interface MarkRequest {
   /** The file that it is meant for. */
   readonly file: string
+  /** With the `digest` of the row that the reviewer saw, if the page knows it. */
   readonly mark: Mark
   /** The row's mark as the reviewer saw it. */
   readonly seen: Mark | null
@@ -71,8 +72,16 @@ interface Filtered {
   readonly searched: number | null
 }
 
+/** A mark that has a row's id, and was made for another row. */
+export interface StaleMark {
+  readonly mark: Mark
+  /** The id that the marked row has now, if it is still there. */
+  readonly movedTo: string | null
+}
+
 export interface MarkedRow extends ListedRow {
   readonly mark: Mark | null
+  readonly stale: StaleMark | null
 }
 
 export interface RowList extends Filtered {
@@ -123,6 +132,9 @@ export interface ShownRow extends Pick<Trajectory, "messages" | "tools" | "targe
 export interface Place extends Filtered {
   readonly id: string
   readonly mark: Mark | null
+  readonly stale: StaleMark | null
+  /** What a mark on the row records. Absent without `--marks`. */
+  readonly digest?: string
   readonly position: number | null
   readonly total: number
   readonly previous: string | null

@@ -80,7 +80,7 @@ it("lists from each bar, under any filter, exactly the rows that it counted", as
       const sides = Array.from({ length: 12 }, (_, item) => sideOf(item))
       const findings = rows.flatMap(({ id, warnings }) => warnings.map((code) => ({ id, code, severity: "warning" })))
       const part = { summary: { rows, items: { bytes: sides, sides } }, findings, rejected: 0, mediaRead: true }
-      const marks = { of: (id) => ({ mark: rows.find((row) => row.id === id).mark }) }
+      const marks = { of: (id) => ({ mark: rows.find((row) => row.id === id).mark }), staleOf: () => null }
       const answers = listAnswers(new Lister(new Dataset([part]), undefined, marks))
       const ask = (name, conditions) => answers[name](new URLSearchParams(conditions))
 

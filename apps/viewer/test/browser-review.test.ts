@@ -30,7 +30,7 @@ describe.skipIf(!CHROMIUM)("marking rows", () => {
     },
   )
   const idsOf = async (query) => (await viewer.api("rows", query)).rows.map(({ id }) => id)
-  const marks = () => [...parseMarks(readFileSync(file, "utf8")).values()]
+  const marks = () => [...parseMarks(readFileSync(file, "utf8")).values()].map(({ digest: _, ...mark }) => mark)
   const showing = (id, tab = page) => tab.getByRole("heading", { name: id }).waitFor()
 
   it("saves a note with its mark, walks the unmarked rows, and takes a mark back", async () => {
@@ -54,6 +54,18 @@ describe.skipIf(!CHROMIUM)("marking rows", () => {
     expect(await idsOf({ q: "big <b>" })).toEqual([first])
     await page.keyboard.press("u")
     await soon(marks).toEqual([{ id: second, mark: "good" }])
+  })
+
+  it("tells of a mark that was made for another row, and takes it back", async () => {
+    const [first, second] = await idsOf({})
+    const { digest } = await viewer.api("place", { id: second })
+    writeFileSync(file, JSON.stringify({ id: first, mark: "bad", digest }))
+    await page.goto("/rows?mark=stale")
+    await page.getByText("stale mark").click()
+    await page.getByRole("status").getByRole("link", { name: second }).waitFor()
+    await page.getByRole("button", { name: "Bad", pressed: false }).waitFor()
+    await page.getByRole("button", { name: "Unmark" }).click()
+    await soon(marks).toEqual([])
   })
 
   it("loses no mark to a second tab", async () => {

@@ -8,6 +8,7 @@ import { Labels } from "../parts/row-link.tsx"
 import { Answer, Failure } from "../parts/states.tsx"
 import { client, request, useApi, useStatus } from "../requests.ts"
 import { ReviewBar } from "../review/review-bar.tsx"
+import { StaleNotice } from "../review/stale-notice.tsx"
 import { leaveRow, listHref, step } from "../review/walk.ts"
 import { Row } from "../row/row.tsx"
 import { focusOnReturn } from "./list.tsx"
@@ -19,6 +20,7 @@ export function RowPage() {
   const row = useApi("row", [["id", id]])
   const placed = useApi("place", [["id", id], ...filter])
   const { position, total = 0, previous, next } = placed.data ?? {}
+  const { mark = null, stale = null } = placed.data?.id === id ? placed.data : {}
 
   const rest = [...query].filter(([key]) => key !== "id")
   useKeys({ Escape: leaveRow })
@@ -48,7 +50,8 @@ export function RowPage() {
           step={step}
         />
       </div>
-      {marks && <ReviewBar id={id} mark={placed.data?.id === id ? placed.data.mark : null} />}
+      {marks && <ReviewBar id={id} mark={mark} isStale={stale !== null} />}
+      {stale && <StaleNotice stale={stale} />}
       {placed.error && !row.error && <Failure message={placed.error.message} />}
       <Answer of={row}>{(answer) => <Row key={answer.summary.id} row={answer} />}</Answer>
     </div>

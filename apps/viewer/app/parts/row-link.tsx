@@ -69,6 +69,11 @@ export function RowLink({ row, href }: { row: MarkedRow; href: string }) {
               {row.mark.note && <Found text={`: ${row.mark.note}`} />}
             </span>
           )}
+          {row.stale && (
+            <span className="chip" data-tone="warning" title="The mark with this id was made for another row">
+              stale mark
+            </span>
+          )}
           <Labels row={row} />
           {row.warnings.map((code) => (
             <span key={code} className="chip" data-tone="warning">

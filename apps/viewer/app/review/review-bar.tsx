@@ -14,7 +14,7 @@ const CHOICES = [
 // A key that is held down must not mark rows that nobody has seen.
 const once = (mark: Mark["mark"]) => (event: KeyboardEvent) => event.repeat || markRow(mark)
 
-export function ReviewBar({ id, mark }: { id: string; mark: Mark | null }) {
+export function ReviewBar({ id, mark, isStale }: { id: string; mark: Mark | null; isStale: boolean }) {
   const field = useRef<HTMLInputElement>(null)
   const [, redraw] = useReducer((count: number) => count + 1, 0)
   useKeys({ g: once("good"), b: once("bad"), u: once(null), n: () => field.current?.focus() })
@@ -52,7 +52,7 @@ export function ReviewBar({ id, mark }: { id: string; mark: Mark | null }) {
         {draft && !mark && <span className="note">not saved until marked</span>}
         <kbd>n</kbd>
       </label>
-      <button type="button" className="button" disabled={!mark} onClick={() => markRow(null)}>
+      <button type="button" className="button" disabled={!mark && !isStale} onClick={() => markRow(null)}>
         Unmark <kbd>u</kbd>
       </button>
     </section>

@@ -54,7 +54,9 @@ export const leaveRow = () => onRow(({ filter, place }) => navigate(listHref(fil
 
 function marked({ id, place }: Here, mark: Mark["mark"]) {
   const note = (draftNotes.get(id) ?? place?.mark?.note)?.trim()
-  return save(mark && note ? { id, mark, note } : { id, mark }, place?.mark ?? null)
+  // The browser may keep the mark until another row has the id, and the server can then tell by the digest.
+  const digest = place?.digest
+  return save(mark && note ? { id, mark, note, digest } : { id, mark, digest }, place?.mark ?? null)
 }
 
 /** Moves on only once the mark is saved. Taking one back stays on the row. */

@@ -9,16 +9,18 @@ import type { SourcePlan } from "@trajmill/pipeline/sources/source-plan"
 import { recallSourceFiles } from "@trajmill/store/source-files"
 import * as Effect from "effect/Effect"
 import { Dataset, type ReadablePart } from "../data/dataset.ts"
+import { rawDigests, storedDigests } from "../data/digests.ts"
 import { ExportReader } from "../data/export-reader.ts"
 import { fragmentReader } from "../data/fragment-reader.ts"
 import { outcomeOf } from "../data/outcome.ts"
 import { type RawPart, type Runtime, readRaw } from "../data/raw.ts"
 import { MediaReader, RecordFiles } from "../data/readers.ts"
+import { RowMarks } from "../data/row-marks.ts"
 import { ShardReader } from "../data/shard-reader.ts"
 import { sortSources } from "../data/sources.ts"
 import { isForTrainer, type Stored, storedPart } from "../data/stored.ts"
 import type { ViewOptions } from "../options.ts"
-import { openSearch } from "../search/search.ts"
+import { openSearch, type Search } from "../search/search.ts"
 import { answersOf } from "../server/answers.ts"
 import { Lister } from "../server/lister.ts"
 import { type Shown, serve } from "../server/server.ts"
@@ -66,7 +68,8 @@ async function readablePart(
   const reader = plan
     ? new ShardReader(stored, plan, part.summary, records, media)
     : new ExportReader(stored, part.summary, records, media)
-  return { ...part, reader, sourceFiles: await recallSourceFiles(stored.storage) }
+  const digests = storedDigests(stored, part.summary)
+  return { ...part, reader, digests, sourceFiles: await recallSourceFiles(stored.storage) }
 }
 
 /** Serves the sources until it is interrupted. With a recipe's `exports`, it serves what one of those makes of them. */
@@ -100,8 +103,12 @@ export const view = (
     const report = ({ step, done, total }: ProgressReport) => {
       shown.status = { ...shown.status, work: { label: WORK_LABELS[step] ?? step, share: done / (total || 1) } }
     }
+    const listerWith = (parts: ReadonlyArray<ReadablePart>, search: Search): Lister => {
+      const dataset = new Dataset(parts)
+      return new Lister(dataset, search, marks && new RowMarks(marks, dataset))
+    }
     const listerOf = (parts: ReadonlyArray<ReadablePart>) =>
-      Effect.map(openSearch(parts), (search) => new Lister(new Dataset(parts), search, marks))
+      Effect.map(openSearch(parts), (search) => listerWith(parts, search))
     const show = (lister: Lister, work: Shown["status"]["work"], filtered?: Lister) => {
       const { rows, rejected, mediaRead } = lister.dataset
       const counts = { rows: rows.length, rejected, filtered: filtered?.dataset.rows.length ?? null }
@@ -131,6 +138,7 @@ export const view = (
         ...part,
         sourceFiles,
         reader: fragmentReader(storages, part.rows, run.catalog.media, media),
+        digests: rawDigests(storages, run.catalog, part.rows),
       })
       if (trial) {
         const { kept, filtered, notes } = yield* outcomeOf(raw, options, trial.wanted, readable)
@@ -140,7 +148,7 @@ export const view = (
       const first = yield* listerOf([...parts, readable(yield* raw.withoutMedia)])
       if (!options.readMedia && raw.unreadBytes > (isLocal ? LITTLE_MEDIA_BYTES : 0)) return show(first, null)
       show(first, { label: "Reading media", share: null })
-      return show(new Lister(new Dataset([...parts, readable(yield* raw.withMedia)]), first.search, marks), null)
+      return show(listerWith([...parts, readable(yield* raw.withMedia)], first.search), null)
     }).pipe(Effect.provideService(Progress, report), Effect.provide(runtime))
 
     const ready = rawPlans.length === 0 ? show(yield* listerOf(parts), null) : undefined

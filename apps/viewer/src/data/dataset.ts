@@ -3,6 +3,7 @@ import { groupBy } from "@trajmill/engine/collections"
 import type { Columns } from "@trajmill/io/tables/columns"
 import type { Finding } from "@trajmill/model/finding"
 import type { Trajectory } from "@trajmill/model/trajectory"
+import type { DigestedRow } from "@trajmill/pipeline/keyed/stale-marks"
 import type { ExportPlan } from "@trajmill/pipeline/options/export-plan"
 import type { SourceFile } from "@trajmill/store/source-files"
 import { ITEM_DIGEST_LENGTH, type Items, type RowSummary, type Summary } from "@trajmill/store/summary"
@@ -57,8 +58,17 @@ export interface Part {
   readonly reasons?: ReadonlyMap<string, Reason>
 }
 
+/** The source digests that marks record. */
+export interface PartDigests {
+  /** Of the rows at these places of the summary. */
+  at(places: ReadonlyArray<number>): Promise<ReadonlyArray<DigestedRow | undefined>>
+  /** Of the rows whose digests have one of these as their `text`, be they shown or not. */
+  withText(texts: ReadonlySet<string>): Promise<ReadonlyArray<DigestedRow>>
+}
+
 export interface ReadablePart extends Part {
   readonly reader: RowReader | WrittenReader
+  readonly digests: PartDigests
   /** The files that its findings point into, as far as they are known. */
   readonly sourceFiles: ReadonlyArray<SourceFile>
   /** Set if its rows have been through an export's steps and choices. */

@@ -38,6 +38,11 @@ export class MarkFile {
     return this.marks.get(id) ?? null
   }
 
+  /** A copy, which later saves leave as it is. */
+  all(): Map<string, Mark> {
+    return new Map(this.marks)
+  }
+
   private async load() {
     const stats = await stat(this.path)
     if (stampOf(stats) === this.stamp) return
@@ -78,16 +83,24 @@ export class MarkFile {
     }
   }
 
-  /** Resolves once the mark is on the disk. `seen` is the mark that the reviewer means to replace. */
-  save(mark: Mark, seen: Mark | null): Promise<void> {
+  /**
+   * Resolves once the mark is on the disk. `seen` is the mark that the reviewer means to replace. `isStale` says whether
+   * a saved mark was made for another row than its id names now.
+   */
+  save(mark: Mark, seen: Mark | null, isStale?: (saved: Mark) => Promise<boolean>): Promise<void> {
     const failed = (cause: unknown) => {
       throw new Refusal(500, `${this.path} cannot take the mark (${reasonOf(cause)}).`)
     }
     return this.inTurn(async () => {
       await this.load().catch(failed)
       const now = this.of(mark.id)
-      if (isSame(now, mark.mark ? mark : null)) return
-      if (now && !isSame(now, seen))
+      if (now && (await isStale?.(now))) {
+        // Whoever takes it for this row's mark, and only edits its note, has not judged this row.
+        if (seen && mark.mark === now.mark) throw new Refusal(409, "The mark with this id was made for another row.")
+      } else if (isSame(now, mark.mark ? mark : null)) {
+        // Marking a row again gives an old mark a digest.
+        if (now?.digest || !mark.digest) return
+      } else if (now && !isSame(now, seen))
         throw new Refusal(409, `Meanwhile it was marked ${now.mark} elsewhere${now.note ? `: ${now.note}` : "."}`)
       await this.append(mark).catch(failed)
       if (mark.mark) this.marks.set(mark.id, mark)

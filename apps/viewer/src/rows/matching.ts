@@ -2,7 +2,7 @@ import { quote } from "@trajmill/model/finding"
 import type { RowSummary } from "@trajmill/store/summary"
 import type { RowList } from "../api.ts"
 import type { Dataset } from "../data/dataset.ts"
-import type { MarkFile } from "../data/mark-file.ts"
+import type { RowMarks } from "../data/row-marks.ts"
 import { LABELS, type Label, pairsOf, parseRange, parseSlot, printSequence, RANGES, type RangeKey } from "../filter.ts"
 import { Refusal } from "../refusal.ts"
 import { Shares } from "../stats/measure.ts"
@@ -14,11 +14,15 @@ const MOST_FACET_VALUES = 200
 const distinct = (values: ReadonlyArray<string>) => values.filter((value, place) => values.indexOf(value) === place)
 const listOf = (value: string | null | undefined) => (typeof value === "string" ? [value] : [])
 
+/** A row whose id has a stale mark has none of its own. */
+const markLabels = (marks: RowMarks, id: string): string[] =>
+  marks.staleOf(id) ? ["unmarked", "stale"] : [marks.of(id)?.mark ?? "unmarked"]
+
 const labelReaders = (
   dataset: Dataset,
-  marks?: MarkFile,
+  marks?: RowMarks,
 ): Record<Label, (row: RowSummary) => ReadonlyArray<string>> => ({
-  mark: (row) => (marks ? [marks.of(row.id)?.mark ?? "unmarked"] : []),
+  mark: (row) => (marks ? markLabels(marks, row.id) : []),
   reason: (row) => listOf(dataset.reasonOf(row)?.reason),
   change: (row) => (dataset.before ? [dataset.isChanged(row) ? "changed" : "unchanged"] : []),
   source: (row) => [row.source],
@@ -53,7 +57,7 @@ function sharedTest({ sharing }: Dataset, sources: ReadonlyArray<string>): Test 
 }
 
 /** The rows that pass a filter. `found` is the outcome of its search, if it has one. */
-export function matching(dataset: Dataset, query: URLSearchParams, marks?: MarkFile, found?: Test) {
+export function matching(dataset: Dataset, query: URLSearchParams, marks?: RowMarks, found?: Test) {
   const tests = [
     ...(query.has("filtered") ? [(row: RowSummary) => dataset.reasonOf(row) !== undefined] : []),
     ...RANGES.flatMap((key) => query.getAll(key).map((text) => rangeTest(dataset, key, text))),

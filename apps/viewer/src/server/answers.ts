@@ -14,8 +14,8 @@ export function answersOf(kept: Lister, records: RecordFiles, filtered?: Lister)
     return { media, routes: new Map(Object.entries(routes)) }
   }
   const sides = [kept, ...(filtered ? [filtered] : [])].map((lister) => {
-    const { dataset, search } = lister
-    return { dataset, now: about(lister), before: dataset.before && about(new Lister(dataset.before, search)) }
+    const { dataset, search, marks } = lister
+    return { dataset, marks, now: about(lister), before: dataset.before && about(new Lister(dataset.before, search)) }
   })
   const sideWith = (id: string | undefined) => sides.find(({ dataset }) => dataset.numberOf(id ?? "") !== undefined)
 
@@ -27,7 +27,11 @@ export function answersOf(kept: Lister, records: RecordFiles, filtered?: Lister)
     if (!answers) throw new Refusal(404, "No step has changed the row.")
     return answers
   }
-  return { to: answersTo, isRow: (id: string) => sideWith(id) !== undefined }
+  return {
+    to: answersTo,
+    marksFor: (id: string) => sideWith(id)?.marks,
+    updateMarks: () => Promise.all(sides.map(({ marks }) => marks?.update())),
+  }
 }
 
 export type Answers = ReturnType<typeof answersOf>

@@ -40,6 +40,7 @@ export function listAnswers(lister: Lister, records: RecordFiles) {
       const marked = async (row: RowSummary) => ({
         ...lister.listed(row, await previewOf(row)),
         mark: marks?.of(row.id) ?? null,
+        stale: marks?.staleOf(row.id) ?? null,
       })
       return { ...paging, rows: await Promise.all(shown.map(marked)), facets: facets(), searched }
     },
@@ -52,8 +53,20 @@ export function listAnswers(lister: Lister, records: RecordFiles) {
       const isListed = rows[at]?.id === id
       const [previous = null, next = null] =
         own === undefined ? [] : [rows[at - 1]?.id, rows[at + Number(isListed)]?.id]
+      const digest = await marks?.digestOf(id)
       const mark = marks?.of(id) ?? null
-      return { id, mark, position: isListed ? at + 1 : null, total: rows.length, previous, next, searched }
+      const stale = marks?.staleOf(id) ?? null
+      return {
+        id,
+        mark,
+        stale,
+        digest,
+        position: isListed ? at + 1 : null,
+        total: rows.length,
+        previous,
+        next,
+        searched,
+      }
     },
     async shared(query) {
       const { rows, searched } = await lister.select(query)

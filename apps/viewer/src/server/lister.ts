@@ -2,7 +2,7 @@ import type { RowSummary } from "@trajmill/store/summary"
 import { LRUCache } from "lru-cache"
 import { type ListedRow, PAGE_SIZE } from "../api.ts"
 import type { Dataset, ReadablePart } from "../data/dataset.ts"
-import type { MarkFile } from "../data/mark-file.ts"
+import type { RowMarks } from "../data/row-marks.ts"
 import { conditionsOf } from "../filter.ts"
 import { phraseOf } from "../phrase.ts"
 import { Refusal } from "../refusal.ts"
@@ -27,7 +27,7 @@ export class Lister {
   constructor(
     readonly dataset: Dataset<ReadablePart>,
     readonly search: Search,
-    readonly marks?: MarkFile,
+    readonly marks?: RowMarks,
   ) {}
 
   /** What a row's page shows that is in memory, and so is found at once. */

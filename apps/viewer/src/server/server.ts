@@ -60,7 +60,7 @@ function responder(shown: Shown, assets: URL, etag: string) {
     if (!answers) throw new Refusal(503, "The rows are still being read.")
     if (method === "POST") {
       const body = await Effect.runPromise(Effect.orElseSucceed(request.text, () => ""))
-      await saveMark(body, shown.marks, answers.isRow)
+      await saveMark(body, shown.marks, answers.marksFor)
       return Response.unsafeJson({})
     }
     if (path === "/media") {
@@ -70,6 +70,7 @@ function responder(shown: Shown, assets: URL, etag: string) {
     }
     const route = path.startsWith("/api/") && answers.to(query).routes.get(path.slice("/api/".length))
     if (!route) throw new Refusal(404, "There is no such page.")
+    await answers.updateMarks()
     return Response.unsafeJson(await route(query))
   }
 }
