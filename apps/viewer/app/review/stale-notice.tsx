@@ -15,8 +15,8 @@ export function StaleNotice({ stale: { mark, movedTo } }: { stale: StaleMark }):
           That row is now{" "}
           <a className="id" href={rowHref(movedTo)}>
             {movedTo}
-          </a>
-          , and needs a mark of its own.
+          </a>{" "}
+          and needs a mark of its own.
         </>
       )}{" "}
       A run that uses the stale mark stops, until you mark this row or unmark it.
