@@ -15,6 +15,9 @@ def read(record):
             parts += [{"type": "tool_call", "name": tool, "arguments": ARGUMENTS[tool](given)}] if tool else []
         else:
             pieces = re.split("(<image>)", turn["content"])
-            parts = [{"type": "image", "path": next(images)} if p == "<image>" else {"type": "text", "text": p} for p in pieces]
+            parts = [
+                {"type": "image", "path": next(images)} if piece == "<image>" else {"type": "text", "text": piece}
+                for piece in pieces
+            ]
         messages.append({"role": "tool" if tool and turn["role"] == "user" else turn["role"], "content": parts})
     return {"id": record.get("id"), "messages": messages}

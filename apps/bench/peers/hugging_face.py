@@ -35,7 +35,8 @@ def convert(source: Path, out: Path, scratch: Path) -> None:
         write("train", Dataset.from_parquet(shards, cache_dir=cache), store_embedded)
     # Files of different modalities have different keys, so each is loaded alone.
     for path in sorted(source.glob("data/*.jsonl")):
-        write(path.stem, Dataset.from_json(str(path), cache_dir=cache), store_files, root=scratch if archives else source)
+        rows = Dataset.from_json(str(path), cache_dir=cache)
+        write(path.stem, rows, store_files, root=scratch if archives else source)
 
 
 if __name__ == "__main__":
