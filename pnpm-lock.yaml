@@ -39,6 +39,9 @@ importers:
         specifier: 7.4.4
         version: 7.4.4
     devDependencies:
+      '@astral-sh/ruff-wasm-nodejs':
+        specifier: 0.17.4
+        version: 0.17.4
       '@babel/parser':
         specifier: 7.29.21
         version: 7.29.21
@@ -533,6 +536,9 @@ importers:
         version: 1.35.0(patch_hash=e71656b8c1e6dc477286b1b358528ed0948451667fb90b8c910d8ada9b943e34)
 
 packages:
+
+  '@astral-sh/ruff-wasm-nodejs@0.17.4':
+    resolution: {integrity: sha512-pEaJDh/ZUyfWK4w0NzIkF74brXtZyNN9/NCPluSj3Z9GYmjQxG4SqkVCiLUvxZ0baOAPaShR6nUUWubjexzEfA==}
 
   '@aws-sdk/checksums@3.1003.0':
     resolution: {integrity: sha512-W8qHobioYECJiH7Z6VvkFhkvpFKvN0Uup4MMYvSdWypZvHyd2bmeRwjpI/UWPHOUbYgU6RzoW39pr5YTkloj5Q==}
@@ -3387,6 +3393,8 @@ packages:
     resolution: {integrity: sha512-BbETDVWG+VcMUle37k5Fqp//7SDOK2/1+T7X8TD96M3D9G8jK5VLUdQVdVjGi8im7FGkazX7kk5hkU8X4L5Bng==}
 
 snapshots:
+
+  '@astral-sh/ruff-wasm-nodejs@0.17.4': {}
 
   '@aws-sdk/checksums@3.1003.0':
     dependencies:

@@ -2,6 +2,13 @@ import { availableParallelism } from "node:os"
 import { defineConfig } from "vitest/config"
 
 export default defineConfig({
+  plugins: [
+    {
+      // As esbuild does for `with { type: "text" }`.
+      name: "python-as-text",
+      transform: (source, path) => (path.endsWith(".py") ? `export default ${JSON.stringify(source)}` : undefined),
+    },
+  ],
   test: {
     include: ["**/test/**/*.test.ts"],
     // Vitest would leave a core free, which on two cores runs one file at a time.

@@ -3,13 +3,12 @@ import type { Readable } from "node:stream"
 import { text } from "node:stream/consumers"
 import type { Collection } from "../common/collection.ts"
 import { messageOf, ScriptMistake } from "../common/errors.ts"
-import { IMPORTS_PROGRAM } from "./imports-program.ts"
 import { spawnPython, unusableInterpreter } from "./interpreter.ts"
 
 type Report = { paths: string[] } | { mistake: { path: string; line: number; message: string } }
 
 async function scan(entry: string): Promise<Report> {
-  const child = spawnPython(IMPORTS_PROGRAM, [entry], { stdio: ["ignore", "ignore", "pipe", "pipe"] })
+  const child = spawnPython("find_imports", [entry], { outputs: ["ignore", "pipe", "pipe"] })
   await once(child, "spawn")
   const [complaint, report, [status, signal]] = await Promise.all([
     text(child.stdio[2] as Readable),

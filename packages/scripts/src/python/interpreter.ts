@@ -1,5 +1,6 @@
-import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process"
+import { type ChildProcess, type IOType, spawn } from "node:child_process"
 import { ScriptMistake } from "../common/errors.ts"
+import { modulesAsJson, type Program, START } from "./programs.ts"
 
 export const interpreter = (): string => process.env.TRAJMILL_PYTHON || "python3"
 
@@ -8,31 +9,20 @@ export const unusableInterpreter = (scriptName: string, problem: string): Script
     `${scriptName}: cannot be run with ${interpreter()} (${problem}). Set TRAJMILL_PYTHON to the path of Python 3.8 or later.`,
   )
 
-/** Leaves only the standard library importable, so that a user's `json.py` cannot stand in for ours. */
-const PRELUDE = `# trajmill
-import sys
-if sys.version_info < (3, 8):
-    sys.exit("it is Python %d.%d" % sys.version_info[:2])
-if sys.path[0] == "":
-    del sys.path[0]
-import os
-
-STANDARD_FOLDER = os.path.dirname(os.__file__)
-STANDARD_NAMES = ("lib-dynload", "DLLs", "python%d%d.zip" % sys.version_info[:2])
-STANDARD_PATH = [path for path in sys.path if path == STANDARD_FOLDER or os.path.basename(path) in STANDARD_NAMES]
-INSTALLED_PATH = [path for path in sys.path if path not in STANDARD_PATH]
-sys.path[:] = STANDARD_PATH
-import importlib.machinery
-
-
-def is_standard(name):
-    return name in sys.builtin_module_names or importlib.machinery.PathFinder.find_spec(name, STANDARD_PATH) is not None
-`
-
-export const spawnPython = (program: string, args: ReadonlyArray<string>, options: SpawnOptions): ChildProcess =>
-  spawn(interpreter(), ["-u", "-X", "utf8", "-c", PRELUDE + program, ...args], {
-    ...options,
+/** `outputs` are the descriptors from 1 on. */
+export function spawnPython(
+  program: Program,
+  args: ReadonlyArray<string>,
+  { outputs, detached }: { outputs: ReadonlyArray<IOType | number>; detached?: boolean },
+): ChildProcess {
+  const child = spawn(interpreter(), ["-u", "-X", "utf8", "-c", `# trajmill\n${START}`, program, ...args], {
+    stdio: ["pipe", ...outputs],
+    detached,
     // The order of a set of strings must be the same in every worker and run.
     env: { ...process.env, PYTHONHASHSEED: process.env.PYTHONHASHSEED || "0" },
     windowsHide: true,
   })
+  // A broken pipe means that the process ended, and its exit says how.
+  child.stdin?.on("error", () => child.stdin?.destroy()).end(modulesAsJson())
+  return child
+}

@@ -2,7 +2,6 @@ import type { Socket } from "node:net"
 import { basename } from "node:path"
 import { type Report, type Runner, withinGrace } from "../common/runner.ts"
 import { frameReader, writeFrame } from "./frames.ts"
-import { HOST_PROGRAM } from "./host-program.ts"
 import { spawnPython, unusableInterpreter } from "./interpreter.ts"
 
 const HAS_PROCESS_GROUPS = process.platform !== "win32"
@@ -31,8 +30,8 @@ function replyReader(report: (report: Report) => void) {
 }
 
 export function startPython(entry: string, functionName: string, report: (report: Report) => void): Runner {
-  const child = spawnPython(HOST_PROGRAM, [entry, functionName], {
-    stdio: ["ignore", 2, 2, "pipe", "pipe", "pipe"],
+  const child = spawnPython("serve", [entry, functionName], {
+    outputs: [2, 2, "pipe", "pipe", "pipe"],
     // In a group of its own, it can be ended with its subprocesses, and Ctrl-C prints no traceback for each worker.
     detached: HAS_PROCESS_GROUPS,
   })
