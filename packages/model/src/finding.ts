@@ -78,6 +78,8 @@ export const IMAGE_WARNINGS: ReadonlyArray<FindingCode> = ["image-rotated", "ima
 export const Problem = Schema.Struct({
   code: Schema.Literal(...(Object.keys(SEVERITIES) as FindingCode[])),
   message: Schema.String,
+  /** For a script's exception: the message without its text, which a dataset must not hold. */
+  published: Schema.optional(Schema.String),
   field: Schema.optional(Schema.String),
   /** For a row that is joined from several files: the record at fault, if it is not the row's own. */
   at: Schema.optional(Schema.Struct({ file: Schema.String, row: Schema.Number, line: Schema.optional(Schema.Number) })),

@@ -7,6 +7,8 @@ export const WARNINGS = "warnings.jsonl"
 export const FILTERED = "filtered.jsonl"
 export const WORK = ".trajmill"
 
+/** In full, the findings of which the dataset's own files leave something out. */
+export const WITHHELD = `${WORK}/withheld.jsonl`
 export const STAGED = `${WORK}/staged`
 export const LOCKS = `${WORK}/locks`
 /** The last dataset's files but for media named by hash. It stands in for a manifest or an index that is lost. */
