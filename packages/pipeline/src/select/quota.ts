@@ -41,6 +41,11 @@ export class Quota {
     return start === 0 && end >= this.order.length ? this.order : this.order.slice(start, end)
   }
 
+  /** All that may be drawn, in the order of the draw. */
+  get candidates(): Entries {
+    return this.order
+  }
+
   /** Whether other rows wait to take the place of any that fail. */
   get hasReserve(): boolean {
     return this.order.length > this.wanted
