@@ -53,6 +53,11 @@ export class Cache {
     return (await this.has(key)) ? this.reread<A>(key) : undefined
   }
 
+  /** Saves from pruning what this run has stored or read by other means. */
+  keep(key: string): void {
+    this.used.add(key)
+  }
+
   /** Planning comes before the output is locked, so what it learns waits for `saveMemos`. */
   readonly memo: Memo = async (kind, input, compute) => {
     const key = cacheKey(kind, input)

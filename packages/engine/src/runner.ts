@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -10,6 +11,7 @@ import type { StepCount } from "./counts.ts"
 import { attempt, type RunError } from "./errors.ts"
 import { makeFlusher } from "./flusher.ts"
 import type { InputFile } from "./input-files.ts"
+import { type Notes, notesIn } from "./notes.ts"
 import { toParcel } from "./parcel.ts"
 import { describeRequests, type Requests } from "./requests.ts"
 import type { Ran } from "./services.ts"
@@ -31,8 +33,10 @@ export interface Work<T extends AnyTask = AnyTask, About = unknown> {
   readonly oversized?: boolean
   /** It is long and cannot be divided, so it starts ahead of its turn. */
   readonly startsFirst?: boolean
-  /** Its places hold a function, which cannot go to another thread. */
+  /** Its places hold what cannot go to another thread, and may have state. Such units run strictly one after another. */
   readonly onThisThread?: boolean
+  /** Asked when its turn comes. If the answer is no, the unit does not run and gives no output. */
+  isWanted?(): boolean
   /** A cached output counts only while this is true, as while the files that it names exist. */
   holds?(output: OutputOf<T>, key: string, cache: Cache): boolean | Promise<boolean>
 }
@@ -59,6 +63,11 @@ export class Runner extends Context.Tag("trajmill/Runner")<
     readonly run: Pass
     /** Gives the outputs that are cached, and only counts the other units. */
     readonly recall: Pass
+    /** Whether `run` would find all of them cached. It counts nothing. */
+    areCached(works: ReadonlyArray<Work>): Effect.Effect<boolean, RunError>
+    /** Random, so that a thread which outlives the run can tell it from the next. */
+    readonly id: string
+    readonly notes: Notes
     readonly memo: Memo
     readonly counts: ReadonlyArray<StepCount>
     readonly flushAll: Effect.Effect<void, RunError>
@@ -96,6 +105,7 @@ export const makeRunner = (cache: Cache, scratch?: Cache) =>
     const execute = (work: Work, key: string) =>
       Effect.gen(function* () {
         const { task, bytes, inputFiles = [] } = work
+        if (work.isWanted?.() === false) return undefined
         yield* flusher.reserve(bytes)
         const given = { ...work.input, ...(yield* attempt(() => work.places(key, workspace))) }
         const unit = { task: task.name, key, given, inputFiles }
@@ -107,6 +117,12 @@ export const makeRunner = (cache: Cache, scratch?: Cache) =>
         yield* flusher.submit({ key, bytes, receipt, wrote: task.files?.(given, output) ?? [] })
         return { output, cache: workspace, wasCached: false }
       }).pipe(lanes.withPermits(1), largeLanes.withPermits(work.oversized ? 1 : 0))
+
+    const areCached = (works: ReadonlyArray<Work>) =>
+      attempt(async () => {
+        for (const work of works) if (!(await recall(work, cacheKey(work.task, work.input)))) return false
+        return true
+      })
 
     const announceRequests = async (works: ReadonlyArray<Work>) => {
       const due: Requests[] = []
@@ -143,7 +159,8 @@ export const makeRunner = (cache: Cache, scratch?: Cache) =>
           const units = yield* FiberSet.make()
           const begin = (work: W) => FiberSet.run(units, Effect.interruptible(finish(work)))
           const begun = new Map<W, Effect.Effect.Success<ReturnType<typeof begin>>>()
-          for (const work of works.filter((work) => work.startsFirst).slice(0, executor.lanes))
+          const isSerial = works.some((work) => work.onThisThread)
+          for (const work of works.filter((work) => work.startsFirst && !isSerial).slice(0, executor.lanes))
             begun.set(work, yield* begin(work))
           const inTurn = (work: W) =>
             Effect.gen(function* () {
@@ -152,12 +169,21 @@ export const makeRunner = (cache: Cache, scratch?: Cache) =>
               return yield* Effect.raceFirst(Fiber.join(unit), flusher.failure)
             })
           return Stream.fromIterable(works).pipe(
-            Stream.mapEffect(inTurn, { concurrency: executor.lanes * LOOKAHEAD_PER_LANE }),
+            Stream.mapEffect(inTurn, { concurrency: isSerial ? 1 : executor.lanes * LOOKAHEAD_PER_LANE }),
             Stream.filter((done) => done !== undefined),
             // The disk then works while the next pass begins.
             Stream.onEnd(flusher.hurry),
           )
         }).pipe(Stream.unwrapScoped)
 
-    return Runner.of({ run: pass(execute), recall: pass(), memo: cache.memo, counts, flushAll: flusher.flushAll })
+    return Runner.of({
+      run: pass(execute),
+      recall: pass(),
+      areCached,
+      id: randomUUID(),
+      notes: notesIn(cache, workspace),
+      memo: cache.memo,
+      counts,
+      flushAll: flusher.flushAll,
+    })
   })
