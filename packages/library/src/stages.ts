@@ -85,6 +85,7 @@ export const transform =
       let changed: Stream.Stream<DecodedRow, E | RunError, R> = rows
       for (const step of steps) {
         const open = yield* attempt(() => openStep(step))
+        yield* Effect.addFinalizer(() => Effect.promise(async () => open.host.close?.()))
         changed = inBatches(changed, asChangeable).pipe(
           changeRows(open),
           Stream.map((batch) => batch.map(withoutIndexes)),
@@ -92,4 +93,4 @@ export const transform =
         )
       }
       return changed
-    }).pipe(Stream.unwrap)
+    }).pipe(Stream.unwrapScoped)

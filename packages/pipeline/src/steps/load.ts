@@ -130,13 +130,14 @@ export interface OpenStep {
   readonly where?: { readonly condition: Expression; readonly vision: VisionRules }
 }
 
-export async function openStep(step: Step): Promise<OpenStep> {
+/** A script is started anew, unless `host` has it running. */
+export async function openStep(step: Step, host?: StepHost): Promise<OpenStep> {
   const { label, settings, code, where } = step
   return {
     label,
     host: isFunctionStep(step)
       ? hostOf(() => code as StepFunction)
-      : await (kindOf(step) as StepKind).open(settings, code),
+      : (host ?? (await (kindOf(step) as StepKind).open(settings, code))),
     where: where && { condition: await compile(where.expression, label, where, "condition"), vision: where.vision },
   }
 }

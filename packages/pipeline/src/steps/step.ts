@@ -33,8 +33,9 @@ export function leaveOut({ note }: RowContext, reason: string, cause: string): s
 }
 
 /** A script's host has no use for the context. */
-export interface StepHost extends Omit<Host, "call"> {
+export interface StepHost extends Pick<Host, "numbers"> {
   call(json: string, label: string, readMedia: ReadMedia, context: RowContext): Promise<Answer>
+  close?(): Promise<void>
 }
 
 export const WHERE_FIELD = {
@@ -105,8 +106,6 @@ export const hostOf = (stepFor: (context: RowContext) => StepFunction): StepHost
   return {
     numbers: "doubles",
     call: (json, _, readMedia, context) => inTurn(() => callFunction(stepFor(context), json, readMedia)),
-    requireUnchanged: async () => {},
-    otherImports: () => [],
   }
 }
 
