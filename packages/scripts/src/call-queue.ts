@@ -1,24 +1,23 @@
 import type { Answer } from "./answer.ts"
 import { messageOf, ScriptMistake, ScriptStopped } from "./common/errors.ts"
-import type { ImportedFile } from "./common/imported.ts"
 import { isForScript, type ReadMedia } from "./common/media.ts"
-import type { MediaReply, Report, Runner, StartRunner } from "./common/runner.ts"
+import type { FileEvent, MediaReply, MemorySigns, Report, Runner, StartRunner } from "./common/runner.ts"
 
 /** Importing a large library can take longer than any row. */
 const LEAST_LOADING_SECONDS = 60
 const LONGEST_TIMER_MILLISECONDS = 2 ** 31 - 1
 
+/** A review is a call with no row. */
 interface Call {
-  readonly label: string
-  readonly readMedia: ReadMedia
-  readonly resolve: (answer: Answer) => void
+  readonly label?: string
+  readonly readMedia?: ReadMedia
+  readonly resolve: (answer: Answer | MemorySigns) => void
   readonly reject: (cause: unknown) => void
 }
 
 /** Sends calls to a runner at once. Answers come in order, so the oldest open call is the one that the script has. */
 export class CallQueue {
   readonly loaded: Promise<void>
-  readonly imported: ImportedFile[] = []
   private loading: { resolve: () => void; reject: (cause: Error) => void } | undefined
   private readonly runner: Runner
   private readonly calls: Call[] = []
@@ -29,12 +28,15 @@ export class CallQueue {
   constructor(
     private readonly scriptName: string,
     private readonly timeoutSeconds: number,
+    private readonly onFiles: (events: ReadonlyArray<FileEvent>) => void,
     start: StartRunner,
   ) {
     this.runner = start((report) => this.receive(report))
     this.loaded = new Promise((resolve, reject) => {
       this.loading = { resolve, reject }
     })
+    // A host may be closed before anyone has waited for it.
+    this.loaded.catch(() => {})
     this.allow(Math.max(timeoutSeconds, LEAST_LOADING_SECONDS))
   }
 
@@ -43,10 +45,18 @@ export class CallQueue {
   }
 
   call(json: string, label: string, readMedia: ReadMedia): Promise<Answer> {
+    return this.request(() => this.runner.call(json), { label, readMedia }) as Promise<Answer>
+  }
+
+  review(): Promise<MemorySigns> {
+    return this.request(() => this.runner.review(), {}) as Promise<MemorySigns>
+  }
+
+  private request(send: () => void, row: Pick<Call, "label" | "readMedia">): Promise<Answer | MemorySigns> {
     return new Promise((resolve, reject) => {
       if (this.end !== undefined) return reject(this.end.error)
-      this.runner.call(json)
-      if (this.calls.push({ label, readMedia, resolve, reject }) === 1) this.allow(this.timeoutSeconds)
+      send()
+      if (this.calls.push({ ...row, resolve, reject }) === 1) this.allow(this.timeoutSeconds)
     })
   }
 
@@ -62,6 +72,7 @@ export class CallQueue {
   }
 
   private receive(report: Report) {
+    if (report.type === "files") return this.onFiles(report.events)
     if (this.end !== undefined) return
     switch (report.type) {
       case "loaded":
@@ -70,12 +81,11 @@ export class CallQueue {
         this.loading = undefined
         return
       case "answer":
+      case "review":
         this.clearTimer()
-        this.calls.shift()?.resolve(report.answer)
+        this.calls.shift()?.resolve(report.type === "answer" ? report.answer : report.signs)
         if (this.calls.length > 0) this.allow(this.timeoutSeconds)
         return
-      case "imported":
-        return void this.imported.push(report.file)
       case "read":
         return void this.serveMedia(report.partJson)
       case "mistake":
@@ -87,7 +97,7 @@ export class CallQueue {
 
   private async serveMedia(partJson: string) {
     const call = this.calls[0]
-    if (call === undefined) return
+    if (call?.readMedia === undefined) return
     let reply: MediaReply
     try {
       reply = { bytes: await call.readMedia(JSON.parse(partJson)) }

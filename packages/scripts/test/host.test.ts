@@ -65,7 +65,7 @@ describe.each([
   it("raises a media error in the script only if it is for the script", async () => {
     const host = await hostOf(FILES)
     const forScript = Object.assign(new Error("not an image"), { forScript: true })
-    expect(await ask(host, { act: "read", part: 1 }, () => Promise.reject(forScript))).toEqual({
+    expect(await ask(host, { act: "read", part: 1 }, () => Promise.reject(forScript))).toMatchObject({
       failure: `${name}:8: MediaError: not an image`,
     })
     const fault = new Error("the disk is gone")

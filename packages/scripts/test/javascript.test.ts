@@ -32,7 +32,7 @@ describe("a function", () => {
     [{ a: () => 1 }, "a function at a,"],
     [loop, "a circular reference at self"],
   ])("is told of mistaken result %#", async (value, failure) => {
-    expect(await returning(value)).toEqual({ failure: expect.stringContaining(failure) })
+    expect(await returning(value)).toMatchObject({ failure: expect.stringContaining(failure) })
   })
 
   it("reads media, and sees only the errors that are for it", async () => {
@@ -41,7 +41,7 @@ describe("a function", () => {
       reason: '{"a":1}',
     })
     const forScript = Object.assign(new Error("not an image"), { forScript: true })
-    expect(await callFunction(read, "{}", () => Promise.reject(forScript))).toEqual({
+    expect(await callFunction(read, "{}", () => Promise.reject(forScript))).toMatchObject({
       failure: expect.stringMatching(/^javascript\.test\.ts:\d+: MediaError: not an image$/),
     })
     await expect(callFunction(read, "{}", noMedia)).rejects.toThrow("No media was to be read")
@@ -60,8 +60,8 @@ it("names the deepest line of the user's own", async () => {
     ...PACKAGE,
   })
   expect(host.numbers).toBe("doubles")
-  expect(await ask(host)).toEqual({ failure: expect.stringMatching(/^lib\/a.mjs:3: TypeError: Cannot read/) })
-  expect(await ask(host, { text: "no" })).toEqual({ failure: 'fix.mjs: threw "no"' })
+  expect(await ask(host)).toMatchObject({ failure: expect.stringMatching(/^lib\/a.mjs:3: TypeError: Cannot read/) })
+  expect(await ask(host, { text: "no" })).toMatchObject({ failure: 'fix.mjs: threw "no"' })
 })
 
 it.each<[string, Files]>([

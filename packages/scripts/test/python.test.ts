@@ -36,7 +36,7 @@ it("takes a row or a reason, and names anything else", async () => {
     "lib.deep.fail()": "lib/deep.py:3: JSONDecodeError: Expecting value",
     "input()": "fix.py:3: EOFError",
   })) {
-    expect(await evaluate(code)).toEqual({ failure: expect.stringContaining(failure) })
+    expect(await evaluate(code)).toMatchObject({ failure: expect.stringContaining(failure) })
   }
 })
 

@@ -7,13 +7,15 @@ import { widestColumns } from "@trajmill/io/json/inferred"
 import type { Storages } from "@trajmill/io/open/storages"
 import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { readAll } from "@trajmill/io/storage/storage"
+import { writeMeasured } from "@trajmill/io/storage/writing"
 import type { Product, Publication } from "@trajmill/store/commit"
-import { CARD, contentNamed, FILTERED, REJECTS, WARNINGS } from "@trajmill/store/layout"
+import { CARD, contentNamed, FILTERED, REJECTS, WARNINGS, WITHHELD } from "@trajmill/store/layout"
 import { FORMAT_VERSION, GENERATOR, type Manifest, type StoredFile } from "@trajmill/store/manifest"
 import type { Output } from "@trajmill/store/output"
 import { stage, stageCover, stageIndex, writeTexts } from "@trajmill/store/staging"
 import * as Schema from "effect/Schema"
 import { contentAt } from "../media/found-media.ts"
+import type { Ledger } from "../rows/ledger.ts"
 import { listFilesOf, type Outcome } from "../select/outcome.ts"
 import { describeSources, mediaTotals, type RowIndexes } from "../shards/indexes.ts"
 import type { RenderedShard } from "../shards/render.ts"
@@ -46,6 +48,13 @@ const summariesOf = (shards: ReadonlyArray<RenderedShard>): PartitionSummary[] =
       }
     },
   ).filter(({ files }) => files.length > 0)
+
+/** Keeps for the user, where `publish` does not look, what the dataset's own files leave out of their findings. */
+async function keepWithheld({ storage }: Output, ledger: Ledger): Promise<void> {
+  const findings = () => ledger.eachWithheld("error", "warning")
+  if (!findings().next().done) await writeMeasured(storage, WITHHELD, (sink) => writeTexts(sink, asLines(findings())))
+  else if (await storage.stat(WITHHELD)) await storage.remove([WITHHELD])
+}
 
 /** Stages the media index and the attachments, and describes the whole dataset. */
 export async function preparePublication(
@@ -127,10 +136,11 @@ export async function preparePublication(
 
   const texts = {
     [CARD]: cardOf(manifest, summary, target.usage(summary), rows),
-    [REJECTS]: asLines(ledger.eachFinding("error")),
-    [WARNINGS]: asLines(ledger.eachFinding("warning")),
+    [REJECTS]: asLines(ledger.eachPublished("error")),
+    [WARNINGS]: asLines(ledger.eachPublished("warning")),
     ...companions,
   }
+  await keepWithheld(output, ledger)
   const covers: Product[] = []
   for (const [path, text] of Object.entries(texts)) covers.push(await stageCover(output, path, text))
   const arrivals = [...(stored.loose?.arrivals ?? [])]

@@ -1,6 +1,6 @@
 import { dialectNamed } from "@trajmill/dialects/registry/dialects"
 import type { Memo } from "@trajmill/engine/cache"
-import { sumOf } from "@trajmill/engine/collections"
+import { groupBy, sumOf } from "@trajmill/engine/collections"
 import { fingerprint, identityOf } from "@trajmill/engine/digest"
 import { attempt } from "@trajmill/engine/errors"
 import type { Address } from "@trajmill/engine/files"
@@ -17,16 +17,18 @@ import { type Directory, directoryTask } from "@trajmill/media/directory"
 import type { MediaSpace } from "@trajmill/media/finder"
 import { FrameFolders } from "@trajmill/media/frame-folders"
 import { inspection } from "@trajmill/media/inspect"
-import { changedImport } from "@trajmill/scripts/common/imported"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
+import { openScriptRun } from "../scripting/script-run.ts"
+import type { UsersScript } from "../scripting/unit-fields.ts"
 import type { DataFile, NamedSource, SourcePlan } from "../sources/source-plan.ts"
 import { Cutter } from "./cutter.ts"
 import { holdsFragment } from "./fragment.ts"
 import { areUnchanged } from "./frames.ts"
 import type { Flow, Reading } from "./reading.ts"
 import { isReadInOne, joinSlices } from "./remote-shards.ts"
+import { readingScript } from "./scripted.ts"
 import { rowsTask, Slice } from "./task.ts"
 
 /** Each source comes first, then the directories of the archives, then the slices of the data files in order. */
@@ -118,7 +120,6 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
       // A script's exception may not happen again.
       holds: async (output, key, cache) =>
         !output.records.problems.some(([first]) => first?.code === "step-failed") &&
-        !(await changedImport(output.imports)) &&
         (await areUnchanged(output.listings, folders)) &&
         holdsFragment(output, key, cache),
     }
@@ -144,10 +145,14 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
   return works
 }
 
-async function pieceOf({ about, output, key, cache }: Done<DirectoryWork | RowsWork>): Promise<SourcePiece> {
+/** Tells a file's cutter that it need not keep this unit's piece. */
+async function letGo({ about }: Done<DirectoryWork | RowsWork>): Promise<void> {
+  if ("cutter" in about) await about.cutter?.passed(about.place)
+}
+
+function pieceOf({ about, output, key, cache }: Done<DirectoryWork | RowsWork>): SourcePiece {
   if ("space" in about) return { type: "archive", ...about, directory: output as Directory }
-  const { plan, place, cutter } = about
-  await cutter?.passed(place)
+  const { plan, place } = about
   return {
     type: "slice",
     plan,
@@ -157,20 +162,53 @@ async function pieceOf({ about, output, key, cache }: Done<DirectoryWork | RowsW
   }
 }
 
+/** The units of these sources, in order. They can run once, since a cutter goes through its file once. */
+const planAllRows = (reading: Reading, plans: ReadonlyArray<SourcePlan>) =>
+  Effect.gen(function* () {
+    const [storages, { memo }] = yield* Effect.all([StorageAccess, Runner])
+    const rows = yield* Effect.forEach(plans, (plan) => attempt(() => planRows(storages, memo, reading, plan)))
+    for (const cutter of new Set(rows.flat().map(({ about }) => about.cutter))) if (cutter) yield* closing(() => cutter)
+    return rows.flat()
+  })
+
+const scriptOf = ({ reader }: SourcePlan): UsersScript | undefined =>
+  reader?.script && reader.files && readingScript(reader.script, reader.files)
+
+/** Reads all the sources that one script reads. No slice counts until it is clear whether the script remembers rows. */
+const readScripted = (reading: Reading, plans: ReadonlyArray<SourcePlan>) =>
+  Effect.gen(function* () {
+    const script = yield* openScriptRun(scriptOf(plans[0] as SourcePlan) as UsersScript)
+    const apart = script.remembersRows()
+      ? undefined
+      : yield* script.apart("rows", yield* planAllRows(reading, plans), letGo)
+    return apart ?? (yield* script.inOrder("rows", yield* planAllRows(reading, plans), letGo))
+  }).pipe(Effect.scoped)
+
 /** Has the workers read every row in its dialect, and check it. No media is read but what rows embed. */
 export const decode =
   (reading: Reading) =>
   (sources: Flow<SourcePlan>): Flow<SourcePiece> =>
     Effect.gen(function* () {
-      const [storages, { memo }] = yield* Effect.all([StorageAccess, Runner])
       const plans = [...(yield* Stream.runCollect(sources))]
-      const rows = yield* Effect.forEach(plans, (plan) => attempt(() => planRows(storages, memo, reading, plan)))
-      for (const cutter of new Set(rows.flat().map(({ about }) => about.cutter)))
-        if (cutter) yield* closing(() => cutter)
+      const byScript = groupBy(
+        plans.filter(scriptOf),
+        ({ reader }) => `${reader?.files?.folder} ${reader?.script?.digest}`,
+      )
+      const scripted = (yield* Effect.forEach(byScript.values(), (own) => readScripted(reading, own))).flat()
+      const scriptedBySource = groupBy(scripted, ({ about }) => about.plan)
+
+      const passes: Flow<Done<DirectoryWork | RowsWork>>[] = []
+      const passOf = (works: ReadonlyArray<DirectoryWork | RowsWork>) =>
+        Stream.tap(runUnits("rows", works), (done) => attempt(() => letGo(done)))
+      let waiting: (DirectoryWork | RowsWork)[] = planDirectories(plans)
+      for (const plan of plans) {
+        if (scriptOf(plan)) {
+          passes.push(passOf(waiting), Stream.fromIterable(scriptedBySource.get(plan) ?? []))
+          waiting = []
+        } else waiting = waiting.concat(yield* planAllRows(reading, [plan]))
+      }
       return Stream.concat(
         Stream.fromIterable(plans.map((plan): SourcePiece => ({ type: "source", plan }))),
-        Stream.mapEffect(runUnits("rows", [...planDirectories(plans), ...rows.flat()]), (done) =>
-          attempt(() => pieceOf(done)),
-        ),
+        Stream.map(Stream.flatten(Stream.fromIterable([...passes, passOf(waiting)])), pieceOf),
       )
     }).pipe(Stream.unwrapScoped)

@@ -7,6 +7,8 @@ import type { Place } from "./entry.ts"
 export interface PlacedProblem {
   readonly place: Place
   readonly problem: Problem
+  /** Set if the user's code raised it, or returned the row that has it. */
+  readonly isFromUsersCode?: boolean
 }
 
 /** What to tell of a row's problems. Errors hide warnings, and the first of many with one code speaks for all. */

@@ -5,9 +5,12 @@ import type { IngestOptions } from "../options/options.ts"
 import type { NamedSource } from "../sources/source-plan.ts"
 import type { Step } from "../steps/step.ts"
 import type { Catalog } from "./catalog.ts"
-import type { CatalogEntry, Entries } from "./entry.ts"
+import type { CatalogEntry, Entries, Place } from "./entry.ts"
 import type { PlacedProblem } from "./findings.ts"
 import { findingOf, problemsAt } from "./findings.ts"
+import { asPublished } from "./withheld.ts"
+
+const REPORTED_WITHHELD = 100
 
 type LeftOut = Pick<CatalogEntry, "id" | "source" | "ordinal">
 type Account = { -readonly [K in keyof RowCounts]: number }
@@ -38,6 +41,8 @@ export class Ledger {
   private readonly reasons: Omit<FilteredRow, "id">[] = []
   private readonly distinctReasons = new Dictionary<Omit<FilteredRow, "id">>()
   private readonly accounts = new Map<NamedSource, Account>()
+  private readonly readByScript: ReadonlySet<Place["source"]>
+  private readonly hasUsersCode: boolean
 
   constructor(catalog: Catalog, steps: ReadonlyArray<Step>) {
     this.steps = steps.map(({ label }) => ({
@@ -48,6 +53,8 @@ export class Ledger {
       rejected: 0,
       notes: new Tally(),
     }))
+    this.hasUsersCode = steps.some(({ code }) => code !== undefined)
+    this.readByScript = new Set(catalog.plans.flatMap(({ reader, sources }) => (reader?.script ? sources : [])))
     this.placed = [...catalog.problems]
     for (const [source, { read, rejected }] of catalog.counts) {
       this.accounts.set(source, { read, written: 0, rejected, filtered: 0 })
@@ -76,10 +83,12 @@ export class Ledger {
   }
 
   /** With an error among them, the row counts as rejected, and the caller drops it. */
-  report(row: CatalogEntry, problems: ReadonlyArray<Problem>): void {
+  report(row: CatalogEntry, problems: ReadonlyArray<Problem>, byUsersCode = false): void {
     if (row.isCopy) return
     if (problems.some(isError)) this.accountOf(row.source).rejected++
-    this.placed.push(...problemsAt(row, problems))
+    const isFromUsersCode = byUsersCode || (this.hasUsersCode && row.before !== undefined)
+    for (const placed of problemsAt(row, problems))
+      this.placed.push(isFromUsersCode ? { ...placed, isFromUsersCode } : placed)
   }
 
   /** A warning about a file that is no source's, such as a script. */
@@ -168,10 +177,36 @@ export class Ledger {
     return [...this.eachFinding("error", "warning")]
   }
 
-  /** In the order of the sources. */
+  /** In the order of the sources. They are for the user, and a dataset holds `eachPublished`. */
   *eachFinding(...severities: ReadonlyArray<Finding["severity"]>): Generator<Finding> {
+    for (const placed of this.eachPlaced(severities)) yield findingOf(placed)
+  }
+
+  /** The same, without the text and the values that came from the user's code. */
+  *eachPublished(severity: Finding["severity"]): Generator<Finding> {
+    for (const placed of this.eachPlaced([severity])) yield findingOf({ ...placed, problem: this.publishedOf(placed) })
+  }
+
+  /** In full, those of which `eachPublished` leaves something out. */
+  *eachWithheld(...severities: ReadonlyArray<Finding["severity"]>): Generator<Finding> {
+    for (const placed of this.eachPlaced(severities))
+      if (this.publishedOf(placed).message !== placed.problem.message) yield findingOf(placed)
+  }
+
+  /** For a run's report. Undefined if there are none. */
+  get firstWithheld(): Finding[] | undefined {
+    const first: Finding[] = []
+    for (const finding of this.eachWithheld("error")) if (first.push(finding) === REPORTED_WITHHELD) break
+    return first.length > 0 ? first : undefined
+  }
+
+  private *eachPlaced(severities: ReadonlyArray<Finding["severity"]>): Generator<PlacedProblem> {
     for (const placed of this.placed.sort((a, b) => a.place.ordinal - b.place.ordinal))
-      if (severities.includes(SEVERITIES[placed.problem.code])) yield findingOf(placed)
+      if (severities.includes(SEVERITIES[placed.problem.code])) yield placed
+  }
+
+  private publishedOf({ place, problem, isFromUsersCode }: PlacedProblem): Problem {
+    return isFromUsersCode || this.readByScript.has(place.source) ? asPublished(problem) : problem
   }
 
   get findingCounts(): Record<string, number> {

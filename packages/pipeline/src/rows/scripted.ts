@@ -4,22 +4,34 @@ import { readScripted } from "@trajmill/dialects/plain/scripted"
 import { problemOf } from "@trajmill/dialects/problems"
 import type { RunError } from "@trajmill/engine/errors"
 import { printJson, printTyped } from "@trajmill/io/json/values"
-import { BadRow } from "@trajmill/model/finding"
-import type { Host } from "@trajmill/scripts/host"
+import { BadRow, type Problem } from "@trajmill/model/finding"
+import type { Script, ScriptFiles } from "@trajmill/scripts/common/schemas"
 import * as Stream from "effect/Stream"
-import { allAnswered, asRunError, forScript } from "../values/script-errors.ts"
+import type { Borrowed } from "../scripting/borrow.ts"
+import type { UsersScript } from "../scripting/unit-fields.ts"
+import { allAnswered, forScript, SCRIPT_SECONDS } from "../values/script-errors.ts"
 import type { Batches, Decoded } from "./stages.ts"
 import { decodeRecord } from "./stages.ts"
 
+export const readingScript = (script: Script, files: ScriptFiles): UsersScript => ({
+  script,
+  files,
+  functionName: "read",
+  timeoutSeconds: SCRIPT_SECONDS,
+})
+
 const noMedia = () => Promise.reject(forScript("a reading script has no media to read; open the file itself"))
 
-async function askScript(host: Host, label: string, record: PlacedRecord): Promise<Decoded> {
+async function askScript(host: Borrowed["host"], label: string, record: PlacedRecord): Promise<Decoded> {
   if (record.damage) return decodeRecord(() => undefined as never, record)
   const json = record.text ?? (record.isTyped ? printTyped : printJson)(record.value)
-  const answer = await host.call(json, `a record of ${record.file}`, noMedia).catch(asRunError)
+  const answer = await host.call(json, `a record of ${record.file}`, noMedia)
   if ("reason" in answer) return { record, id: idOf(record), problems: [], filtered: answer.reason }
+  if ("failure" in answer) {
+    const problem: Problem = { code: "step-failed", message: answer.failure, published: answer.published }
+    return { record, id: idOf(record), problems: [problem, ...(record.problems ?? [])] }
+  }
   return decodeRecord(() => {
-    if ("failure" in answer) throw new BadRow("step-failed", answer.failure)
     try {
       return readScripted(json, answer.row, host.numbers, answer.blobs)
     } catch (cause) {
@@ -31,6 +43,6 @@ async function askScript(host: Host, label: string, record: PlacedRecord): Promi
 
 /** Has a script turn each record into a plain row. */
 export const readByScript =
-  (host: Host, label: string) =>
+  (host: Borrowed["host"], label: string) =>
   <E, R>(records: Batches<PlacedRecord, E, R>): Batches<Decoded, E | RunError, R> =>
     Stream.mapEffect(records, (batch) => allAnswered(batch, (record) => askScript(host, label, record)))

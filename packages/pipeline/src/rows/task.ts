@@ -14,22 +14,21 @@ import type { MeasuredSink } from "@trajmill/io/storage/writing"
 import { FrameFolders } from "@trajmill/media/frame-folders"
 import { Inspection, inspect, probedOf, storedFiles } from "@trajmill/media/inspect"
 import { callsOf, modalityOf } from "@trajmill/model/views"
-import { ImportedFile } from "@trajmill/scripts/common/imported"
 import { Script, ScriptFiles } from "@trajmill/scripts/common/schemas"
-import { hostFor } from "@trajmill/scripts/host"
 import { checkedAsRead, requireIntact } from "@trajmill/store/indexes"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { Filter, mayPass } from "../options/filters.ts"
+import { borrowScript } from "../scripting/borrow.ts"
+import { SCRIPT_INPUT, SCRIPT_OUTPUT, SCRIPT_PLACES } from "../scripting/unit-fields.ts"
 import { nameIn } from "../sources/data-files.ts"
 import { DataFile } from "../sources/source-plan.ts"
-import { asRunError, SCRIPT_SECONDS } from "../values/script-errors.ts"
 import { DecodedRecords, RecordGatherer } from "./decoded.ts"
 import { KeptRows, RowKeeper } from "./facts.ts"
 import { Listings, listFrames } from "./frames.ts"
 import { joinPaths, type MediaKey } from "./path-runs.ts"
-import { readByScript } from "./scripted.ts"
+import { readByScript, readingScript } from "./scripted.ts"
 import { type Decoded, decodeRecords, takeAll, validateRows } from "./stages.ts"
 
 const JOINED_BATCH = 64
@@ -54,6 +53,7 @@ const Input = Schema.Struct({
   mapping: Schema.NullOr(Mapping),
   script: Schema.NullOr(Script),
   ...Inspection.fields,
+  ...SCRIPT_INPUT,
 })
 
 const Places = Schema.Struct({
@@ -73,6 +73,7 @@ const Places = Schema.Struct({
   /** A row's media is kept if it may pass all of one of these lists. */
   filters: Schema.Array(Schema.Array(Filter)),
   fragment: Address,
+  ...SCRIPT_PLACES,
 })
 type Given = typeof Input.Type & typeof Places.Type
 
@@ -164,7 +165,7 @@ function* embeddedIn({ media }: DecodedRecords) {
 /** Decodes and validates a slice of a file, and keeps its valid rows as a fragment. */
 export const rowsTask = defineTask({
   name: "rows",
-  version: 2,
+  version: 3,
   input: Input,
   places: Places,
   output: Schema.Struct({
@@ -172,7 +173,7 @@ export const rowsTask = defineTask({
     kept: KeptRows,
     lines: Count,
     listings: Listings,
-    imports: Schema.Array(ImportedFile),
+    ...SCRIPT_OUTPUT,
   }),
   runsScript: ({ script }) => script !== null,
   run: (given, storages) =>
@@ -181,9 +182,8 @@ export const rowsTask = defineTask({
       const contents =
         given.mediaDestination === null ? undefined : yield* openContents(storages, given.mediaDestination)
       const { script, scriptFiles, mapping } = given
-      const options = { functionName: "read", timeoutSeconds: SCRIPT_SECONDS }
-      const host =
-        script && scriptFiles && (yield* attempt(() => hostFor(script, scriptFiles, options).catch(asRunError)))
+      const borrowed =
+        script && scriptFiles && (yield* borrowScript(readingScript(script, scriptFiles), given, storages))
       const sink = yield* openSink(storages, given.fragment)
       const [keeper, listings] = [new RowKeeper(sink), new Map<string, string>()]
       const passed = { lines: 0 }
@@ -202,22 +202,22 @@ export const rowsTask = defineTask({
         for (const draft of takeAll(drafts)) await keeper.keep(draft)
       }
       yield* pulled(placedRecords(storage, given, passed)).pipe(
-        host
-          ? readByScript(host, script.name)
+        borrowed
+          ? readByScript(borrowed.host, script.name)
           : decodeRecords(dialectNamed((given.files[0] as DataFile).dialect), mapping ?? undefined),
         listFrames(new FrameFolders(storages, given.mediaRoots), listings),
         validateRows,
         Stream.runForEach((batch) => attempt(() => keep(batch))),
       )
       yield* attempt(() => contents?.finish())
-      yield* attempt(() => host?.requireUnchanged().catch(asRunError))
+      const trace = borrowed ? yield* borrowed.finish : undefined
       const kept = yield* attempt(() => keeper.finish())
       return {
         records: records.finish(),
         kept,
         lines: passed.lines,
         listings: [...listings],
-        imports: host?.otherImports() ?? [],
+        trace,
       }
     }),
   files: ({ mediaDestination }, { records }) => storedFiles(mediaDestination, embeddedIn(records)),

@@ -1,11 +1,16 @@
 import { basename, resolve } from "node:path"
-import { bundleScript, type Script, type ScriptFiles } from "@trajmill/scripts/bundle"
-import { hostFor } from "@trajmill/scripts/host"
+import { bundleScript, type Script } from "@trajmill/scripts/bundle"
+import { Host } from "@trajmill/scripts/host"
 import * as Schema from "effect/Schema"
+import type { UsersScript } from "../scripting/unit-fields.ts"
 import { asRunError, SCRIPT_SECONDS } from "../values/script-errors.ts"
 import { listOf, Path, Seconds } from "../values/values.ts"
-import type { StepKind } from "./step.ts"
+import type { Step, StepKind } from "./step.ts"
 import { WHERE_FIELD } from "./step.ts"
+
+const FUNCTION_NAME = "transform"
+
+type Code = Pick<UsersScript, "files" | "timeoutSeconds">
 
 const Entry = Schema.Struct({
   script: Path.annotations({ description: "a Python or JavaScript file that changes a row" }),
@@ -14,7 +19,7 @@ const Entry = Schema.Struct({
   ...WHERE_FIELD,
 })
 
-export const script: StepKind<typeof Entry.Type, Script, { files: ScriptFiles; timeoutSeconds: number }> = {
+export const script: StepKind<typeof Entry.Type, Script, Code> = {
   name: "script",
   version: 1,
   entry: Entry,
@@ -24,6 +29,13 @@ export const script: StepKind<typeof Entry.Type, Script, { files: ScriptFiles; t
     const { script, files } = await bundleScript(resolve(folder, path), others).catch(asRunError)
     return { label: basename(path), settings: script, code: { files, timeoutSeconds: timeout } }
   },
-  open: (script, { files, timeoutSeconds }) =>
-    hostFor(script, files, { functionName: "transform", timeoutSeconds }).catch(asRunError),
+  async open(script, { files, timeoutSeconds }) {
+    const host = await Host.start(script, files, { functionName: FUNCTION_NAME, timeoutSeconds }).catch(asRunError)
+    await host.loaded.catch((cause) => host.close().then(() => asRunError(cause)))
+    return host
+  },
 }
+
+/** Undefined for a step of any other kind. */
+export const scriptOfStep = ({ kind, settings, code }: Step): UsersScript | undefined =>
+  kind === script.name ? { script: settings as Script, functionName: FUNCTION_NAME, ...(code as Code) } : undefined

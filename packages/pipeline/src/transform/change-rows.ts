@@ -103,7 +103,8 @@ async function changeRow<V extends Changeable>(step: OpenStep, given: V): Promis
 
   const printed = printPlain(draft)
   const answer = await host.call(printed, `${draft.source}/${draft.id}`, readMedia, context).catch(asRunError)
-  if ("failure" in answer) return rejected({ code: "step-failed", message: answer.failure })
+  if ("failure" in answer)
+    return rejected({ code: "step-failed", message: answer.failure, published: answer.published })
   if ("reason" in answer) return { ...verdict, draft: undefined, filtered: answer.reason }
   try {
     const { row, changed, problems: remarks } = revise(draft, answer.row, host.numbers, answer.blobs, printed)

@@ -6,15 +6,16 @@ import { defineTask } from "@trajmill/engine/task"
 import { asBuffer } from "@trajmill/io/json/values"
 import { Inspected, Inspection, inspect } from "@trajmill/media/inspect"
 import { Problem } from "@trajmill/model/finding"
-import { ImportedFile } from "@trajmill/scripts/host"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { ORIGINALS_INPUT, ORIGINALS_PLACES, openRows } from "../conventions/originals.ts"
 import { KeptRows, RowKeeper } from "../rows/facts.ts"
+import { borrowScript } from "../scripting/borrow.ts"
+import { SCRIPT_INPUT, SCRIPT_OUTPUT, SCRIPT_PLACES } from "../scripting/unit-fields.ts"
 import { openStep } from "../steps/load.ts"
+import { scriptOfStep } from "../steps/script.ts"
 import { Step } from "../steps/step.ts"
-import { asRunError } from "../values/script-errors.ts"
 import { type Changeable, type Changes, changeRows } from "./change-rows.ts"
 
 // Enough to keep a script busy, and few enough that the images which it makes fit in memory.
@@ -39,7 +40,7 @@ export type StepOutcome = typeof StepOutcome.Type
 /** Gives rows to one step, and keeps those that it changes, with any media that it makes, as a fragment. */
 export const transformTask = defineTask({
   name: "transform",
-  version: 3,
+  version: 4,
   input: Schema.Struct({
     step: Step.omit("code"),
     rows: Schema.String,
@@ -49,23 +50,26 @@ export const transformTask = defineTask({
     records: Schema.optional(Schema.String),
     ...Inspection.fields,
     ...ORIGINALS_INPUT,
+    ...SCRIPT_INPUT,
   }),
   places: Schema.Struct({
     code: Step.fields.code,
     ...ORIGINALS_PLACES,
+    ...SCRIPT_PLACES,
     fragment: Address,
     joined: Schema.optional(Schema.Array(Schema.Record({ key: Schema.String, value: Schema.String }))),
   }),
   output: Schema.Struct({
     outcomes: Schema.Array(StepOutcome),
     kept: KeptRows,
-    imports: Schema.Array(ImportedFile),
+    ...SCRIPT_OUTPUT,
   }),
   runsScript: ({ code }) => code !== undefined,
   run: ({ step, code, check, fragment: address, joined, ...given }, storages) =>
     Effect.gen(function* () {
-      const open = yield* attempt(() => openStep({ ...step, code }))
-      const { host } = open
+      const user = scriptOfStep({ ...step, code })
+      const script = user && (yield* borrowScript(user, given, storages))
+      const open = yield* attempt(() => openStep({ ...step, code }, script?.host))
       const sink = yield* openSink(storages, address)
       const keeper = new RowKeeper(sink)
 
@@ -100,7 +104,7 @@ export const transformTask = defineTask({
         changeRows(open),
         Stream.runForEach((batch) => attempt(() => keep(batch))),
       )
-      yield* attempt(() => host.requireUnchanged().catch(asRunError))
-      return { outcomes, kept: yield* attempt(() => keeper.finish()), imports: host.otherImports() }
+      const trace = script && (yield* script.finish)
+      return { outcomes, kept: yield* attempt(() => keeper.finish()), trace }
     }),
 })

@@ -1,119 +1,24 @@
-import { randomUUID } from "node:crypto"
-import { getOrAdd, sumOf } from "@trajmill/engine/collections"
-import { cutByContent, rankOfText } from "@trajmill/engine/cut"
-import { fingerprint, keyOf } from "@trajmill/engine/digest"
-import { attempt, usageError } from "@trajmill/engine/errors"
+import { getOrAdd } from "@trajmill/engine/collections"
+import { attempt, type RunError, usageError } from "@trajmill/engine/errors"
 import type { Address } from "@trajmill/engine/files"
-import { runUnits, type Work } from "@trajmill/engine/runner"
 import { StorageAccess } from "@trajmill/engine/services"
-import { type Inspected, inspection, isProbed, MEDIA_UNIT_BYTES } from "@trajmill/media/inspect"
+import { type Inspected, isProbed } from "@trajmill/media/inspect"
 import { LEFT_OUT } from "@trajmill/media/table"
 import { counted, isError, type Problem, quote } from "@trajmill/model/finding"
-import { changedImport, type ImportedFile } from "@trajmill/scripts/host"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import type { ProofsOf } from "../conventions/originals.ts"
-import { originalsOf } from "../conventions/originals.ts"
-import { Prover } from "../conventions/prover.ts"
 import { withSoundMedia } from "../media/deduplicate.ts"
-import { ExistingCopies } from "../media/existing-copies.ts"
 import type { CatalogEntry, Entries } from "../rows/entry.ts"
 import { inSourceOrder } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
-import { holdsFragment } from "../rows/fragment.ts"
-import type { Ledger } from "../rows/ledger.ts"
-import { mediaBytesOf } from "../rows/media-roles.ts"
-import type { Flow } from "../rows/reading.ts"
-import type { Delivery } from "../rows/row-table.ts"
-import { fingerprintRows, specify } from "../rows/spec.ts"
+import { Ledger } from "../rows/ledger.ts"
+import type { Flow, Services } from "../rows/reading.ts"
 import { sinkOf } from "../sinks/sinks.ts"
 import { requireMediaOutside } from "../sources/separation.ts"
-import { changesMedia, isFunctionStep, needsProofs } from "../steps/load.ts"
+import { changesMedia, isUsersCode } from "../steps/load.ts"
 import type { Step } from "../steps/step.ts"
+import { type Answered, type RowsBetween, StepAnswers } from "./answers.ts"
 import { CONTENT_WARNINGS, LACKS_VALUE } from "./change-rows.ts"
-import { type StepOutcome, transformTask } from "./task.ts"
-
-// A script may be slow, and a unit is what a thread takes at once and what a stopped run loses.
-const UNIT_ROWS = 256
-const UNIT_BYTES = 1 << 20
-
-interface Answered {
-  readonly outcome: StepOutcome
-  readonly fragment: Address
-  readonly delivery: Delivery
-}
-
-const threw = ({ problems }: StepOutcome) => problems?.[0]?.code === "step-failed"
-
-function planStep(
-  { catalog: { media }, reading, joined }: ExportRun,
-  { code, ...step }: Step,
-  rows: Entries,
-  proofsOf?: ProofsOf,
-) {
-  const copies = ExistingCopies.lazily(media, reading)
-  const weightOf = (row: CatalogEntry) =>
-    Math.max(UNIT_BYTES / UNIT_ROWS, row.length, (mediaBytesOf(media, row) * UNIT_BYTES) / MEDIA_UNIT_BYTES)
-
-  // Most units list the same modules, which are hashed once for all of them.
-  const changes = new Map<string, Promise<string | undefined>>()
-  const changeIn = (imports: ReadonlyArray<ImportedFile>) =>
-    getOrAdd(changes, keyOf(imports), () => changedImport(imports))
-  const tables = step.where?.tables
-  const recordsOf = (row: CatalogEntry) =>
-    Object.fromEntries(tables?.map((name) => [name, joined(name, row) ?? "{}"]) ?? [])
-  const isFunction = isFunctionStep(step)
-  return cutByContent(rows, weightOf, (row) => rankOfText(row.id), UNIT_BYTES).map(
-    ({ items }): Work<typeof transformTask, Entries> => {
-      const earlier = proofsOf && originalsOf(items, media, proofsOf)
-      return {
-        task: transformTask,
-        input: {
-          step,
-          rows: fingerprintRows(items, media, {}),
-          once: isFunction ? randomUUID() : null,
-          records: tables && fingerprint(items, recordsOf),
-          ...inspection(reading.check),
-          originals: earlier?.originals,
-        },
-        about: items,
-        async places(key, workspace) {
-          const { originsOf } = await copies()
-          const specs = items.map((row) => specify(row, media, { originsOf }))
-          return {
-            code,
-            specs,
-            befores: earlier?.befores(),
-            fragment: workspace.addressOf("fragments", key),
-            joined: tables && items.map(recordsOf),
-          }
-        },
-        bytes: sumOf(items, (row) => row.weight),
-        onThisThread: isFunction,
-        holds: async (output, key, cache) =>
-          !output.outcomes.every(threw) && !(await changeIn(output.imports)) && holdsFragment(output, key, cache),
-      }
-    },
-  )
-}
-
-/** What the step says of each row. An exception may not happen again, so a row that has a cached one is asked anew. */
-const answersOf = (run: ExportRun, step: Step, rows: Entries) =>
-  Effect.gen(function* () {
-    const answers = new Map<CatalogEntry, Answered>()
-    const proofsOf = needsProofs(step) ? yield* Prover.of(run).prove(rows) : undefined
-    for (let due = rows; due.length > 0; due = due.filter((row) => !answers.has(row))) {
-      for (const { about, output, key, cache, wasCached } of yield* Stream.runCollect(
-        runUnits("transform", planStep(run, step, due, proofsOf)),
-      )) {
-        const fragment = cache.addressOf("fragments", key)
-        const delivery = run.catalog.table.receive(output.kept, fragment)
-        for (const [at, outcome] of output.outcomes.entries())
-          if (!(wasCached && threw(outcome))) answers.set(about[at] as CatalogEntry, { outcome, fragment, delivery })
-      }
-    }
-    return answers
-  })
 
 /** Turns a step's answers into catalog entries. */
 class ChangedEntries {
@@ -160,7 +65,14 @@ class ChangedEntries {
   }
 }
 
-export const applyStep = (run: ExportRun, step: Step, number: number, rows: Entries) =>
+/** Without `asker`, the rows are a loop of their own: a script that remembers rows starts afresh for them. */
+export const applyStep = (
+  run: ExportRun,
+  step: Step,
+  number: number,
+  rows: Entries,
+  asker?: StepAnswers,
+): Effect.Effect<Entries, RunError, Services> =>
   Effect.gen(function* () {
     const {
       catalog: { media },
@@ -168,8 +80,8 @@ export const applyStep = (run: ExportRun, step: Step, number: number, rows: Entr
       reading,
     } = run
     const storages = yield* StorageAccess
-    const answers = yield* answersOf(run, step, rows)
-    const wasChanged = (row: CatalogEntry) => answers.get(row)?.outcome.changed !== undefined
+    const answerTo = yield* (asker ?? (yield* StepAnswers.open(run, step))).of(rows)
+    const wasChanged = (row: CatalogEntry) => answerTo(row).outcome.changed !== undefined
     ledger.withdraw(rows.filter(wasChanged), CONTENT_WARNINGS)
 
     const [entries, firstNewMedia] = [new ChangedEntries(run, step.label), media.count]
@@ -178,10 +90,10 @@ export const applyStep = (run: ExportRun, step: Step, number: number, rows: Entr
     let filtered = 0
     yield* attempt(async () => {
       for (const row of rows) {
-        const answer = answers.get(row) as Answered
+        const answer = answerTo(row)
         const problems = [...(answer.outcome.problems ?? [])]
         const entry = await entries.make(row, answer, problems)
-        if (problems.length > 0) ledger.report(row, problems)
+        if (problems.length > 0) ledger.report(row, problems, isUsersCode(step))
         for (const remark of answer.outcome.notes ?? []) totals.notes.add(remark)
         if (answer.outcome.filtered !== undefined) {
           ledger.leaveOut(row, answer.outcome.filtered, { step: step.label })
@@ -198,7 +110,7 @@ export const applyStep = (run: ExportRun, step: Step, number: number, rows: Entr
     totals.filtered += filtered
     totals.rejected += rows.length - same.length - sound.length - filtered
     return inSourceOrder(same.concat(sound))
-  })
+  }).pipe(Effect.scoped)
 
 function checkUse({ ledger, steps }: ExportRun) {
   for (const [number, { step, rows, changed, filtered, rejected, notes }] of ledger.steps.entries()) {
@@ -214,10 +126,39 @@ function checkUse({ ledger, steps }: ExportRun) {
   }
 }
 
+/** With `hasReserve`, the candidates come in several batches, and some perhaps never. */
+type DrawnRun = ExportRun & { readonly quota: { readonly hasReserve: boolean; readonly candidates: Entries } }
+
+/** One for each step. A step that needs rows which were not drawn gets them through the steps before it, uncounted. */
+const openAskers = (run: DrawnRun) =>
+  Effect.gen(function* () {
+    const { catalog, steps, quota } = run
+    const askers: StepAnswers[] = []
+    const rowsReaching =
+      (number: number): RowsBetween =>
+      (after, last) =>
+        Effect.gen(function* () {
+          const uncounted = { ...run, ledger: new Ledger(catalog, steps), mediaVersions: undefined }
+          const candidates = quota.candidates.filter(({ ordinal }) => ordinal > after && ordinal <= last)
+          return yield* Effect.reduce(
+            steps.slice(0, number),
+            yield* withSoundMedia(uncounted, inSourceOrder(candidates)),
+            (rows, step, at) => applyStep(uncounted, step, at, rows, askers[at]),
+          )
+        })
+    for (const [number, step] of steps.entries()) askers.push(yield* StepAnswers.open(run, step, rowsReaching(number)))
+    return askers
+  })
+
 /** Passes each batch through the export's steps, in order. */
 export const transform =
-  (run: ExportRun) =>
+  (run: DrawnRun) =>
   (batches: Flow<Entries>): Flow<Entries> =>
-    run.steps
-      .reduce((flow, step, number) => Stream.mapEffect(flow, (rows) => applyStep(run, step, number, rows)), batches)
-      .pipe(Stream.onEnd(attempt(() => checkUse(run))))
+    Effect.gen(function* () {
+      // For one batch, each step's answers and its script are let go as soon as the step is over.
+      const askers = run.quota.hasReserve ? yield* openAskers(run) : []
+      return run.steps.reduce(
+        (flow, step, number) => Stream.mapEffect(flow, (rows) => applyStep(run, step, number, rows, askers[number])),
+        batches,
+      )
+    }).pipe(Stream.unwrapScoped, Stream.onEnd(attempt(() => checkUse(run))))

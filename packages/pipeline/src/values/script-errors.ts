@@ -1,4 +1,4 @@
-import { failWith, usageError } from "@trajmill/engine/errors"
+import { failWith, type RunError, usageError } from "@trajmill/engine/errors"
 import { FileError } from "@trajmill/io/errors"
 import { ScriptMistake, ScriptStopped } from "@trajmill/scripts/common/errors"
 import * as Effect from "effect/Effect"
@@ -12,9 +12,13 @@ export function asRunError(cause: unknown): never {
 /** An error that a script is to be told of, and that is no fault of the run. */
 export const forScript = (message: string): Error => Object.assign(new Error(message), { forScript: true })
 
-/** Asks a script about a whole batch. Waiting is interruptible, since it may take minutes and writes nothing of ours. */
+/** Waiting is interruptible, since it may take minutes and writes nothing of ours. */
+export const waitForScript = <A>(ask: () => Promise<A>): Effect.Effect<A, RunError> =>
+  Effect.tryPromise({ try: () => ask().catch(asRunError), catch: (cause) => cause }).pipe(Effect.catchAll(failWith))
+
+/** Asks a script about a whole batch. */
 export const allAnswered = <A, B>(batch: ReadonlyArray<A>, ask: (item: A) => Promise<B>) =>
-  Effect.tryPromise({ try: () => Promise.all(batch.map(ask)), catch: (cause) => cause }).pipe(Effect.catchAll(failWith))
+  waitForScript(() => Promise.all(batch.map(ask)))
 
 /** What a row may take, unless its step says otherwise. */
 export const SCRIPT_SECONDS = 600

@@ -9,6 +9,7 @@ import type { ScriptFile, ScriptFiles } from "./schemas.ts"
 export interface Placement {
   readonly folder: string
   readonly isCopy: boolean
+  isInCopy(path: string): boolean
   /** The path of a file that is no longer as it was bundled. */
   changedFile(): Promise<string | undefined>
   remove(): void
@@ -69,6 +70,7 @@ export async function place(files: ScriptFiles): Promise<Placement> {
     return {
       folder: original,
       isCopy: false,
+      isInCopy: () => false,
       changedFile: () => firstChanged(original, files),
       remove: () => undefined,
     }
@@ -83,6 +85,7 @@ export async function place(files: ScriptFiles): Promise<Placement> {
   return {
     folder,
     isCopy: true,
+    isInCopy: (path) => path.startsWith(root + sep),
     changedFile: async () => (await firstChanged(folder, files)) ?? (await changedDependency(files)),
     remove: () => removeCopy(root),
   }

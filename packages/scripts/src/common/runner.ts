@@ -1,11 +1,38 @@
-import type { ImportedFile } from "./imported.ts"
+/** The first time that a script looked at a path in this way, or wrote it. `names` is null for no folder. */
+export type FileEvent =
+  | { readonly kind: "file" | "database"; readonly path: string; readonly stamp: string }
+  | { readonly kind: "module"; readonly path: string; readonly stamp: string }
+  | { readonly kind: "listing"; readonly path: string; readonly names: ReadonlyArray<string> | null }
+  | { readonly kind: "written"; readonly path: string }
 
-/** What a running script tells its host. It answers calls one at a time, in order. */
+/** What tells whether a script remembers rows. */
+export interface MemorySigns {
+  /** What the script says of itself. */
+  readonly declared: boolean | null
+  /** The name of a variable that is no longer as it was after loading. */
+  readonly changed: string | null
+  /** It has drawn from its language's own random numbers. */
+  readonly hasDrawn: boolean
+}
+
+export interface RunnerOptions {
+  /** The function that a Python script defines. JavaScript always has a default export. */
+  readonly functionName: string
+  /**
+   * Set where the script gets only some of the rows. Once it is known to remember them it is not called any more, and
+   * its answers mean nothing.
+   */
+  readonly watchesMemory?: boolean
+}
+
+/** What a running script tells its host. It answers requests one at a time, in order. */
 export type Report =
   | { readonly type: "loaded" }
   | { readonly type: "mistake"; readonly message: string }
   | { readonly type: "answer"; readonly answer: Answer }
-  | { readonly type: "imported"; readonly file: ImportedFile }
+  | { readonly type: "review"; readonly signs: MemorySigns }
+  /** It comes before each review, and when the script ends. */
+  | { readonly type: "files"; readonly events: ReadonlyArray<FileEvent> }
   | { readonly type: "read"; readonly partJson: string }
   /** `how` completes a sentence that starts with the script's name. */
   | { readonly type: "ended"; readonly how: string }
@@ -15,6 +42,7 @@ export type MediaReply = { readonly bytes: Uint8Array } | { readonly error: stri
 /** A process or thread that runs one script. It never keeps its owner alive, except while it is being stopped. */
 export interface Runner {
   call(json: string): void
+  review(): void
   giveMedia(reply: MediaReply): void
   /** An idle script is given a moment to flush its files. */
   stop(state: "idle" | "busy"): Promise<void>
@@ -36,4 +64,7 @@ export async function withinGrace(event: Promise<unknown>): Promise<void> {
 }
 
 /** In `row`, which is JSON text, `{"$bytes":N}` stands for `blobs[N]`. */
-export type Answer = { row: string; blobs: Uint8Array[] } | { reason: string } | { failure: string }
+export type Answer = { row: string; blobs: Uint8Array[] } | { reason: string } | Failure
+
+/** An exception's text can hold a path or a key. `published` has only the place and the kind of the failure. */
+export type Failure = { failure: string; published: string }

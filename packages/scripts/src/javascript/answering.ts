@@ -1,4 +1,4 @@
-import type { Answer } from "../common/runner.ts"
+import type { Answer, Failure } from "../common/runner.ts"
 
 export interface Answering {
   /** Calls a user's function. Whatever it does becomes an answer. */
@@ -71,12 +71,17 @@ export function answering(scriptName: string, ownName: (file: string) => string 
     return scriptName
   }
 
-  function describe(thrown: unknown): string {
+  function failureOf(thrown: unknown): Failure {
+    const published = `${scriptName}: threw a value that is no Error`
     try {
-      if (thrown instanceof Error) return `${placeOf(String(thrown.stack))}: ${String(thrown)}`
-      return `${scriptName}: threw ${JSON.stringify(thrown) ?? String(thrown)}`
+      if (!(thrown instanceof Error))
+        return { failure: `${scriptName}: threw ${JSON.stringify(thrown) ?? String(thrown)}`, published }
+      const place = placeOf(String(thrown.stack))
+      // A script can put anything in `name`.
+      const type = /^\w*(Error|Exception)$/.test(thrown.name) ? thrown.name : thrown.constructor.name
+      return { failure: `${place}: ${String(thrown)}`, published: `${place}: ${type}` }
     } catch {
-      return `${scriptName}: threw ${kindOf(thrown)}`
+      return { failure: `${scriptName}: threw ${kindOf(thrown)}`, published }
     }
   }
 
@@ -86,19 +91,23 @@ export function answering(scriptName: string, ownName: (file: string) => string 
     const row = tagOf(result) === "Object" ? write(result, blobs, []) : ""
     if (row.startsWith("{")) return { row, blobs }
     const advice = `Return the row, or a reason of 1 to ${LONGEST_REASON} characters to leave it out.`
-    return { failure: `${scriptName}: returned ${kindOf(result)}. ${advice}` }
+    const failure = `${scriptName}: returned ${kindOf(result)}. ${advice}`
+    return { failure, published: failure }
   }
 
   return {
-    describe,
+    describe: (thrown) => failureOf(thrown).failure,
     toJson: (value) => write(value, [], []),
     async answer(call) {
       try {
         return answerOf(await call())
       } catch (thrown) {
-        if (!(thrown instanceof Flaw) || thrown.path === "") return { failure: describe(thrown) }
+        if (!(thrown instanceof Flaw) || thrown.path === "") return failureOf(thrown)
         const flaw = `${thrown.message} at ${thrown.path.replace(/^\./, "")}`
-        return { failure: `${scriptName}: returned a row with ${flaw}, which JSON cannot hold.` }
+        return {
+          failure: `${scriptName}: returned a row with ${flaw}, which JSON cannot hold.`,
+          published: `${scriptName}: returned a row that is not JSON.`,
+        }
       }
     },
   }

@@ -1,11 +1,15 @@
-/** Module hooks for a script's thread: they give each file the syntax that it has, and find packages for a copy. */
+/**
+ * Module hooks for a script's thread. They give each file the syntax that it has, find packages for a copy, and tell
+ * of the modules that were not bundled.
+ */
 const HOOKS = `
 import { readFileSync } from "node:fs"
 
-let kinds, packageParents
+let kinds, packageParents, port
 export function initialize(data) {
   kinds = new Map(data.kinds)
   packageParents = data.packageParents
+  port = data.port
 }
 
 export async function resolve(specifier, context, next) {
@@ -21,6 +25,7 @@ export async function resolve(specifier, context, next) {
 
 export function load(url, context, next) {
   const kind = kinds.get(url)
+  if (kind === undefined && url.startsWith("file:")) port.postMessage(url)
   const text = () => new TextDecoder().decode(readFileSync(new URL(url)))
   if (kind === "commonjs") return { format: kind, shortCircuit: true }
   if (kind === "module") return { format: kind, source: text(), shortCircuit: true }

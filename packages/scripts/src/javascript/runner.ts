@@ -3,17 +3,30 @@ import { pathToFileURL } from "node:url"
 import { MessageChannel, Worker } from "node:worker_threads"
 import { messageOf, ScriptMistake } from "../common/errors.ts"
 import type { Placement } from "../common/placement.ts"
-import { type Report, type Runner, withinGrace } from "../common/runner.ts"
-import type { ScriptFiles } from "../common/schemas.ts"
+import { type Report, type Runner, type RunnerOptions, withinGrace } from "../common/runner.ts"
+import type { ScriptFile, ScriptFiles } from "../common/schemas.ts"
 import { LOADER_HOOKS_URL } from "./loader-hooks.ts"
-import { THREAD_PROGRAM, type ThreadSetup } from "./thread-program.ts"
+import { type Request, THREAD_PROGRAM } from "./thread-program.ts"
+import type { ThreadSetup } from "./thread-setup.ts"
 
 const urlOf = (...parts: string[]) => pathToFileURL(resolve(...parts)).href
 
-export function startJavaScript(files: ScriptFiles, placement: Placement, report: (report: Report) => void): Runner {
+/** An `import()` of a name that is worked out as the script runs. Only the hooks see what it loads. */
+const COMPUTED_IMPORT = /\bimport\s*\((?!\s*["'][^"']*["']\s*\))/
+
+const importsComputedName = ({ kind, base64 }: ScriptFile) =>
+  (kind === "module" || kind === "commonjs") && COMPUTED_IMPORT.test(Buffer.from(base64, "base64").toString())
+
+export function startJavaScript(
+  files: ScriptFiles,
+  placement: Placement,
+  { watchesMemory = false }: RunnerOptions,
+  report: (report: Report) => void,
+): Runner {
   const { folder, isCopy } = placement
   const needsHooks =
     isCopy ||
+    files.contents.some(importsComputedName) ||
     files.contents.some(({ path, kind }) => kind !== "dependency" && ![".mjs", ".cjs"].includes(extname(path)))
   // In that release alone, a thread that registers module hooks hangs.
   if (needsHooks && process.versions.node.startsWith("22.2.")) {
@@ -23,6 +36,7 @@ export function startJavaScript(files: ScriptFiles, placement: Placement, report
   const mediaSignal = new Int32Array(new SharedArrayBuffer(4))
   const setup: ThreadSetup = {
     scriptName: files.entry,
+    folder,
     entryUrl: urlOf(folder, files.entry),
     files: files.contents.map(({ path, kind }) => ({
       name: path,
@@ -32,6 +46,7 @@ export function startJavaScript(files: ScriptFiles, placement: Placement, report
     })),
     hooksUrl: needsHooks ? LOADER_HOOKS_URL : undefined,
     packageParents: isCopy ? [urlOf(files.folder, files.entry), urlOf(files.entry)] : [],
+    watchesMemory,
     mediaPort: media.port2,
     mediaSignal,
   }
@@ -57,8 +72,11 @@ export function startJavaScript(files: ScriptFiles, placement: Placement, report
   )
   thread.unref()
 
+  const send = (request: Request) => thread.postMessage(request)
+
   return {
-    call: (json) => thread.postMessage(json),
+    call: send,
+    review: () => send({ type: "review" }),
     giveMedia(reply) {
       if ("bytes" in reply) {
         // A view would take the whole of its buffer along.
@@ -70,7 +88,7 @@ export function startJavaScript(files: ScriptFiles, placement: Placement, report
     },
     async stop(state) {
       if (state === "idle") {
-        thread.postMessage(null)
+        send({ type: "exit" })
         await withinGrace(ended)
       }
       await withinGrace(thread.terminate())

@@ -1,22 +1,17 @@
-import type { MessagePort } from "node:worker_threads"
 import type { MediaReply, Report } from "../common/runner.ts"
-import type { ScriptFile } from "../common/schemas.ts"
+import { stampOf } from "../files/stamp.ts"
 import { answering } from "./answering.ts"
+import { type FileWatch, watchFiles } from "./file-watch.ts"
+import { hiddenMembers } from "./hidden-members.ts"
+import { type Memory, watchMemory } from "./memory.ts"
+import type { Import, ThreadSetup } from "./thread-setup.ts"
+import { watchVariables } from "./variables.ts"
 
-export interface ThreadSetup {
-  readonly scriptName: string
-  readonly entryUrl: string
-  readonly files: ReadonlyArray<{ name: string; path: string; url: string; kind: ScriptFile["kind"] }>
-  /** Absent when Node can load the files unaided, since hooks cost another thread. */
-  readonly hooksUrl: string | undefined
-  /** For a copy: the URLs from which packages are looked for. */
-  readonly packageParents: ReadonlyArray<string>
-  readonly mediaPort: MessagePort
-  /** Becomes 1 when `mediaPort` has a reply. */
-  readonly mediaSignal: Int32Array
-}
+/** A row's JSON, or one of these. */
+export type Request = string | { readonly type: "review" | "exit" }
 
-type Import = <Module>(specifier: string) => Promise<Module>
+/** The functions of other files, which `serve` is handed. */
+const PARTS = { answering, hiddenMembers, stampOf, watchFiles, watchMemory, watchVariables }
 
 // The functions below run from their text, so each must use nothing outside itself.
 
@@ -43,11 +38,16 @@ async function printToStderr(load: Import) {
   }
 }
 
+/** Gives a function that notes the modules which the hooks have loaded since it was last called. */
 async function prepareLoaders(load: Import, { files, hooksUrl, packageParents, entryUrl }: ThreadSetup) {
-  if (hooksUrl === undefined) return
+  if (hooksUrl === undefined) return () => {}
+  const { MessageChannel, receiveMessageOnPort } =
+    await load<typeof import("node:worker_threads")>("node:worker_threads")
   const { createRequire, register } = await load<typeof import("node:module")>("node:module")
   const { readFileSync } = await load<typeof import("node:fs")>("node:fs")
-  register(hooksUrl, { data: { kinds: files.map(({ url, kind }) => [url, kind]), packageParents } })
+  const { port1: loaded, port2: port } = new MessageChannel()
+  const kinds = files.map(({ url, kind }) => [url, kind])
+  register(hooksUrl, { data: { kinds, packageParents, port }, transferList: [port] })
   // Those hooks do not see `require`.
   const { extensions } = createRequire(entryUrl)
   const loadByPackageType = extensions[".js"]
@@ -57,14 +57,41 @@ async function prepareLoaders(load: Import, { files, hooksUrl, packageParents, e
     const compiler = module as unknown as { _compile(source: string, path: string): unknown }
     return compiler._compile(new TextDecoder().decode(readFileSync(path)), path)
   }
+  return (watch: FileWatch) => {
+    for (let next = receiveMessageOnPort(loaded); next; next = receiveMessageOnPort(loaded))
+      watch.note("file", new URL(next.message))
+  }
 }
 
-async function serve(load: Import, answeringFor: typeof answering, setup: ThreadSetup) {
+async function memoryOf(
+  load: Import,
+  parts: typeof PARTS,
+  setup: ThreadSetup,
+  watch: FileWatch,
+  module: object,
+  fn: object,
+): Promise<Memory> {
+  const { remembersRows } = { ...fn, ...(module as { default?: object }).default, ...module } as {
+    remembersRows?: unknown
+  }
+  const declared = typeof remembersRows === "boolean" ? remembersRows : null
+  if (!setup.watchesMemory || declared !== null) return parts.watchMemory(declared, watch)
+  const { readFileSync } = await load<typeof import("node:fs")>("node:fs")
+  const code = setup.files.filter(({ kind }) => kind === "module" || kind === "commonjs")
+  const sources = code.map(({ path }) => readFileSync(path, "utf8"))
+  return parts.watchMemory(declared, watch, parts.watchVariables(fn, sources, await parts.hiddenMembers(load)))
+}
+
+async function serve(
+  load: Import,
+  parts: typeof PARTS & { memoryOf: typeof memoryOf; prepareLoaders: typeof prepareLoaders },
+  setup: ThreadSetup,
+) {
   const { parentPort, receiveMessageOnPort } = await load<typeof import("node:worker_threads")>("node:worker_threads")
   const { scriptName, files, mediaPort, mediaSignal } = setup
   const report = (message: Report) => parentPort?.postMessage(message)
   const ownName = (file: string) => files.find(({ path, url }) => file === path || file === url)?.name
-  const { answer, describe, toJson } = answeringFor(scriptName, ownName)
+  const { answer, describe, toJson } = parts.answering(scriptName, ownName)
   const mediaError = (message: string) => Object.assign(new Error(message), { name: "MediaError" })
   // The script's own line may lie far below a library's.
   Error.stackTraceLimit = 100
@@ -73,18 +100,28 @@ async function serve(load: Import, answeringFor: typeof answering, setup: Thread
     report({ type: "ended", how: `left an error uncaught (${describe(cause)})` })
   })
 
-  let exported: unknown
+  const noteModules = await parts.prepareLoaders(load, setup)
+  const watch = await parts.watchFiles(load, parts.stampOf, setup.folder)
+  function reportFiles() {
+    noteModules(watch)
+    report({ type: "files", events: watch.take() })
+  }
+
+  let module: { default?: unknown }
   try {
-    exported = (await load<{ default?: unknown }>(setup.entryUrl)).default
+    module = await load(setup.entryUrl)
   } catch (cause) {
     return report({ type: "mistake", message: describe(cause) })
   }
+  const exported = module.default
   // CommonJS that was compiled from a module keeps its default export one level down.
   const fn = typeof exported === "function" ? exported : (exported as { default?: unknown } | undefined)?.default
   if (typeof fn !== "function") {
     const message = `${scriptName}: has no default export that is a function, as in \`export default (row) => row\`.`
     return report({ type: "mistake", message })
   }
+
+  const memory = await parts.memoryOf(load, parts, setup, watch, module, fn)
 
   function readNow(part: unknown): Buffer {
     Atomics.store(mediaSignal, 0, 0)
@@ -95,27 +132,43 @@ async function serve(load: Import, answeringFor: typeof answering, setup: Thread
     return Buffer.from(reply.bytes.buffer)
   }
 
+  async function answerRow(json: string) {
+    if (setup.watchesMemory && memory.isKnownToRemember())
+      return report({ type: "answer", answer: { reason: "not-asked" } })
+    let open = true
+    function read(part: unknown) {
+      if (!open) throw mediaError("media.read works only in the call that was given this media")
+      return readNow(part)
+    }
+    const result = await answer(() => (fn as (row: unknown, media: object) => unknown)(JSON.parse(json), { read }))
+    open = false
+    report({ type: "answer", answer: result })
+    memory.checkIfDue()
+  }
+
+  function respond(request: Request) {
+    if (typeof request === "string") return answerRow(request)
+    if (request.type === "exit") {
+      // After the script's own handlers, which may write.
+      process.on("exit", reportFiles)
+      process.exit()
+    }
+    reportFiles()
+    return report({ type: "review", signs: memory.signs() })
+  }
+
   let previous = Promise.resolve()
-  parentPort?.on("message", (json: string | null) => {
-    previous = previous.then(async () => {
-      if (json === null) process.exit()
-      let open = true
-      function read(part: unknown) {
-        if (!open) throw mediaError("media.read works only in the call that was given this media")
-        return readNow(part)
-      }
-      const result = await answer(() => fn(JSON.parse(json), { read }))
-      open = false
-      report({ type: "answer", answer: result })
-    })
+  parentPort?.on("message", (request: Request) => {
+    previous = previous.then(() => respond(request))
   })
   report({ type: "loaded" })
 }
 
-/** Text, so that no bundle needs a file beside it. Bundlers rewrite `import()`, so the functions are handed it. */
+const partsAsText = Object.entries({ ...PARTS, memoryOf, prepareLoaders }).map(([name, part]) => `${name}: ${part}`)
+
+/** Text, so that no bundle needs a file beside it. */
 export const THREAD_PROGRAM = `(async (load) => {
   const { workerData } = await load("node:worker_threads")
   await (${printToStderr})(load)
-  await (${prepareLoaders})(load, workerData)
-  await (${serve})(load, ${answering}, workerData)
+  await (${serve})(load, { ${partsAsText.join(",\n")} }, workerData)
 })((specifier) => import(specifier))`

@@ -1,6 +1,6 @@
 import type { Socket } from "node:net"
 import { basename } from "node:path"
-import { type Report, type Runner, withinGrace } from "../common/runner.ts"
+import { type Report, type Runner, type RunnerOptions, withinGrace } from "../common/runner.ts"
 import { frameReader, writeFrame } from "./frames.ts"
 import { spawnPython, unusableInterpreter } from "./interpreter.ts"
 
@@ -16,21 +16,22 @@ function replyReader(report: (report: Report) => void) {
     if (kind === "b") blobs.push(new Uint8Array(payload))
     else if (kind === "r") report({ type: "answer", answer: { row: payload.toString(), blobs: blobs.splice(0) } })
     else if (kind === "s") report({ type: "answer", answer: { reason: payload.toString() } })
-    else if (kind === "f") report({ type: "answer", answer: { failure: payload.toString() } })
+    else if (kind === "f") report({ type: "answer", answer: JSON.parse(payload.toString()) })
     else if (kind === "m") report({ type: "read", partJson: payload.toString() })
-    else if (kind === "i")
-      report({
-        type: "imported",
-        file: { path: payload.toString("utf8", 64), sha256: payload.toString("utf8", 0, 64) },
-      })
+    else if (kind === "u") report({ type: "files", events: JSON.parse(payload.toString()) })
+    else if (kind === "v") report({ type: "review", signs: JSON.parse(payload.toString()) })
     else if (kind === "l") report({ type: "loaded" })
     else if (kind === "x") report({ type: "mistake", message: payload.toString() })
     else report({ type: "ended", how: "wrote to a descriptor that is not its own" })
   })
 }
 
-export function startPython(entry: string, functionName: string, report: (report: Report) => void): Runner {
-  const child = spawnPython("serve", [entry, functionName], {
+export function startPython(
+  entry: string,
+  { functionName, watchesMemory }: RunnerOptions,
+  report: (report: Report) => void,
+): Runner {
+  const child = spawnPython("serve", [entry, functionName, watchesMemory ? "watch" : "trust"], {
     outputs: [2, 2, "pipe", "pipe", "pipe"],
     // In a group of its own, it can be ended with its subprocesses, and Ctrl-C prints no traceback for each worker.
     detached: HAS_PROCESS_GROUPS,
@@ -73,6 +74,7 @@ export function startPython(entry: string, functionName: string, report: (report
 
   return {
     call: (json) => writeFrame(requests, "c", wellFormed(json)),
+    review: () => writeFrame(requests, "v", ""),
     giveMedia: (reply) =>
       "bytes" in reply ? writeFrame(requests, "b", reply.bytes) : writeFrame(requests, "e", reply.error),
     async stop(state) {

@@ -8,23 +8,35 @@ import os
 import sys
 import traceback
 
-from .channel import utf8
+from .channel import json_frame, utf8
 from .places import Places
 
 LONGEST_REASON = 64
 
 
-def describe(error: BaseException, places: Places) -> str:
+def place_and_type(error: BaseException, places: Places) -> str:
     place = places.script_name
     for frame, line in traceback.walk_tb(error.__traceback__):
         if places.is_own(frame.f_code.co_filename):
             name = os.path.relpath(frame.f_code.co_filename, places.folder).replace(os.sep, "/")
             place = f"{name}:{line}"
+    return f"{place}: {type(error).__name__}"
+
+
+def describe(error: BaseException, places: Places) -> str:
     try:
         message = str(error)
     except Exception:
         message = ""
-    return f"{place}: {type(error).__name__}{message and ': ' + message}"
+    return place_and_type(error, places) + (message and ": " + message)
+
+
+def failure_frames(failure: str, published: str) -> list[tuple[bytes, bytes]]:
+    return [json_frame(b"f", {"failure": utf8(failure).decode(), "published": utf8(published).decode()})]
+
+
+def frames_of_error(error: BaseException, places: Places) -> list[tuple[bytes, bytes]]:
+    return failure_frames(describe(error, places), place_and_type(error, places))
 
 
 def is_numpy(value: object) -> bool:
@@ -78,13 +90,14 @@ def frames_of(result: object, script_name: str) -> list[tuple[bytes, bytes]]:
     if isinstance(result, str) and 0 < len(result) <= LONGEST_REASON:
         return [(b"s", utf8(result))]
     if not isinstance(result, dict):
-        problem = f"{kind_of(result)}. Return the row, or a reason of 1 to {LONGEST_REASON} characters to leave it out."
-    else:
-        blobs: list[bytes] = []
-        try:
-            row = utf8(to_json(result, blobs))
-            return [(b"b", blob) for blob in blobs] + [(b"r", row)]
-        except (TypeError, ValueError) as error:
-            flaw = first_flaw(result, "", frozenset())
-            problem = f"a row with {flaw}, which JSON cannot hold." if flaw else f"a row that is not JSON: {error}."
-    return [(b"f", utf8(f"{script_name}: returned {problem}"))]
+        advice = f"Return the row, or a reason of 1 to {LONGEST_REASON} characters to leave it out."
+        failure = f"{script_name}: returned {kind_of(result)}. {advice}"
+        return failure_frames(failure, failure)
+    blobs: list[bytes] = []
+    try:
+        row = utf8(to_json(result, blobs))
+        return [(b"b", blob) for blob in blobs] + [(b"r", row)]
+    except (TypeError, ValueError) as error:
+        flaw = first_flaw(result, "", frozenset())
+        problem = f"a row with {flaw}, which JSON cannot hold" if flaw else f"a row that is not JSON: {error}"
+        return failure_frames(f"{script_name}: returned {problem}.", f"{script_name}: returned a row that is not JSON.")

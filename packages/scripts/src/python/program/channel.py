@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import json
 import os
 import struct
 import sys
@@ -16,6 +17,10 @@ BUFFER_BYTES = 1 << 16
 def utf8(text: str) -> bytes:
     # Within a JSON string, the replacement is a lone surrogate's own escape.
     return text.encode("utf-8", "backslashreplace")
+
+
+def json_frame(kind: bytes, value: object) -> tuple[bytes, bytes]:
+    return kind, json.dumps(value).encode()
 
 
 class Channel:
@@ -46,11 +51,14 @@ class Channel:
                 return kind, payload
             self.early_requests.append((kind, payload))
 
-    def send(self, *frames: tuple[bytes, bytes]) -> None:
+    def send(self, *frames: tuple[bytes, bytes], must_arrive: bool = True) -> None:
         try:
             for kind, payload in frames:
                 self.replies.write(HEADER.pack(kind, len(payload)))
                 self.replies.write(payload)
             self.replies.flush()
         except ConnectionError:
-            os._exit(1)
+            if must_arrive:
+                os._exit(1)
+            # Python would try again as it ends, and print the error.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), REPLIES)

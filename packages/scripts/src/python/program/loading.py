@@ -19,15 +19,18 @@ class Mistake(Exception):
     """The script cannot be used as it is."""
 
 
-def never_cache_local_modules(places: Places, on_import: Callable[[str, bytes], None]) -> None:
-    """A .pyc is trusted by its source's size and second, which a quick edit can leave as they were."""
+def never_cache_local_modules(places: Places, on_import: Callable[[str, str, bytes], None]) -> None:
+    """A .pyc is trusted by its source's size and second, which a quick edit can leave as they were.
+
+    `on_import` gets the name, the path and the text of each such module.
+    """
     get_code = importlib.machinery.SourceFileLoader.get_code
 
     def get_fresh_code(loader: importlib.machinery.SourceFileLoader, name: str) -> CodeType:
         if not places.is_local(loader.path):
             return get_code(loader, name)
         source = loader.get_data(loader.path)
-        on_import(os.path.abspath(loader.path), source)
+        on_import(name, os.path.abspath(loader.path), source)
         return loader.source_to_code(source, loader.path)
 
     importlib.machinery.SourceFileLoader.get_code = get_fresh_code

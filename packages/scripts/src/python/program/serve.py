@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-import hashlib
+import atexit
 import importlib
 import inspect
 import json
+import os
 import sys
 from collections.abc import Callable
 
-from .answers import describe, frames_of
-from .channel import Channel, utf8
+from .answers import frames_of, frames_of_error
+from .channel import Channel, json_frame, utf8
+from .file_watch import FileWatch
 from .loading import Mistake, find_function, import_script, never_cache_local_modules
 from .media import Media
+from .memory import Memory
 from .places import Places
 from .process import end_with_owner, print_to_stderr
+
+NOT_ASKED = (b"s", b"not-asked")
 
 
 class Caller:
@@ -35,30 +40,58 @@ class Caller:
         except SystemExit:
             raise
         except BaseException as error:
-            return [(b"f", utf8(describe(error, self.places)))]
+            return frames_of_error(error, self.places)
         finally:
             media._close()
 
 
-def main(entry: str, function_name: str) -> None:
+def report_files_at_exit(channel: Channel, files: FileWatch) -> None:
+    """Call it before the script is imported, so that it runs after the script's own handlers, which may write."""
+    host_pid = os.getpid()
+
+    def report() -> None:
+        if os.getpid() == host_pid:
+            channel.send(json_frame(b"u", files.take()), must_arrive=False)
+
+    atexit.register(report)
+
+
+def main(entry: str, function_name: str, mode: str) -> None:
+    """`mode` is "watch" if the script gets only some of the rows, and otherwise "trust"."""
     end_with_owner()
     channel = Channel()
     printed = print_to_stderr()
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(0)
     places = Places(entry)
-    imported: list[tuple[bytes, bytes]] = []
-    never_cache_local_modules(
-        places, lambda path, source: imported.append((b"i", utf8(hashlib.sha256(source).hexdigest() + path)))
-    )
+    files = FileWatch(places)
+    memory = Memory(places, files)
+
+    def on_import(name: str, path: str, source: bytes) -> None:
+        files.note_module(path, source)
+        memory.unwatched_modules.append(name)
+
+    never_cache_local_modules(places, on_import)
+    report_files_at_exit(channel, files)
+    files.start()
     try:
-        caller = Caller(find_function(import_script(places), function_name, places.script_name), places, channel)
+        script = import_script(places)
+        caller = Caller(find_function(script, function_name, places.script_name), places, channel)
     except Mistake as mistake:
         channel.send((b"x", utf8(str(mistake))))
         sys.exit(1)
+    memory.loaded(script, mode == "watch")
     channel.send((b"l", b""))
+
     while True:
-        frames = caller.answer(channel.next_request()[1])
-        if not printed.closed:
-            printed.flush()
-        channel.send(*[imported.pop() for _ in range(len(imported))], *frames)
+        kind, request = channel.next_request()
+        if kind == b"v":
+            channel.send(json_frame(b"u", files.take()), json_frame(b"v", memory.signs()))
+        elif mode == "watch" and memory.is_known_to_remember():
+            channel.send(NOT_ASKED)
+        else:
+            frames = caller.answer(request)
+            if not printed.closed:
+                printed.flush()
+            channel.send(*frames)
+            memory.check_if_due()

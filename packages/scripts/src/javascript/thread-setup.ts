@@ -1,0 +1,20 @@
+import type { MessagePort } from "node:worker_threads"
+import type { ScriptFile } from "../common/schemas.ts"
+
+export interface ThreadSetup {
+  readonly scriptName: string
+  readonly folder: string
+  readonly entryUrl: string
+  readonly files: ReadonlyArray<{ name: string; path: string; url: string; kind: ScriptFile["kind"] }>
+  /** Absent when Node can load the files unaided, since hooks cost another thread. */
+  readonly hooksUrl: string | undefined
+  /** For a copy: the URLs from which packages are looked for. */
+  readonly packageParents: ReadonlyArray<string>
+  readonly watchesMemory: boolean
+  readonly mediaPort: MessagePort
+  /** Becomes 1 when `mediaPort` has a reply. */
+  readonly mediaSignal: Int32Array
+}
+
+/** Bundlers rewrite `import()`, so the functions that run from their text are handed it. */
+export type Import = <Module>(specifier: string) => Promise<Module>
