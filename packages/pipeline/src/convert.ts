@@ -65,7 +65,7 @@ const stageExport = (options: IngestOptions, run: Admitted, output: Output) =>
     const publication = yield* attempt(() => preparePublication({ storages, memo, output }, written, outcome))
     yield* flushAll
     if (written.rows.length === 0) (yield* Notice)(`${output.name} is empty: every row was rejected or filtered.`)
-    return { publication, selection: outcome.report }
+    return { publication, selection: outcome.report, withheld: run.ledger.firstWithheld }
   })
 
 /** Reads the sources once, and stages each export. Nothing is at work any more when it returns. */
@@ -150,7 +150,7 @@ export const convertAll = (options: IngestOptions, requests: ReadonlyArray<Expor
     )
     yield* attempt(() => requireUnchanged(storages, inputFilesOf(sources)))
     const reports = new Map<Output, ConvertReport>()
-    for (const { output, requireLock, plan, selection, work } of ready) {
+    for (const { output, requireLock, plan, selection, withheld, work } of ready) {
       yield* attempt(() => requireLock().then(() => commit(output, plan)))
       yield* attempt(() => rememberSourceFiles(output.storage, sourceFiles))
       yield* warnOfStrays(output, plan.files)
@@ -179,6 +179,7 @@ export const convertAll = (options: IngestOptions, requests: ReadonlyArray<Expor
         shards: shards.length,
         shardBytes: sumOf(shards, (shard) => shard.bytes),
         work,
+        withheld,
       })
     }
     yield* attempt(() => cache.recordUse())

@@ -42,6 +42,8 @@ export interface ConvertReport extends Accounts {
   readonly format: string
   /** Findings by code. */
   readonly findings: Readonly<Record<string, number>>
+  /** In full, the first 100 rejects of which rejects.jsonl leaves something out, such as the text of an exception. */
+  readonly withheld?: ReadonlyArray<Finding>
   /** With `perStep`, how many records the rows became. */
   readonly records?: number
   readonly shards: number

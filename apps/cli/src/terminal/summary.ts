@@ -3,6 +3,7 @@ import { groupBy, sumOf } from "@trajmill/engine/collections"
 import { counted, type Finding, type FindingCode, isError, type RowChange } from "@trajmill/model/finding"
 import type { PlannedStep } from "@trajmill/pipeline/dry-run"
 import type { Accounts, ConvertReport, RowTotals, ValidateReport } from "@trajmill/pipeline/report"
+import { WITHHELD } from "@trajmill/store/layout"
 import { selectionExamples, selectionLines, selectionTables } from "./selection.ts"
 import { columns, figure, inSeconds, oneLine } from "./text.ts"
 
@@ -73,6 +74,15 @@ function commonLines(accounts: Accounts) {
   ]
 }
 
+function withheldLines({ withheld = [], out }: ConvertReport): string[] {
+  if (withheld.length === 0) return []
+  return [
+    "",
+    `rejects.jsonl leaves out what came from a script. ${oneLine(`${out}/${WITHHELD}`)} has it all:`,
+    ...withheld.slice(0, EXAMPLES_PER_CODE).map((finding) => `  ${oneLine(findingLine(finding))}`),
+  ]
+}
+
 export function convertSummary(report: ConvertReport, seconds: number): string {
   const findings = groupBy(Object.entries(report.findings), ([code]) => isError({ code: code as FindingCode }))
   const [units, cached] = [sumOf(report.work, (step) => step.units), sumOf(report.work, (step) => step.cached)]
@@ -91,6 +101,7 @@ export function convertSummary(report: ConvertReport, seconds: number): string {
       ...(cached > 0 ? [["cached", `${figure(cached)} of ${counted(units, "unit")} of work`]] : []),
     ]),
     ...selectionTables(report.selection),
+    ...withheldLines(report),
   ].join("\n")
 }
 
