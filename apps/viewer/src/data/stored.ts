@@ -6,7 +6,7 @@ import { chunksOf } from "@trajmill/io/storage/reading"
 import { type Storage, withSource } from "@trajmill/io/storage/storage"
 import { type Finding, type FindingCode, SEVERITIES } from "@trajmill/model/finding"
 import { damaged } from "@trajmill/store/indexes"
-import { REJECTS, WARNINGS } from "@trajmill/store/layout"
+import { REJECTS, WARNINGS, WITHHELD } from "@trajmill/store/layout"
 import { type Manifest, readManifest } from "@trajmill/store/manifest"
 import { readSummary } from "@trajmill/store/summary"
 import * as Schema from "effect/Schema"
@@ -53,9 +53,17 @@ async function findingsIn(storage: Storage, path: string) {
   return findings
 }
 
+/** Gives back the messages that the dataset's files shorten, where the folder still has them. */
+async function inFull(storage: Storage, findings: Finding[]): Promise<Finding[]> {
+  const placeOf = ({ source, file, row, id, code }: Finding) => JSON.stringify([source, file, row, id, code])
+  const withheld = (await unlessUnreadable(() => findingsIn(storage, WITHHELD))) ?? []
+  const byPlace = new Map(withheld.map((finding) => [placeOf(finding), finding]))
+  return byPlace.size === 0 ? findings : findings.map((finding) => byPlace.get(placeOf(finding)) ?? finding)
+}
+
 /** Reads three small files, and no shard. */
 export async function storedPart({ storage, manifest }: Stored): Promise<Part> {
   const summary = await readSummary(storage, manifest.index.summary)
   const findings = [...(await findingsIn(storage, REJECTS)), ...(await findingsIn(storage, WARNINGS))]
-  return { summary, findings, rejected: manifest.rows.rejected, mediaRead: true }
+  return { summary, findings: await inFull(storage, findings), rejected: manifest.rows.rejected, mediaRead: true }
 }
