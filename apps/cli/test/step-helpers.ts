@@ -2,7 +2,10 @@ import { existsSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { scratch, writeFile } from "./helpers.ts"
 
-/** A script with this body, which logs each row that it is given. `asked()` gives the ids since it was last called. */
+/**
+ * A script with this body, which logs each row that it is given. `asked()` gives the ids since it was last called.
+ * It says that it remembers no rows, so that none is asked about twice.
+ */
 export function script(body, name = "fix.mjs") {
   const file = scratch(name)
   const log = join(dirname(file), "asked.log")
@@ -10,8 +13,8 @@ export function script(body, name = "fix.mjs") {
     writeFile(
       file,
       name.endsWith(".py")
-        ? `def transform(row, media):\n    print(row["id"], file=open(${JSON.stringify(log)}, "a"))\n${text.replace(/^/gm, "    ")}\n`
-        : `import * as fs from "node:fs"\nexport default (row, media) => { fs.appendFileSync(${JSON.stringify(log)}, row.id + "\\n")\n${text}\n}`,
+        ? `def transform(row, media):\n    print(row["id"], file=open(${JSON.stringify(log)}, "a"))\n${text.replace(/^/gm, "    ")}\nremembers_rows = False\n`
+        : `import * as fs from "node:fs"\nexport default (row, media) => { fs.appendFileSync(${JSON.stringify(log)}, row.id + "\\n")\n${text}\n}\nexport const remembersRows = false`,
     )
   let seen = 0
   function asked() {

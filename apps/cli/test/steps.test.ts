@@ -51,7 +51,7 @@ describe("accounts", () => {
       { id: "set/3", reason: "domain" },
     ])
     expect(listed(out, "rejects")).toMatchObject([
-      { id: "set/1", code: "step-failed", message: expect.stringMatching(/fix\.mjs:4.*no/) },
+      { id: "set/1", code: "step-failed", message: "fix.mjs:4: Error" },
       { id: "set/2", code: "turn-order", message: expect.stringContaining("After fix.mjs") },
     ])
     expect(listed(out, "warnings")).toMatchObject([{ code: "step-unused", file: "idle.py" }])
@@ -80,9 +80,10 @@ describe("the cache", () => {
   it("asks again only for rows that threw, and for all once the script or what it depends on has changed", async () => {
     const [file, out, note] = [await texts(4), scratch(), writeFile(scratch("note.txt"), "one")]
     const gate = join(dirname(note), "open")
-    const flaky =
-      script(`if (row.id < "set/2" && !fs.existsSync(${JSON.stringify(gate)} + row.id.at(-1))) throw new Error("busy")
-      return { ...row, domain: "Seen" }`)
+    // A subprocess looks at the gate, so that it counts as no file of the script's.
+    const flaky = script(`return import("node:child_process").then(({ execFileSync }) => {
+      if (row.id < "set/2") execFileSync("test", ["-e", ${JSON.stringify(gate)} + row.id.at(-1)])
+      return { ...row, domain: "Seen" } })`)
     const list = writeFile(scratch("steps.yaml"), JSON.stringify([{ script: flaky.file, depends: note }]))
     const run = async () => [
       (await reportOf(["convert", file, "--out", out, "--transform", list, ...LENIENT])).rows.written,
@@ -212,7 +213,7 @@ describe("media", () => {
 
   it("does not give the old bytes for a part that has a new path", async () => {
     const moved = script(`media.read({ ...row.messages[0].content[0], path: "other.png" })\nreturn row`)
-    const [reject] = listed(await selected(await pictured(1), ...moved.flags, ...LENIENT), "rejects")
+    const [reject] = listed(await selected(await pictured(1), ...moved.flags, ...LENIENT), ".trajmill/withheld")
     expect(reject.message).toContain("Read it before you change its path")
   })
 

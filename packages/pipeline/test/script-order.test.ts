@@ -119,6 +119,15 @@ it.each([
   expect([(await project.convert({ transform })).words, project.asked()]).toEqual([words, []])
 })
 
+it("does not stop a script that wavers, and that reads its own temporary files", async () => {
+  const project = new Project(1)
+  const body = `with tempfile.NamedTemporaryFile() as file: open(file.name).read()
+if subprocess.getoutput('cat ' + at('asked')).count('0') > 1: return 'wavered'`
+  expect((await project.convert({ transform: [project.python("import subprocess, tempfile", body)] })).kept).toEqual([
+    0,
+  ])
+})
+
 describe("a function", () => {
   const counting = () => {
     let count = 0

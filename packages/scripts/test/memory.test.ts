@@ -39,6 +39,7 @@ describe("what a script remembers is found", () => {
     ["the state of random", python("import random\nrandom.seed(1)", "random.random()")],
     ["lib.seen", python("from lib import add", "add(1)", { "lib.py": "seen = []\ndef add(n): seen.append(n)" })],
     ["seen", javaScript("const seen = new Set()", "seen.add(row.key)")],
+    ["globalThis.n", javaScript("", "globalThis.n = (globalThis.n ?? 0) + 1")],
     ["count", javaScript("let count = 0", "count++")],
     ["left", javaScript("const left = { a: 100, b: 100 }", "left[row.key]--")],
     ["by", javaScript("const by = new Map([['a', []]])", "by.get(row.key)?.push(1)")],

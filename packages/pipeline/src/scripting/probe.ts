@@ -22,6 +22,12 @@ function areSame(a: Answer, b: Answer): boolean {
   return a.row === b.row && a.blobs.every((blob, at) => Buffer.compare(blob, b.blobs[at] as Uint8Array) === 0)
 }
 
+/** No new process forgets what is in a file, so the calls that were made cannot be taken back. */
+const remembersInFile = (user: UsersScript, file: string) =>
+  new ScriptMistake(
+    `${user.script.name} seems to remember rows in ${file}, and trial calls have changed that file. Put it back as it was, and add the line "${declaration(user, true)}" to the script. If no answer depends on an earlier row, add "${declaration(user, false)}".`,
+  )
+
 interface Trial {
   readonly user: UsersScript
   readonly host: Host
@@ -51,15 +57,14 @@ export async function signOfMemory({
 
   await host.close()
   host.fileUse.take()
-  const { rewritten } = host.fileUse
-  if (change !== undefined && rewritten === undefined) return change
+  if (change !== undefined && !host.fileUse.hasRewritten) return change
   // A new process has forgotten the row. If its answer is another again, the script asks a model or the clock.
-  const anew = await (await restart()).call(...kept.question)
-  if (rewritten !== undefined && "reason" in anew) {
-    throw new ScriptMistake(
-      `${user.script.name} seems to remember rows in ${rewritten}, and has been asked about some out of order. Put that file back as it was, and add this line to the script: ${declaration(user, true)}`,
-    )
-  }
+  const fresh = await restart()
+  const anew = await fresh.call(...kept.question)
+  await fresh.review()
+  const file = fresh.fileUse.foundWorkOf(host.fileUse)
+  if (file !== undefined && "reason" in anew && (second === undefined || "reason" in second))
+    throw remembersInFile(user, file)
   const wasLeftOutAsSeen = second !== undefined && "reason" in second && "row" in anew
   return (
     change ??

@@ -1,10 +1,10 @@
 import { resolve } from "node:path"
 import type { ScriptFiles } from "../common/schemas.ts"
 import { currentStamp, type FileRead } from "./reads.ts"
+import { isStampOfFile } from "./stamp.ts"
 
 const QUOTED_NAME = /["'`]([^"'`\n]{1,255}\.\w{1,10})(?=["'`])/g
 const DATABASE = /\.(db|sqlite3?|duckdb)$/i
-const STAMP_OF_FILE = /^\d/
 
 /**
  * The files whose names stand in quotes in a script's code. No hook sees what native code or a subprocess opens, but
@@ -21,5 +21,5 @@ export function filesNamedIn({ contents }: ScriptFiles, folders: ReadonlyArray<s
       const kind = DATABASE.test(path) ? "database" : "file"
       return { kind, path, stamp: currentStamp({ kind, path }) }
     })
-    .filter(({ stamp }) => STAMP_OF_FILE.test(stamp))
+    .filter(({ stamp }) => isStampOfFile(stamp))
 }

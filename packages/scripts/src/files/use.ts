@@ -4,6 +4,7 @@ import type { FileEvent } from "../common/runner.ts"
 import type { ScriptFiles } from "../common/schemas.ts"
 import { filesNamedIn } from "./named.ts"
 import { type FileRead, hasChanged, stampOfNames } from "./reads.ts"
+import { isStampOfFile } from "./stamp.ts"
 import { WrittenPaths } from "./written.ts"
 
 /** What one process of a script has done with files since it was last asked. */
@@ -23,8 +24,8 @@ const WATCHED_DATABASES = 64
 export class FileUse {
   /** The local modules that bundling could not foresee, such as those that Python found through `sys.path`. */
   readonly modules: FileRead[] = []
-  /** A file that the script has both looked at and written, and in which it may therefore remember rows. */
-  rewritten: string | undefined
+  /** Whether the script has both looked at and written some file, in which it may therefore remember rows. */
+  hasRewritten = false
 
   private readonly bundled: ReadonlySet<string>
   private readonly lookedAt = new Set<string>()
@@ -69,7 +70,7 @@ export class FileUse {
     const uncopied: string[] = []
     for (const read of reads) {
       if (this.written.covers(read)) {
-        if (this.lookedAt.has(read.path)) this.rewritten ??= read.path
+        this.hasRewritten ||= this.lookedAt.has(read.path)
       } else if (!this.placement.isInCopy(read.path)) others.push(read)
       else if (read.stamp === "absent") {
         const original = join(this.files.folder, relative(this.placement.folder, read.path))
@@ -78,6 +79,12 @@ export class FileUse {
       }
     }
     return { reads: others, written, uncopied }
+  }
+
+  /** A file that this process has found, and that an earlier one wrote. It takes nothing. */
+  foundWorkOf(earlier: FileUse): string | undefined {
+    return this.events.find((event) => "stamp" in event && isStampOfFile(event.stamp) && earlier.written.covers(event))
+      ?.path
   }
 
   private isTracked({ path }: { readonly path: string }): boolean {
@@ -94,7 +101,7 @@ export class FileUse {
 
   private noteWritten(path: string): void {
     this.written.add(path)
-    if (this.lookedAt.has(path)) this.rewritten ??= path
+    this.hasRewritten ||= this.lookedAt.has(path)
     const names = this.namesWritten.get(dirname(path)) ?? []
     this.namesWritten.set(dirname(path), names)
     if (!path.endsWith(sep)) names.push(basename(path))

@@ -82,6 +82,7 @@ export async function watchFiles(load: Import, stamp: typeof stampOf, folder: st
     lstat: lookAt,
     access: lookAt,
     exists: lookAt,
+    realpath: lookAt,
     readdir: list,
     opendir: list,
     writeFile: replace,

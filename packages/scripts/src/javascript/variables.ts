@@ -26,6 +26,7 @@ export function watchVariables(root: object, sources: ReadonlyArray<string>, rea
   }
   const isOwnInstance = (value: object) => isOwnFunction(Object.getPrototypeOf(value)?.constructor)
   const isPlain = (value: object) => [Object.prototype, null].includes(Object.getPrototypeOf(value))
+  const isEnumerable = (owner: object, name: string) => Object.prototype.propertyIsEnumerable.call(owner, name)
   const isContainer = (value: object) => Array.isArray(value) || value instanceof Map || value instanceof Set
 
   /** Anything else is a library's object, such as a model or a client, whose insides are its own affair. */
@@ -82,7 +83,8 @@ export function watchVariables(root: object, sources: ReadonlyArray<string>, rea
         () => list,
       )
     }
-    if (!isPlain(value)) return []
+    // Even to count an object's keys takes as long as to compare them.
+    if (!isPlain(value) || Object.keys(value).length > Math.min(MOST_ITEMS_IN_ONE, itemsLeft)) return []
     const members = () => [...propertiesOf(value).values()]
     // An object with a library's functions in it is that library's exports.
     if (members().some((member) => isFunction(member) && !isOwnFunction(member))) return []
@@ -118,6 +120,8 @@ export function watchVariables(root: object, sources: ReadonlyArray<string>, rea
   }
 
   watch("", root)
+  const globals = () => new Map([...propertiesOf(globalThis)].filter(([name]) => isEnumerable(globalThis, name)))
+  for (const [name, value] of watchNames("globalThis", globals)) watch(name, value)
   return (hasReadAFile) => {
     for (const check of checks) {
       const changed = check(hasReadAFile)
