@@ -110,6 +110,11 @@ describe.skipIf(!address)("a cluster", () => {
     trusting.launch(["worker", "--workers", "1", "--allow-scripts"])
     await finished(trusting.launch([...command, out]))
     expect(hashesOf(out)).toEqual(hashesOf(await converted(file, ...mark.flags)))
+
+    const count = "let count = 0\nexport default (row) => ({ ...row, domain: `n${++count}` })"
+    const counting = ["--transform", writeFile(scratch("count.mjs"), count)]
+    await finished(trusting.launch(["convert", file, ...counting, "--out", out]))
+    expect(hashesOf(out)).toEqual(hashesOf(await converted(file, ...counting)))
   })
   it("gives the bytes of one machine's run from three workers, one of them killed in a unit", async () => {
     const { env, publish } = await startHub()
