@@ -141,12 +141,12 @@ describe("a function", () => {
     expect((await new Project(MANY).convert({ transform: [counting()] })).words).toEqual(counts(MANY))
   })
 
-  it("gets the rows before those of a sample, unless it says that it does not remember", async () => {
+  it("gets the rows before those of a sample, if it says that it remembers", async () => {
     const project = new Project(60)
     const sample = { rows: 3 }
-    const { kept, words } = await project.convert({ transform: [counting()], sample })
+    const remembering = Object.assign(counting(), { remembersRows: true })
+    const { kept, words } = await project.convert({ transform: [remembering], sample })
     expect(words).toEqual(kept.map((n) => `${n + 1}`))
-    const forgetful = Object.assign(counting(), { remembersRows: false })
-    expect((await project.convert({ transform: [forgetful], sample })).words).toEqual(counts(3))
+    expect((await project.convert({ transform: [counting()], sample })).words).toEqual(counts(3))
   })
 })

@@ -76,11 +76,12 @@ export const select =
   (batches: Flow<Entries>): Flow<Entries> =>
     Effect.gen(function* () {
       const { quota, steps, notes, catalog } = run
-      yield* followOtherHeldOutRows(run, quota.firstBatch)
       let known = catalog.rows
       yield* Stream.runForEach(batches, (rows) =>
         Effect.gen(function* () {
           if (steps.length > 0) known = known.concat(rows.filter((row) => row.before))
+          // After the export's own rows, so that a function which remembers rows has not seen these.
+          yield* followOtherHeldOutRows(run, quota.candidates)
 
           const needs: Need[] = steps.length > 0 ? ["labels", "media"] : ["media"]
           const passed = yield* applySteps({ ...run, names: unchecked(known) }, needs, rows, quota.kept)

@@ -64,10 +64,10 @@ export class StepAnswers {
     })
   }
 
-  /** A caller's function cannot be started afresh, so it is not tested, and is taken to remember. */
+  /** A caller's function cannot be started afresh, so it is not tested. Each batch reaches it in order anyway. */
   private get remembersRows(): boolean {
     if (!isFunctionStep(this.step)) return this.script?.remembersRows() ?? false
-    return (this.step.code as { remembersRows?: boolean }).remembersRows !== false
+    return (this.step.code as { remembersRows?: boolean }).remembersRows === true
   }
 
   /** An exception may not happen again, so a row that has a cached one is asked anew. */
