@@ -1,13 +1,14 @@
 import { constants, createGunzip, gunzipSync } from "node:zlib"
 
-/** What the start of a gzipped file holds. */
+/** What the start of a gzipped file holds, up to any padding. */
 export const unpackStart = (start: Buffer): Buffer => gunzipSync(start, { finishFlush: constants.Z_SYNC_FLUSH })
 
-/** Unpacks a file whose bytes come in order. It tells what came of each, which a stream does not. */
-export class Unpacker {
+/** Unpacks members that follow one another with no gap. It tells what came of each write, which a stream does not. */
+class Members {
+  private hasEnded = false
   private readonly stream = createGunzip({ chunkSize: 1 << 18 })
   private failure: Error | undefined
-  private hasEnded = false
+  private given = 0
   private wake = () => {}
 
   constructor() {
@@ -16,21 +17,24 @@ export class Unpacker {
       this.failure = cause
       this.wake()
     })
-    // Padding after the last member ends it early.
     this.stream.on("end", () => {
       this.hasEnded = true
       this.wake()
     })
   }
 
-  /** All that can be unpacked once these bytes are known. Without any, the file has ended, and is checked. */
+  /** The bytes that were given and not read, since zlib takes a zero after a member for the end of the file. */
+  get unused(): number {
+    return this.given - this.stream.bytesWritten
+  }
+
   async *take(packed?: Buffer): AsyncGenerator<Buffer> {
     let isTaken = false
     const taken = () => {
       isTaken = true
       this.wake()
     }
-    if (this.hasEnded) return
+    this.given += packed?.length ?? 0
     if (packed) this.stream.write(packed, taken)
     else this.stream.end()
     for (;;) {
@@ -44,5 +48,35 @@ export class Unpacker {
 
   close(): void {
     this.stream.destroy()
+  }
+}
+
+/** Unpacks a file whose bytes come in order. Zeros may pad any member, as tapes and some loggers leave them. */
+export class Unpacker {
+  /** Undefined within padding. */
+  private members: Members | undefined = new Members()
+
+  /** All that can be unpacked once these bytes are known. Without any, the file has ended, and is checked. */
+  async *take(packed?: Buffer): AsyncGenerator<Buffer> {
+    if (!packed) return yield* this.members?.take() ?? []
+    let rest = packed
+    while (rest.length > 0) {
+      if (!this.members) {
+        const start = rest.findIndex((byte) => byte !== 0)
+        if (start === -1) return
+        rest = rest.subarray(start)
+        this.members = new Members()
+      }
+      yield* this.members.take(rest)
+      const { unused } = this.members
+      if (unused === 0) return
+      rest = rest.subarray(rest.length - unused)
+      this.close()
+    }
+  }
+
+  close(): void {
+    this.members?.close()
+    this.members = undefined
   }
 }
