@@ -39,7 +39,6 @@ describe("openvistool", () => {
   it.each([
     ["row-shape", { ...row(CALL), images: "a.png" }],
     ["role-unknown", row(["tool", "x"])],
-    ["turn-order", row(CALL, ["tool_response", "x"])],
     ["turn-order", row(["assistant", "a"], ["user", "b"], ["assistant", "c"])],
     ["call-unanswered", row(CALL, CALL)],
   ])("rejects with %s", (code, given) => {
@@ -127,7 +126,7 @@ describe("onesearch", () => {
     ["target-invalid", judged(IMAGE_TASK, { ...BOXED, claim_facts: [] })],
     ["target-invalid", judged(VIDEO_TASK, { ...frames(1), ...BOXED })],
     ["box-invalid", judged(IMAGE_TASK, { gt_bboxes: [[3, 2, 1, 4]] })],
-    ["box-invalid", judged(IMAGE_TASK, { gt_bboxes: [[1, 2, 3, 1001]] })],
+    ["box-invalid", judged(IMAGE_TASK, { gt_bboxes: [[1, 2, 3, 1051]] })],
     ["box-invalid", judged(IMAGE_TASK, { gt_bboxes: [] })],
   ])("rejects with %s (%#)", (code, given) => {
     expect(codeOf("onesearch", given)).toBe(code)

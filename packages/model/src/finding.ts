@@ -59,6 +59,7 @@ export const SEVERITIES = {
   "image-transparent": "warning",
   "crop-mismatch": "warning",
   "call-box-invalid": "warning",
+  "box-outside": "warning",
   "target-order": "warning",
   "target-without-task": "warning",
   "snapshot-incomplete": "warning",

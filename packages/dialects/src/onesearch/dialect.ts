@@ -6,7 +6,7 @@ import { type Part, UNSPECIFIED_DOMAIN } from "@trajmill/model/trajectory"
 import type { Dialect, Snapshot, Survey } from "../dialect.ts"
 import { stemOf } from "../layouts.ts"
 import { joinTasks, TARGET, TARGET_PLACE } from "./join.ts"
-import { readTargets } from "./judge.ts"
+import { overshootIn, readTargets } from "./judge.ts"
 import { MODALITIES, mediaOfTask, readTask, type Task } from "./task.ts"
 
 async function survey({ storage, files, lone }: Snapshot): Promise<Survey> {
@@ -56,7 +56,7 @@ function targetsOf(task: Task, joined: Joined) {
 
 export const oneSearch: Dialect = {
   name: "onesearch",
-  version: 2,
+  version: 3,
   dataset: true,
   recognises: (record) =>
     "question" in record &&
@@ -69,6 +69,8 @@ export const oneSearch: Dialect = {
     const media = mediaOfTask(task)
     const shown = media.flatMap(({ kind }, index): Part[] => (kind === "frame" ? [] : [{ type: kind, media: index }]))
     const parts: Part[] = [...shown, { type: "text", text: task.question }]
+    const joined = value as Joined
+    const targets = targetsOf(task, joined)
     return {
       id: task.id,
       kind: "task",
@@ -78,10 +80,11 @@ export const oneSearch: Dialect = {
       messages: [{ role: "user", parts, calls: null, loss: null, spelling: null }],
       media,
       framesMatchVideo: true,
-      targets: targetsOf(task, value as Joined),
+      targets,
       dialect: "onesearch",
       spelling: null,
       extra: null,
+      problems: overshootIn(targets, joined[TARGET_PLACE]),
     }
   },
 }

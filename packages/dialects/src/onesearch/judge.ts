@@ -1,10 +1,12 @@
-import { BadRow } from "@trajmill/model/finding"
+import { BadRow, type Problem } from "@trajmill/model/finding"
 import { NO_TARGETS, type Targets } from "@trajmill/model/trajectory"
 import * as Schema from "effect/Schema"
 import { shaped } from "../fields.ts"
 import { hasRepeats, requireOnlyKeys, type Task, Text } from "./task.ts"
 
 const BOX_SCALE = 1000
+/** Upstream releases boxes that overshoot, and clamps them when it scores. Further out, a box is likelier in pixels. */
+const OVERSHOOT = 50
 
 const common = { id: Text, claim_facts: Schema.NonEmptyArray(Text) }
 const Boxed = Schema.Struct({
@@ -18,9 +20,19 @@ const Annotated = Schema.Struct({ ...common, grounding_annotations: Schema.NonEm
 const asBoxed = shaped(Boxed, "a single-image target", "target-invalid")
 const asAnnotated = shaped(Annotated, "a multi-image or video target", "target-invalid")
 
+const clamped = (value: number): number => Math.min(Math.max(value, 0), BOX_SCALE)
+
 function isBox(box: ReadonlyArray<number>) {
-  const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = box
-  return box.length === 4 && x1 < x2 && y1 < y2 && box.every((value) => value >= 0 && value <= BOX_SCALE)
+  const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = box.map(clamped)
+  return box.length === 4 && x1 < x2 && y1 < y2 && box.every((value) => Math.abs(value - clamped(value)) <= OVERSHOOT)
+}
+
+/** A warning for a box that overshoots the scale. It stays as it was released. */
+export function overshootIn({ boxes }: Targets, at: Problem["at"]): Problem[] {
+  const box = boxes?.find((sides) => sides.some((value) => value !== clamped(value)))
+  if (!box) return []
+  const message = `The box [${box}] lies a little outside 0 to ${BOX_SCALE}. It is kept as it is, so clamp it when you score.`
+  return [{ code: "box-outside", message, field: "gt_bboxes", at }]
 }
 
 function boxedTargets(value: unknown): Partial<Targets> {

@@ -37,13 +37,14 @@ const GRAMMAR: Grammar = {
     assistant: ["tool_call", "end"],
     // A GUI row ends on the call that is its answer.
     tool_call: ["tool_call", "tool_response", "end"],
-    tool_response: ["tool_response", "assistant", "tool_call"],
+    // A session that reaches its limit of iterations ends on a result.
+    tool_response: ["tool_response", "assistant", "tool_call", "end"],
   },
 }
 
 export const openVisTool: Dialect = {
   name: "openvistool",
-  version: 2,
+  version: 3,
   dataset: true,
   coordinates: {
     arguments: [
