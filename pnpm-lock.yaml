@@ -445,6 +445,9 @@ importers:
       lru-cache:
         specifier: 10.4.3
         version: 10.4.3
+      picomatch:
+        specifier: 4.0.7
+        version: 4.0.7
       re2js:
         specifier: 2.12.0
         version: 2.12.0
@@ -461,6 +464,9 @@ importers:
       '@trajmill/testkit':
         specifier: workspace:*
         version: link:../testkit
+      '@types/picomatch':
+        specifier: 4.0.3
+        version: 4.0.3
       '@types/spdx-expression-parse':
         specifier: 4.0.0
         version: 4.0.0
@@ -2191,6 +2197,9 @@ packages:
 
   '@types/node@25.9.13':
     resolution: {integrity: sha512-vzPPlEs2Veumo9M6+khDmALe3ToEonwvctSNFye/nwEFS3KhUzyxCKfZkbZLnDi03qF4PfUiB81X7thgjAbntg==}
+
+  '@types/picomatch@4.0.3':
+    resolution: {integrity: sha512-iG0T6+nYJ9FAPmx9SsUlnwcq1ZVRuCXcVEvWnntoPlrOpwtSTKNDC9uVAxTsC3PUvJ+99n4RpAcNgBbHX3JSnQ==}
 
   '@types/proxy-from-env@1.0.4':
     resolution: {integrity: sha512-TPR9/bCZAr3V1eHN4G3LD3OLicdJjqX1QRXWuNcCYgE66f/K8jO2ZRtHxI2D9MbnuUP6+qiKSS8eUHp6TFHGCw==}
@@ -4712,6 +4721,8 @@ snapshots:
   '@types/node@25.9.13':
     dependencies:
       undici-types: 7.24.6
+
+  '@types/picomatch@4.0.3': {}
 
   '@types/proxy-from-env@1.0.4':
     dependencies:

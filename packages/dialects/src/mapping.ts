@@ -23,6 +23,7 @@ export const Mapping = Schema.Struct({
   question: key("the user's turn"),
   response: key("the assistant's turn"),
   answer: keyOrNone("for the judge only; with no response, the row is a task"),
+  split: keyOrNone("the row's split, such as test; null discards all splits of the source"),
   label: Schema.optional(Schema.Null.annotations({ message: () => "can only be null." })).annotations({
     description: "null, if `label: false` does not mark an unwanted answer",
   }),

@@ -16,7 +16,7 @@ export interface Member {
   readonly path: string
 }
 
-function memberAt(owner: Fields, path: string): Member | undefined {
+export function memberAt(owner: Fields, path: string): Member | undefined {
   let [fields, rest]: [Fields | undefined, string] = [owner, path]
   while (fields && !Object.hasOwn(fields.values, rest) && rest.includes(".")) {
     fields = fields.inner(rest.slice(0, rest.indexOf(".")))

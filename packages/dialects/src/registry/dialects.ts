@@ -36,11 +36,13 @@ export const dialectOfRecords = (values: ReadonlyArray<unknown>): Dialect | unde
   return DIALECTS.find((dialect) => records.some((record) => dialect.recognises(record)))
 }
 
+const KEYS_OF_ANY_DIALECT = ["path-prefix", "split"]
+
 /** The dialect that reads a file under a mapping. Any but a general one has its own keys, unless the mapping names others. */
 export function dialectUnder(mapping: Mapping, recognised: Dialect | undefined): Dialect | undefined {
   if (recognised?.isGeneral) return recognised
   const ownKeys = recognised === atif ? ["id", "domain", "roles", "placeholder"] : []
-  const changesKeys = Object.keys(mapping).some((key) => key !== "path-prefix" && !ownKeys.includes(key))
+  const changesKeys = Object.keys(mapping).some((key) => !KEYS_OF_ANY_DIALECT.includes(key) && !ownKeys.includes(key))
   return changesKeys ? flat : recognised
 }
 

@@ -111,11 +111,20 @@ export const byVideoForm = (table: string, { videos }: RowLabels) => [
   { table: videos === "frames" ? `${table}-frames` : table },
 ]
 
-/** A trainer would learn an answer that its source marks as unwanted. */
+const ALL_HELD_OUT =
+  "This export has no train rows, so there is nothing to train on. Load a config and a split of the table below to " +
+  "evaluate. To train on a source's held-out rows, give `--read` a mapping with `split: null`."
+
+/** A trainer must learn neither an answer that its source marks as unwanted, nor a row that is held out. */
 export const forTraining = (exporter: Exporter): Exporter => ({
   ...exporter,
   place: (row, settings) =>
     row.traits?.includes("unwanted") ? { filtered: "unwanted-answer" } : exporter.place(row, settings),
+  usage(summary) {
+    const { partitions } = summary
+    const isAllHeldOut = partitions.length > 0 && partitions.every(({ split }) => split !== "train")
+    return isAllHeldOut ? ALL_HELD_OUT : exporter.usage(summary)
+  },
 })
 
 export const cannotEmbedInJsonl = ({ format, media }: ExportSettings) =>

@@ -10,7 +10,13 @@ import type { Decoded } from "./stages.ts"
 
 const [optional, Text] = [Schema.optional, Schema.String]
 
-const Group = Schema.Struct({ file: Text, source: optional(Text), split: optional(Text), hasId: Schema.Boolean })
+const Group = Schema.Struct({
+  file: Text,
+  source: optional(Text),
+  split: optional(Text),
+  splitColumn: optional(Text),
+  hasId: Schema.Boolean,
+})
 type Group = typeof Group.Type
 
 const Positions = Schema.Array(Schema.Struct({ file: Text, row: Schema.Number }))
@@ -46,8 +52,9 @@ export class RecordGatherer {
   private idEnd = 0
   private lastGroup = 0
 
-  add({ record, id, source, draft, problems, filtered }: Decoded, media: JoinedKeys | null): void {
-    const group = this.numberOf({ file: record.file, source, split: draft?.split ?? undefined, hasId: id !== null })
+  add({ record, id, source, draft, problems, filtered, splitColumn }: Decoded, media: JoinedKeys | null): void {
+    const split = draft?.split ?? undefined
+    const group = this.numberOf({ file: record.file, source, split, splitColumn, hasId: id !== null })
     this.ids.push(id ?? "")
     this.idEnd += id?.length ?? 0
     const found = this.problems.numberOf(problems, problems.length === 0 ? "" : undefined)
@@ -64,6 +71,7 @@ export class RecordGatherer {
       last?.file === group.file &&
       last.source === group.source &&
       last.split === group.split &&
+      last.splitColumn === group.splitColumn &&
       last.hasId === group.hasId
     if (!isSame) this.lastGroup = this.groups.numberOf(group)
     return this.lastGroup

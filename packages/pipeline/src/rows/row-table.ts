@@ -30,7 +30,8 @@ const BLOCK_MASK = (1 << BLOCK_BITS) - 1
 export interface RowGroup {
   readonly source: NamedSource
   readonly file: string
-  readonly split: string | null
+  /** Null until all rows of the source are read, and then if it holds none out. */
+  split: string | null
   /** The rows' own ids, joined. Without them, a row's `idStart` is its number in its source, and that is its id. */
   readonly ids: string | undefined
 }

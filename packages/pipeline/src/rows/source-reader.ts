@@ -3,7 +3,7 @@ import type { PathIndex } from "@trajmill/media/path-index"
 import type { Problem } from "@trajmill/model/finding"
 import { isError, quote } from "@trajmill/model/finding"
 import { indexedRows } from "@trajmill/store/indexes"
-import type { NamedSource, SourcePlan } from "../sources/source-plan.ts"
+import type { DataFile, NamedSource, SourcePlan } from "../sources/source-plan.ts"
 import type { PassedOver, SourceCount } from "./catalog.ts"
 import type { SourcePiece } from "./decode.ts"
 import type { DecodedRecord } from "./decoded.ts"
@@ -17,6 +17,7 @@ import { RememberedRows } from "./remembered-rows.ts"
 import { requireRoomForRows } from "./row-limit.ts"
 import type { RecordPlace, RowGroup, RowTable } from "./row-table.ts"
 import { idIn } from "./row-table.ts"
+import type { SplitEvidence } from "./splits.ts"
 
 /** What the run's validation found in one slice of a source. The rows that it let through are in the table. */
 export interface Validated {
@@ -37,7 +38,9 @@ export interface SharedTables {
 /** Takes one SOURCE's records in order, and admits each row whose id is new and whose media is there. */
 export class SourceReader {
   readonly counts = new Map<NamedSource, SourceCount>()
+  readonly splitEvidence: SplitEvidence[] = []
   private readonly named = new Map<string, NamedSource>()
+  private readonly files: ReadonlyMap<string, DataFile>
   /** The rows and lines of the current file's earlier slices. */
   private passed = { rows: 0, lines: 0 }
   private firstOrdinal: number | undefined
@@ -48,6 +51,7 @@ export class SourceReader {
     readonly remembered: RememberedRows,
   ) {
     for (const source of plan.sources) this.add(source)
+    this.files = new Map(plan.files.map((file) => [file.path, file]))
   }
 
   static async open(storages: Storages, plan: SourcePlan, shared: SharedTables): Promise<SourceReader> {
@@ -98,7 +102,7 @@ export class SourceReader {
           script: plan.reader?.script?.name ?? "",
         })
       if (record.media && id !== null) {
-        const [objection, keptAt] = [this.objectionTo(id, record.group.source), keptRows++]
+        const [objection, keptAt] = [this.objectionTo(id, record.group), keptRows++]
         if (objection) problems.push(objection)
         const keys = objection ? [] : splitPaths(record.media)
         const mediaIds = keys.length > 0 ? await locator.locate(plan, source, place, keys, fragment, problems) : []
@@ -121,11 +125,11 @@ export class SourceReader {
     return validated
   }
 
-  private addGroup({ file, source: name, split, hasId }: DecodedRecord["group"], ids: string) {
-    const { plan } = this
-    const source = this.sourceNamed(name) ?? (plan.sources[0] as NamedSource)
-    const side = split ?? (plan.manifest && plan.files.find(({ path }) => path === file)?.split)
-    return this.shared.table.groups.push({ source, file, split: side ?? null, ids: hasId ? ids : undefined }) - 1
+  private addGroup({ file, source: name, split, splitColumn, hasId }: DecodedRecord["group"], ids: string) {
+    const source = this.sourceNamed(name) ?? (this.plan.sources[0] as NamedSource)
+    const group: RowGroup = { source, file, split: null, ids: hasId ? ids : undefined }
+    this.splitEvidence.push({ group, file: this.files.get(file), stated: split, column: splitColumn })
+    return this.shared.table.groups.push(group) - 1
   }
 
   /** Undefined if a manifest lists the sources, and not this one. */
@@ -135,11 +139,13 @@ export class SourceReader {
     return this.named.get(name) ?? (this.plan.manifest ? undefined : this.add({ ...first, name }))
   }
 
-  private objectionTo(id: string, source: string | undefined): Problem | undefined {
+  private objectionTo(id: string, { source, file: own }: DecodedRecord["group"]): Problem | undefined {
     const earlier = this.shared.ids.get(id)
     if (earlier !== undefined) {
       const { row, file } = new CatalogEntry(this.shared.table, earlier)
-      const message = `The id ${quote(id)} is repeated; row ${row} of ${file} has it, and stays.`
+      const remedy =
+        file === own ? "" : ' If ids start again in each file or split, give --read a mapping with "id: null".'
+      const message = `The id ${quote(id)} is repeated; row ${row} of ${file} has it, and stays.${remedy}`
       return { code: "id-repeated", message, field: "id" }
     }
     if (this.sourceNamed(source)) return undefined

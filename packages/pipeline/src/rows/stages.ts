@@ -4,6 +4,7 @@ import { idOf } from "@trajmill/dialects/fields"
 import type { Mapping } from "@trajmill/dialects/mapping"
 import { problemOf } from "@trajmill/dialects/problems"
 import { decodeMapped } from "@trajmill/dialects/registry/dialects"
+import { splitColumnOf } from "@trajmill/dialects/split-column"
 import { LIMITS } from "@trajmill/io/limits"
 import { isError, type Problem } from "@trajmill/model/finding"
 import * as Stream from "effect/Stream"
@@ -26,16 +27,21 @@ export type Batches<A, E, R = never> = Stream.Stream<ReadonlyArray<A>, E, R>
 /** Empties a batch. A stream holds on to used ones long enough for V8 to move their rows to its old generation. */
 export const takeAll = <A>(batch: ReadonlyArray<A>): A[] => (batch as A[]).splice(0)
 
-export type Decoded = Verdict & { readonly record: PlacedRecord }
+export interface Decoded extends Verdict {
+  readonly record: PlacedRecord
+  /** What the record has in the column that may name its split. */
+  readonly splitColumn?: string
+}
 
-export function decodeRecord(read: (record: PlacedRecord) => Draft, record: PlacedRecord): Decoded {
+export function decodeRecord(read: (record: PlacedRecord) => Draft, record: PlacedRecord, mapping?: Mapping): Decoded {
   const joinProblems = record.problems ?? []
-  const rejected = (problems: ReadonlyArray<Problem>) => ({ record, id: idOf(record), problems })
+  const splitColumn = splitColumnOf(record, mapping)
+  const rejected = (problems: ReadonlyArray<Problem>) => ({ record, id: idOf(record), problems, splitColumn })
   if (record.damage) return rejected([problemOf(record.damage)])
   if (record.undecodable) return rejected(joinProblems)
   try {
     const draft = read(record)
-    return { record, id: draft.id, source: draft.source, draft, problems: joinProblems }
+    return { record, id: draft.id, source: draft.source, draft, problems: joinProblems, splitColumn }
   } catch (cause) {
     return rejected([problemOf(cause), ...joinProblems])
   }
@@ -59,7 +65,7 @@ export const decodeRecords =
   (dialect: Dialect, mapping?: Mapping) =>
   <E, R>(records: Batches<PlacedRecord, E, R>): Batches<Decoded, E, R> => {
     const read = (record: PlacedRecord) => decodeMapped(dialect, record, mapping)
-    return Stream.map(records, (batch) => takeAll(batch).map((record) => decodeRecord(read, record)))
+    return Stream.map(records, (batch) => takeAll(batch).map((record) => decodeRecord(read, record, mapping)))
   }
 
 /** Applies the rules that hold in every dialect. */

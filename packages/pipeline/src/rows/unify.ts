@@ -14,6 +14,7 @@ import { CatalogEntry, inSourceOrder } from "./entry.ts"
 import type { PlacedProblem } from "./findings.ts"
 import type { Flow, Reading, Services } from "./reading.ts"
 import type { SourceReader, Validated } from "./source-reader.ts"
+import { settleSplits } from "./splits.ts"
 import type { ValidatedPiece } from "./validate.ts"
 
 /** Plain rows name their own sources, and then the name of their file stands for nothing. */
@@ -63,6 +64,7 @@ export const unify =
       yield* attempt(() => requireMediaOutside(storages, outputs, locator.table))
       const plans = yield* attempt(() => readers.map((reader) => ({ ...reader.plan, sources: sourcesOf(reader) })))
       yield* attempt(() => requireDistinctNames(plans))
+      for (const { plan, splitEvidence } of readers) yield* attempt(() => settleSplits(plan, splitEvidence))
       const counts = new Map(readers.flatMap((reader) => [...reader.counts]))
       const sources = plans.flatMap((plan) => plan.sources)
       return {

@@ -5,14 +5,16 @@ import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import { type FileInfo, listFiles, type Storage } from "@trajmill/io/storage/storage"
 import { WORK } from "@trajmill/store/layout"
 import { MANIFEST, readManifest } from "@trajmill/store/manifest"
+import { withoutUnsaved } from "./saved-datasets.ts"
 
 const PACKED = /\.(gz|gzip|zstd?|xz|bz2|lz4|zip|7z)$/i
 const DATA = /\.(jsonl?|ndjson|parquet|pq|arrows?|feather|ipc)$/i
 // Such as `chart.jsonl.1` from wget, or a table in a format that is not read.
 const NEARLY_DATA = /\.(jsonl?|ndjson|parquet|arrow)[^/]+$|\.(csv|tsv|xlsx|avro|orc)$/i
 const UNFINISHED = /\.(incomplete|part|partial|crdownload|download|aria2|filepart)$/i
+// `datasets` leaves a `cache-*.arrow` beside its rows for each `map`, `filter` or `shuffle`.
 export const CLUTTER =
-  /(^|\/)(\.|~\$|__MACOSX\/|(manifest|dataset_infos?|dataset_dict|state|package|tsconfig)\.json$|(rejects|warnings)\.jsonl$)/
+  /(^|\/)(\.|~\$|__MACOSX\/|(manifest|dataset_infos?|dataset_dict|state|package|tsconfig)\.json$|(rejects|warnings)\.jsonl$|cache-[0-9a-f]{16}[^/]*\.arrow$)/
 const NUMBERED = /^(.*-)(\d+)(-of-)(\d+)/
 
 export const nameIn = (storage: Storage, path: string): string => displayUri(childUri(storage.uri, path))
@@ -29,21 +31,50 @@ async function outputsAmong(storage: Storage, files: ReadonlyArray<FileInfo>) {
   return [...folders]
 }
 
+const isData = (path: string): boolean =>
+  DATA.test(path.replace(UNFINISHED, "").replace(PACKED, "")) && !CLUTTER.test(path)
+
+/** The files that hold a source's rows once each, in order. Throws if their names show a gap. */
+async function wholeAndDistinct(storage: Storage, found: ReadonlyArray<FileInfo>): Promise<FileInfo[]> {
+  const unfinished = found.find(({ path }) => UNFINISHED.test(path))
+  if (unfinished) {
+    throw fileError(
+      nameIn(storage, unfinished.path),
+      "is an unfinished download, so the snapshot is incomplete. Finish the download.",
+    )
+  }
+  const files = await withoutUnsaved(storage, found)
+  // `gzip -k` leaves the same rows twice.
+  const paths = new Set(files.map(({ path }) => path))
+  const distinct = files.filter(({ path }) => !(PACKED.test(path) && paths.has(path.replace(PACKED, ""))))
+  requireWholeSeries(storage, distinct)
+  return distinct.sort((a, b) => compareText(a.path, b.path))
+}
+
+/** The data files that there are among some paths. Throws if their names show a gap. */
+export async function dataFilesAmong(storage: Storage, paths: ReadonlyArray<string>): Promise<FileInfo[]> {
+  const files = await mapAtOnce(storage, paths.filter(isData), (path) => storage.stat(path))
+  return wholeAndDistinct(
+    storage,
+    files.filter((file) => file !== undefined),
+  )
+}
+
 /**
- * A folder's data files: those below `data/`, or else those at its top. `passed` are others that may hold rows, and
- * the folders of datasets below `data/`, but for the run's own `outputs`. Throws if the names show a gap.
+ * A folder's data files: those below `folders`, or else those at its top. `passed` are others that may hold rows, and
+ * the datasets below `folders`, but for the run's own `outputs`. Throws if the names show a gap.
  */
 export async function scanFolder(
   storage: Storage,
   outputs: ReadonlyArray<Storage> = [],
+  folders: ReadonlyArray<string> = ["data"],
 ): Promise<{ files: FileInfo[]; passed: string[] }> {
-  const isData = (path: string) => DATA.test(path.replace(UNFINISHED, "").replace(PACKED, "")) && !CLUTTER.test(path)
-  const listed = await listFiles(storage, "data")
+  const listed = (await Promise.all(folders.map((folder) => listFiles(storage, folder)))).flat()
   const nested = await outputsAmong(storage, listed)
-  const inData = listed.filter(({ path }) => !nested.some((folder) => path.startsWith(folder)))
+  const inFolders = listed.filter(({ path }) => !nested.some((folder) => path.startsWith(folder)))
   const top = (await storage.children("")).filter((name) => !name.endsWith("/"))
-  const below = inData.filter(({ path }) => isData(path))
-  const files =
+  const below = inFolders.filter(({ path }) => isData(path))
+  const found =
     below.length > 0
       ? below
       : await mapAtOnce(
@@ -51,27 +82,19 @@ export async function scanFolder(
           top.filter(isData),
           async (path) => (await storage.stat(path)) ?? { path, size: 0, version: "" },
         )
+  const files = await wholeAndDistinct(storage, found)
 
-  const unfinished = files.find(({ path }) => UNFINISHED.test(path))
-  if (unfinished) {
-    throw fileError(
-      nameIn(storage, unfinished.path),
-      "is an unfinished download, so the snapshot is incomplete. Finish the download.",
-    )
-  }
-  // `gzip -k` leaves the same rows twice.
   const paths = new Set(files.map(({ path }) => path))
-  const distinct = files.filter(({ path }) => !(PACKED.test(path) && paths.has(path.replace(PACKED, ""))))
-  requireWholeSeries(storage, distinct)
-  const passed = [...top, ...inData.map(({ path }) => path)].filter(
-    (path) => !paths.has(path) && (isData(path) || (NEARLY_DATA.test(path) && !CLUTTER.test(path))),
+  const isRead = (path: string) => paths.has(path) || paths.has(path.replace(PACKED, ""))
+  const passed = [...top, ...inFolders.map(({ path }) => path)].filter(
+    (path) => !isRead(path) && (isData(path) || (NEARLY_DATA.test(path) && !CLUTTER.test(path))),
   )
   for (const folder of nested) {
     const isOwn = await Promise.all(outputs.map((output) => output.holds(childUri(storage.uri, folder.slice(0, -1)))))
     // A first run cannot warn of its output, and every run must give the same bytes.
     if (!isOwn.includes(true)) passed.push(folder)
   }
-  return { files: distinct.sort((a, b) => compareText(a.path, b.path)), passed }
+  return { files, passed }
 }
 
 export const dataFilesOf = async (storage: Storage): Promise<FileInfo[]> => (await scanFolder(storage)).files

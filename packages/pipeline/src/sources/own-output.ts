@@ -45,7 +45,6 @@ export async function planCanonical(
   rootsOf: RootsOf,
   memo: Memo,
 ): Promise<SourcePlan> {
-  const hasSplits = "split" in (manifest.tables.rows ?? {})
   const shards = manifest.shards.filter((shard) => (onlyShard ?? shard.path) === shard.path)
   const files = await mapAtOnce(storage, shards, async ({ path, sha256, split }): Promise<DataFile> => {
     const file = await requireFile(storage, path)
@@ -54,7 +53,8 @@ export async function planCanonical(
       container: await sniffedContainer(storage, file, memo),
       dialect: "canonical",
       sha256,
-      split: hasSplits ? split : undefined,
+      split,
+      isListed: true,
     }
   })
   const own: MediaSpace = {

@@ -9,12 +9,14 @@ import { type Memo, noMemo } from "@trajmill/engine/cache"
 import { usageError } from "@trajmill/engine/errors"
 import { FileError, fileError } from "@trajmill/io/errors"
 import { displayUri, nameOfUri, parentUri, type Storages } from "@trajmill/io/open/storages"
-import { mapAtOnce } from "@trajmill/io/storage/overlap"
 import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
 import { type Recognised, recognise, sniffedContainer } from "@trajmill/media/recognise"
 import { readManifest } from "@trajmill/store/manifest"
 import type { IngestOptions } from "../options/options.ts"
-import { nameIn, scanFolder } from "./data-files.ts"
+import { nameIn } from "./data-files.ts"
+import { withSplits } from "./file-splits.ts"
+import { examineFolder, type SourceFiles } from "./folder.ts"
+import { mediaBeside } from "./media-beside.ts"
 import { findOwner, planCanonical, type RootsOf, requireFile } from "./own-output.ts"
 import { loadReader } from "./readers.ts"
 import {
@@ -25,7 +27,8 @@ import {
   type SourcePlan,
 } from "./source-plan.ts"
 
-const PASSED_OVER = "The file was left out, for its name or because data/ has files. To read it, name it as a source."
+const PASSED_OVER =
+  "The file was left out, for its name or because the rows are in other files. To read it, name it as a source."
 const NESTED = "The folder is an output of trajmill, so it was left out. To read it, name it as a source."
 
 /** Finds out what each SOURCE is, reading only the first records of its files. `outputs` are the run's own. */
@@ -43,13 +46,6 @@ export async function planSources(
   const names = plans.flatMap((plan) => plan.sources.map(({ name }) => name))
   requireDistinctNames(plans.map(({ name, sources, manifest }) => ({ name, sources, isConverted: !!manifest })))
   requireSourceNames("--read", options.read, names)
-  const converted = plans.find(
-    ({ manifest, sources }) => manifest && sources.some(({ name }) => name in (options.read ?? {})),
-  )
-  if (converted)
-    throw usageError(
-      `${converted.name} is a trajmill dataset, which takes no --read. Change its rows with --transform.`,
-    )
   requireSourceNames("--media-root", options.mediaRoot, names)
   if (!plans.some(rowsNameSources)) requireSourceNames("--expect-rows", options.expectRows, names)
   for (const root of [...mediaRoots.values()].flat()) {
@@ -79,6 +75,25 @@ export async function findSource(storages: Storages, typed: string) {
   return { found, name: named && given, address }
 }
 
+/** A trajmill dataset's rows are read as they are, so a mapping can only discard the splits of one of its sources. */
+async function underMappings(plan: SourcePlan, read: NonNullable<IngestOptions["read"]>): Promise<SourcePlan> {
+  const sources = plan.sources.map(async (source) => {
+    if (!Object.hasOwn(read, source.name)) return source
+    const { mapping } = await loadReader(read[source.name] as string | Mapping)
+    if (mapping?.split === null && Object.keys(mapping).length === 1) return { ...source, discardsSplits: true }
+    throw usageError(
+      `${plan.name} is a trajmill dataset, which takes no --read but "split: null". Change its rows with --transform.`,
+    )
+  })
+  return { ...plan, sources: await Promise.all(sources) }
+}
+
+/** A lone file's name says nothing of its split. */
+async function examineFile(storage: Storage, path: string, memo: Memo): Promise<SourceFiles> {
+  const file = await recognise(storage, await requireFile(storage, path), memo)
+  return { recognised: [file], passed: [], splits: new Map() }
+}
+
 async function planSource(
   storages: Storages,
   typed: string,
@@ -98,13 +113,12 @@ async function planSource(
   if (manifest?.target === "canonical") {
     if (name)
       throw usageError(`${address} is a trajmill dataset, whose rows keep their source names. Leave out "${name}=".`)
-    return planCanonical(storages, storage, manifest, found.name, path, rootsOf, memo)
+    return underMappings(await planCanonical(storages, storage, manifest, found.name, path, rootsOf, memo), read)
   }
 
-  const { files, passed } = path
-    ? { files: [await requireFile(storage, path)], passed: [] }
-    : await scanFolder(storage, outputs)
-  const recognised = await mapAtOnce(storage, files, (file) => recognise(storage, file, memo))
+  const { recognised, passed, splits } = path
+    ? await examineFile(storage, path, memo)
+    : await examineFolder(storage, manifest, outputs, memo)
   const usual = from ? dialectNamed(from) : DIALECTS.find((known) => recognised.some((file) => file.dialect === known))
   const sourceName = name ?? (usual?.dataset ? usual.name : found.name)
   const reader = Object.hasOwn(read, sourceName) ? await loadReader(read[sourceName] as string | Mapping) : undefined
@@ -135,7 +149,14 @@ async function planSource(
     await rootsOf(sourceName),
     memo,
   )
-  return { ...plan, reader }
+  const named = new Map(Array.from(splits, ([file, split]) => [inRoot(file), split]))
+  const discardsSplits = reader?.mapping?.split === null
+  return {
+    ...plan,
+    files: withSplits(plan.files, named, manifest),
+    sources: plan.sources.map((source) => ({ ...source, discardsSplits })),
+    reader,
+  }
 }
 
 async function planSnapshot(
@@ -147,9 +168,11 @@ async function planSnapshot(
   mediaRoots: ReadonlyArray<string>,
   memo: Memo,
 ): Promise<SourcePlan> {
+  const beside = await mediaBeside(storage, found)
   // A folder often has a JSON file of settings. Other files that no dialect knows are read, and their rows rejected.
   // Settings may have such keys as "input" and "output".
-  const mayBeSettings = (file: Recognised) => !file.dialect || (file.dialect === flat && file.hasOneRecord)
+  const mayBeSettings = (file: Recognised) =>
+    !file.dialect || (file.dialect === flat && file.hasOneRecord && !beside.has(file.path))
   const hasOthers = !found.every(mayBeSettings)
   const isSettings = (file: Recognised) =>
     (hasOthers ? mayBeSettings(file) : !file.dialect) && !file.damaged && file.size > 0 && /\.json$/i.test(file.path)
@@ -175,6 +198,7 @@ async function planSnapshot(
     changed,
     container,
     dialect: own.name,
+    beside: beside.get(path),
   })
   const survey = (await dialect.survey?.({ storage, lone, files: kept.map(({ path }) => path) })) ?? {}
   const joined: DataFile[] = []
@@ -227,7 +251,7 @@ async function unrecognised(storage: Storage, files: ReadonlyArray<Recognised>, 
     const hint = folders.length > 0 ? ` If it is in one of ${folders.slice(0, 8).join(" ")}, name that folder.` : ""
     return fileError(
       displayUri(storage.uri),
-      `has no JSONL, JSON, Parquet or Arrow file at its top or in data/.${hint}`,
+      `has no JSONL, JSON, Parquet or Arrow file at its top, in data/ or in a folder such as train/.${hint}`,
     )
   }
   const name = nameIn(storage, file.path)

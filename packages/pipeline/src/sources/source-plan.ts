@@ -18,8 +18,12 @@ export const DataFile = Schema.Struct({
   dialect: Schema.String,
   /** The hash that a manifest gives the file. */
   sha256: Schema.optional(Schema.String),
-  /** The side of a holdout that a manifest gives the file's rows. */
+  /** The split that a manifest, a card or its path gives the file's rows. */
   split: Schema.optional(Schema.String),
+  /** A manifest of ours gave it that split. */
+  isListed: Schema.optional(Schema.Boolean),
+  /** For a file of one record, the media files that are named after it. */
+  beside: Schema.optional(Schema.Array(Schema.String)),
 })
 export type DataFile = typeof DataFile.Type
 
@@ -32,6 +36,8 @@ export interface NamedSource {
   /** `name` is the file's path in its snapshot, and `path` is where it lies now. */
   readonly attachments: ReadonlyArray<{ readonly name: string; readonly uri: string; readonly path: string }>
   readonly media: MediaSpace
+  /** Its mapping has `split: null`. */
+  readonly discardsSplits?: boolean
 }
 
 /** What one SOURCE turned out to be. */
