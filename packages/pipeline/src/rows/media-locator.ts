@@ -1,3 +1,4 @@
+import { posix } from "node:path"
 import { getOrAdd } from "@trajmill/engine/collections"
 import type { Address } from "@trajmill/engine/files"
 import type { Storages } from "@trajmill/io/open/storages"
@@ -6,6 +7,7 @@ import type { Probed } from "@trajmill/media/inspect"
 import { isProbed } from "@trajmill/media/inspect"
 import { MediaTable } from "@trajmill/media/table"
 import type { Problem } from "@trajmill/model/finding"
+import { splitOfFolders } from "../sources/file-splits.ts"
 import type { DataFile, NamedSource, SourcePlan } from "../sources/source-plan.ts"
 import type { Place } from "./entry.ts"
 import type { MediaKey } from "./path-runs.ts"
@@ -66,7 +68,12 @@ export class MediaLocator {
       }
       const at = typeof key === "string" ? key : key.storedAt
       const sought = typeof at === "string" ? finder.find(at, owner) : finder.findAt(at, owner)
-      const found = typeof sought === "number" ? sought : await sought
+      let found = typeof sought === "number" ? sought : await sought
+      if (typeof found !== "number" && typeof key === "string" && splitOfFolders(place.file)) {
+        // Each split's folder may be a dataset of its own, whose paths start there.
+        const inFolder = await finder.find(posix.join(posix.dirname(place.file), key), owner)
+        if (typeof inFolder === "number") found = inFolder
+      }
       if (typeof found !== "number") problems.push({ ...found, field: `media[${index}]` })
       else
         mediaIds[index] =
