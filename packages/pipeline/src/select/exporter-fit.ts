@@ -1,8 +1,10 @@
+import { stemOf } from "@trajmill/dialects/layouts"
+import { getOrAdd } from "@trajmill/engine/collections"
 import { usageError } from "@trajmill/engine/errors"
 import type { RowChange } from "@trajmill/model/finding"
 import { counted, quote } from "@trajmill/model/finding"
 import * as Effect from "effect/Effect"
-import type { Entries } from "../rows/entry.ts"
+import type { CatalogEntry, Entries } from "../rows/entry.ts"
 import type { ExportRun } from "../rows/export-run.ts"
 import { renderShards, withoutRefused } from "../shards/render.ts"
 import { cutShards, planFor } from "../shards/split.ts"
@@ -24,8 +26,23 @@ export const usableRows: SelectionStep = {
 export const unusedRows = ({ plan: { exporter, settings }, notes }: Selecting): RowChange[] =>
   notes.unused.map((row) => ({ id: row.id, code: (exporter.place(row, settings) as { filtered: string }).filtered }))
 
+/** Such a layout names its files as the source did, without their folders, so `train/a` and `test/a` would be one. */
+function requireSplitsApart({ exporter }: ExportRun["plan"], rows: Entries): void {
+  const firstByName = new Map<string, CatalogEntry>()
+  for (const row of rows) {
+    const file = row.split === null ? undefined : row.positions[0]?.file
+    const first = file === undefined ? row : getOrAdd(firstByName, stemOf(file), () => row)
+    if (first.split === row.split || first.positions[0]?.file === file) continue
+    throw usageError(
+      `--to ${exporter.name} would join ${first.split} and ${row.split} rows in one file. Write each with --only-split.`,
+    )
+  }
+}
+
 /** A dataset's own layout holds rows of that dataset, from one source. Throws `UsageError`. */
-export function requireOneDataset({ catalog, plan: { exporter }, ledger }: ExportRun, rows: Entries): void {
+export function requireOneDataset({ catalog, plan, ledger }: ExportRun, rows: Entries): void {
+  const { exporter } = plan
+  if (plan.selection.onlySplit?.length !== 1) requireSplitsApart(plan, rows)
   const names = [...new Set(rows.map((row) => row.source.name))]
   if (names.length > 1) {
     throw usageError(
