@@ -39,8 +39,15 @@ export interface Draft extends Omit<Trajectory, "id" | "source" | "media" | "mod
   readonly takenKeys?: Readonly<Record<string, string>>
 }
 
+/** A record, with what its file tells. */
+export interface FiledRecord extends SourceRecord {
+  readonly file?: string
+  /** The paths of the media files that are named after its file, if it is the only record there. */
+  readonly beside?: ReadonlyArray<string>
+}
+
 /** A record with its place. `row` and `line` count from the start of what was read. */
-export interface PlacedRecord extends SourceRecord {
+export interface PlacedRecord extends FiledRecord {
   readonly file: string
   readonly row: number
   /** Its places in the other files that hold it. */
@@ -89,7 +96,7 @@ export interface Dialect {
   /** It has no layout of its own, and finds what a row needs by the usual keys, or by a mapping's. */
   readonly isGeneral?: true
   /** Throws `BadRow`. */
-  decode(record: SourceRecord & { readonly file?: string }, mapping?: Mapping): Draft
+  decode(record: FiledRecord, mapping?: Mapping): Draft
   /** Finds the rest of a snapshot, and throws `FileError` if a part that it needs is absent. */
   survey?(snapshot: Snapshot): Promise<Survey>
   /** For rows that are spread over several files: reads them all as one unit. */

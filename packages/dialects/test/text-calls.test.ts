@@ -1,5 +1,7 @@
 import { callsOf } from "@trajmill/model/views"
 import { describe, expect, it } from "vitest"
+import { checkDraft } from "../src/conversation/rules.ts"
+import { MISREADINGS } from "../src/mapping.ts"
 import { dialectNamed } from "../src/registry/dialects.ts"
 import { block, call, decode, exported, problemOf, shapeOf, trajectory, turns } from "./support/rows.ts"
 
@@ -180,7 +182,10 @@ it.each([
   ["prompt-placeholder", "rLLM's prompt", { prompt: turns(["user", "placeholder"]), answer: "B7" }],
   ["question-incomplete", "choices", { question: "Gate?", choices: ["A1", "B7"], answer: "B7" }],
   ["label-unclear", "a label of 0", { ...chat(ASK, ANSWER), label: 0 }],
-])("warns with %s of %s", (code, _, row) => expect(codes(row)).toEqual([code]))
+])("warns with %s of %s, also where that is accepted", (code, _, row) => {
+  const draft = dialectNamed("ms-swift").decode({ value: row }, { accept: MISREADINGS })
+  expect(checkDraft(draft).map((problem) => problem.code)).toEqual([code])
+})
 
 it.each([
   [

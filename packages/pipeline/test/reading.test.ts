@@ -110,9 +110,10 @@ describe("--read with a mapping", () => {
     })
   })
 
-  it("warns of a key that no row has", async () => {
-    const { warnings } = await run(source([chat()]), { read: { set: { system: "sytsem" } } })
-    expect(warnings).toMatchObject([{ code: "mapping-unused", field: "system" }])
+  it("stops at a key that no row has, unless it is only a label", async () => {
+    const readWith = (mapping) => run(source([chat()]), { read: { set: mapping } })
+    expect((await readWith({ system: "sytsem" })).error.message).toContain('"sytsem" for "system"')
+    expect((await readWith({ domain: "topik" })).warnings).toMatchObject([{ code: "mapping-unused", field: "domain" }])
   })
 
   it.each([

@@ -128,6 +128,7 @@ export const atif: Dialect = {
       dialect: "atif",
       spelling: masks.length > 0 ? masks : null,
       extra: row.others,
+      problems: row.problems,
       takenKeys: row.takenKeys,
     }
   },

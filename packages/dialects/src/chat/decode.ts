@@ -6,31 +6,37 @@ import { LABEL_IS_OTHER } from "../conversation/labels.ts"
 import type { Style } from "../conversation/spelling.ts"
 import { withCallsInText } from "../conversation/text-calls.ts"
 import type { Turn } from "../conversation/turn.ts"
-import { kindOf } from "../conversation/turn.ts"
 import { refuseTooMuchMedia, unify } from "../conversation/unify.ts"
-import type { Draft } from "../dialect.ts"
+import type { Draft, FiledRecord } from "../dialect.ts"
 import { idOf } from "../fields.ts"
 import type { Mapping } from "../mapping.ts"
+import { checkRowBounds } from "./clips.ts"
 import {
   ANSWER_KEYS,
-  contextLeftOut,
   holdsTurns,
+  isAsked,
+  QUESTION_KEYS,
   questionTurns,
   RESPONSE_KEYS,
-  refusePair,
+  TURNS_KEYS,
   withResponse,
 } from "./flat.ts"
+import { checkInlineResults } from "./inline-results.ts"
 import { mediaListsOf } from "./media.ts"
+import { refusePair } from "./pairs.ts"
 import { withoutRepeats, withPlaceholders, withUntagged } from "./placing.ts"
+import { historyBefore, withHistory, withSystem } from "./preamble.ts"
+import { checkContext, checkQuestion } from "./question-context.ts"
 import type { Member } from "./row-reading.ts"
 import { RowReading } from "./row-reading.ts"
-import { areParallelLists, hasText, isGivenTools, toolsIn, toolsKeysOf, turnsOf } from "./turns.ts"
+import { isRendered, type Rollout, readRollout } from "./template.ts"
+import { checkUnreadTools, toolsOf } from "./tool-keys.ts"
+import { areParallelLists, hasText, turnsOf } from "./turns.ts"
+import { checkUnshownMedia } from "./unshown-media.ts"
 
 // One decoder serves every general dialect, since a file's first rows often cannot tell them apart.
 // In what runs for every row, no object begins with a spread. V8 gives each such object a hidden class of its own,
 // which slows down all code that reads it.
-
-export const TURNS_KEYS = ["conversations", "messages", "conversation", "texts", "prompt"]
 
 /** A list of turns, parallel lists, or either as JSON in a string. */
 export function turnsIn(value: unknown): ReadonlyArray<unknown> | undefined {
@@ -56,12 +62,24 @@ export function conversationIn(row: RowReading, given: ReadonlyArray<Turn>, tool
   return unify(turns, { image, video, inline }, style)
 }
 
+/** The turns that a question holds, if it is a whole rendered prompt. */
+function rolloutIn(row: RowReading, asked: ReadonlyArray<Turn>, response: Member | undefined): Rollout | undefined {
+  const prompt = asked.length === 1 ? asked[0]?.content : undefined
+  if (typeof prompt !== "string" || !isRendered(prompt) || row.accepts("template-in-text")) return undefined
+  if (response && typeof response.value !== "string") return undefined
+  const rollout = readRollout(prompt, response?.value as string | undefined)
+  if (rollout) row.note("a rendered template", rollout.isStripped ? "turns, without any images" : "turns")
+  return rollout
+}
+
 /** The turns, with the key of their list if the row has one. */
-function turnsOfRow(row: RowReading): { turns: Turn[]; key?: string } {
+function turnsOfRow(row: RowReading): { turns: Turn[]; key?: string; rollout?: Rollout } {
   const { mapping, values } = row
   const list = mapping.question && !mapping.messages ? undefined : row.take("messages", TURNS_KEYS, areTurns)
   if (list && !areTurns(list.value) && !holdsTurns(list.value))
     throw new BadRow("row-shape", `The row has no list of turns under "${list.path}".`, list.path)
+  // Turns list their own media in the order in which they are read.
+  const history = historyBefore(row, list ?? row.find("question", QUESTION_KEYS, isAsked), list !== undefined)
   const asked = list ? turnsOf(row, list) : []
   if (!list || mapping.question) asked.push(...questionTurns(row))
   // Beside a whole conversation or a reward, such a key is what some model once answered.
@@ -75,7 +93,9 @@ function turnsOfRow(row: RowReading): { turns: Turn[]; key?: string } {
   const response = row.take("response", mapping.answer === undefined ? usual : [])
   if (!response && mapping.response && mapping.answer === undefined)
     throw new BadRow("row-shape", `The row has nothing under "${mapping.response}".`, mapping.response)
-  return { turns: response ? withResponse(row, asked, response) : asked, key: list?.key }
+  const rollout = list ? undefined : rolloutIn(row, asked, response)
+  const own = rollout?.turns ?? (response ? withResponse(row, asked, response) : asked)
+  return { turns: withSystem(row, withHistory(history, own)), key: list?.key, rollout }
 }
 
 const textOfMember = (member: Member | undefined) => member?.owner.text(member.key) ?? null
@@ -92,6 +112,13 @@ function answerOf(row: RowReading, key: string | undefined): string | null {
   return textOfMember(member)
 }
 
+/** verl's dumps have a rollout's ground truth under `gts`. */
+function truthOf(row: RowReading): string | null {
+  const member = row.find("answer", ["gts"])
+  if (member) row.note(member.key, "answer")
+  return textOfMember(member)
+}
+
 function idIn(row: RowReading, record: SourceRecord): string | null {
   if (row.mapping.id !== undefined) return textOfMember(row.take("id", [])) || null
   const id = idOf(record)
@@ -101,16 +128,11 @@ function idIn(row: RowReading, record: SourceRecord): string | null {
 
 export const chatDecoder =
   (dialect: string, style: Style) =>
-  (record: SourceRecord, mapping?: Mapping): Draft => {
+  (record: FiledRecord, mapping?: Mapping): Draft => {
     const row = new RowReading(record, mapping)
     refusePair(row)
-    const { turns, key } = turnsOfRow(row)
-    // A system turn overrides the column, which then stays among the unknown keys.
-    const system = kindOf(turns[0]) === "system" ? undefined : row.take("system", ["system", "system_prompt"], hasText)
-    if (system?.value) turns.unshift({ role: "system", content: textOfMember(system) as string })
-    const listedTools = row.take("tools", toolsKeysOf(row.values), isGivenTools)
-    if (!row.values.tools) row.pass("tools")
-    const tools = (listedTools ? toolsIn(listedTools.owner, listedTools.key, row.isTyped) : row.toolsInTurn) || null
+    const { turns, key, rollout } = turnsOfRow(row)
+    const tools = toolsOf(row, turns)
     const id = idIn(row, record)
     const domain = textOfMember(row.take("domain", ["domain"], hasText)) || UNSPECIFIED_DOMAIN
     const { messages, media, masks } = conversationIn(row, turns, tools, style)
@@ -120,13 +142,13 @@ export const chatDecoder =
     if (isPrompt && isAnswered)
       throw new BadRow("turn-order", "The prompt ends on the assistant, so there is nothing to answer.", "prompt")
     const endsOnUser = isPrompt || messages.at(-1)?.role === "user"
-    const answer = endsOnUser || row.mapping.answer ? answerOf(row, key) : null
+    const answer = endsOnUser || row.mapping.answer ? answerOf(row, key) : rollout ? truthOf(row) : null
     // A prompt for RL ends on the user. So does a conversation that lost its answer, but that has nothing to judge by.
     const isUnanswered = key !== "conversations" && !messages.some(({ role }) => role === "assistant")
     const isTask = endsOnUser && (isPrompt || isUnanswered || answer !== null || row.mapping.answer !== undefined)
     const { others } = row
     if (row.mapping.label === null) masks.push(LABEL_IS_OTHER)
-    return {
+    const draft: Draft = {
       id,
       kind: isTask ? "task" : "trajectory",
       domain,
@@ -139,7 +161,14 @@ export const chatDecoder =
       dialect,
       spelling: masks.length > 0 ? masks : null,
       extra: isTask ? null : others,
-      problems: key === undefined ? contextLeftOut(row, others, turns) : undefined,
+      problems: row.problems,
       takenKeys: row.takenKeys,
     }
+    checkQuestion(row, draft)
+    if (!rollout) checkContext(row, draft, key === undefined)
+    checkUnreadTools(row, draft)
+    checkUnshownMedia(row, draft, rollout?.isStripped ?? false)
+    if (media.some(({ kind }) => kind === "video")) checkRowBounds(row)
+    checkInlineResults(row, draft)
+    return draft
   }

@@ -2,8 +2,9 @@ import { isObject } from "@trajmill/io/json/values"
 import type { Style } from "../conversation/spelling.ts"
 import { REACT_STYLE, SWIFT_STYLE } from "../conversation/spelling.ts"
 import type { Dialect } from "../dialect.ts"
-import { chatDecoder, TURNS_KEYS, turnsIn } from "./decode.ts"
-import { ANSWER_KEYS, pairKeysOf, QUESTION_KEYS, RESPONSE_KEYS } from "./flat.ts"
+import { chatDecoder, turnsIn } from "./decode.ts"
+import { ANSWER_KEYS, QUESTION_KEYS, RESPONSE_KEYS, TURNS_KEYS } from "./flat.ts"
+import { chosenKeyOf } from "./pairs.ts"
 import { exchangeKeysOf } from "./turns.ts"
 
 type Values = Readonly<Record<string, unknown>>
@@ -16,7 +17,7 @@ export const CHAT_STYLES: Readonly<Record<string, Style>> = {
 
 const general = (name: string, recognises: Dialect["recognises"]): Dialect => ({
   name,
-  version: 2,
+  version: 3,
   isGeneral: true,
   recognises,
   decode: chatDecoder(name, CHAT_STYLES[name] ?? SWIFT_STYLE),
@@ -46,6 +47,6 @@ export const verl = general("verl", (record) => Array.isArray(record.prompt) && 
 /** A question under one key, and a response or an answer under another. A mapping reads any other layout as this. */
 export const flat = general("flat", (record) => {
   const hasAny = (keys: ReadonlyArray<string>) => keys.some((key) => key in record)
-  const isPair = pairKeysOf(record) !== undefined
+  const isPair = chosenKeyOf(record) !== undefined
   return isPair || (hasAny(QUESTION_KEYS) && hasAny([...RESPONSE_KEYS, ...ANSWER_KEYS, "reward_model"]))
 })

@@ -1,21 +1,17 @@
 import { isObject } from "@trajmill/io/json/values"
-import type { Problem } from "@trajmill/model/finding"
 import { BadRow } from "@trajmill/model/finding"
 import type { Turn } from "../conversation/turn.ts"
-import { kindOf, TurnText } from "../conversation/turn.ts"
-import { keysIn } from "../conversation/turn-keys.ts"
-import { listOf } from "./media.ts"
+import { kindOf } from "../conversation/turn.ts"
 import { TurnParts } from "./parts.ts"
 import type { Member, RowReading } from "./row-reading.ts"
 import { hasText, turnsOf, withReasoning } from "./turns.ts"
 
 // Rows that have a question and a response under keys of their own, in place of a list of turns or after one.
 
+export const TURNS_KEYS = ["conversations", "messages", "conversation", "texts", "prompt"]
 export const QUESTION_KEYS = ["question", "query", "problem", "prompt", "instruction", "input"]
 export const RESPONSE_KEYS = ["response", "completion", "output"]
 export const ANSWER_KEYS = ["answer", "ground_truth", "solution"]
-/** What a question often needs beside it. */
-const CONTEXT_KEYS = ["options", "choices", "A", "hint", "context", "passage", "input"]
 
 const isTurn = (value: unknown) => isObject(value) && ("role" in value || "from" in value)
 
@@ -42,23 +38,7 @@ function turnFrom(row: RowReading, member: Member, role: "user" | "assistant"): 
   )
 }
 
-/** ms-swift's and Alpaca's earlier exchanges. */
-function historyOf(row: RowReading): Turn[] {
-  const { history } = row.values
-  const isPair = (pair: unknown) =>
-    Array.isArray(pair) && pair.length === 2 && pair.every((text) => typeof text === "string")
-  if (listOf(history).length === 0) return []
-  if (!Array.isArray(history) || !history.every(isPair))
-    throw new BadRow("row-shape", '"history" is not a list of [question, response] pairs.', "history")
-  row.pass("history")
-  row.note("history", "earlier turns")
-  return history.flatMap(([asked, said]) => [
-    { role: "user", content: asked },
-    { role: "assistant", content: said },
-  ])
-}
-
-const isAsked = (value: unknown) => value !== ""
+export const isAsked = (value: unknown) => value !== ""
 
 export function questionTurns(row: RowReading): Turn[] {
   const { values, mapping } = row
@@ -83,7 +63,7 @@ export function questionTurns(row: RowReading): Turn[] {
       asked[0] = { role: "user", content: `${question.value}\n${input}` }
     }
   }
-  return [...historyOf(row), ...asked]
+  return asked
 }
 
 /** A response that begins with the user is the whole conversation. */
@@ -91,35 +71,4 @@ export function withResponse(row: RowReading, turns: ReadonlyArray<Turn>, respon
   const said = turnFrom(row, response, "assistant")
   const first = kindOf(said[0])
   return first === "user" || first === "system" ? said : [...turns, ...said]
-}
-
-/** Warns of a key that looks like a part of the question, and that the question does not repeat. */
-export function contextLeftOut(row: RowReading, others: string | null, asked: ReadonlyArray<Turn>): Problem[] {
-  if (others === null || row.mapping.question) return []
-  const [unread, text] = [keysIn(others), asked.map(({ content }) => new TurnText(content).text).join("\n")]
-  const isLeftOut = (key: string) =>
-    unread.includes(key) && listOf(row.values[key]).some((one) => !text.includes(String(one).trim()))
-  const key = CONTEXT_KEYS.find(isLeftOut)
-  if (key === undefined) return []
-  const message = `"${key}" looks like a part of the question, and the model is not shown it. A --read script can join them.`
-  return [{ code: "question-incomplete", message, field: key }]
-}
-
-const PAIRS = [
-  ["chosen", "rejected"],
-  ["chosen_messages", "rejected_messages"],
-  ["chosen_response", "rejected_response"],
-] as const
-
-export const pairKeysOf = (values: Readonly<Record<string, unknown>>) =>
-  PAIRS.find((keys) => keys.every((key) => (values[key] ?? null) !== null))
-
-/** Without a mapping that takes one half, a pair's prompt would pass for a task. */
-export function refusePair({ values, mapping }: RowReading): void {
-  const [chosen] = pairKeysOf(values) ?? []
-  if (chosen === undefined || mapping.response || mapping.messages || mapping.answer !== undefined) return
-  const [first] = listOf(values[chosen])
-  const isWhole = isObject(first) && /^(user|human|system)$/.test(String(first.role ?? first.from))
-  const remedy = `To train on its chosen half, give --read a mapping with "${isWhole ? "messages" : "response"}: ${chosen}".`
-  throw new BadRow("preference-pair", `The row is a preference pair, which no target holds. ${remedy}`, chosen)
 }

@@ -4,7 +4,9 @@ import type { SlotKind } from "../conversation/slots.ts"
 import type { MediaItem } from "../conversation/unify.ts"
 import { mediaOf } from "../conversation/unify.ts"
 import type { DraftMedia } from "../dialect.ts"
+import { checkOwnBounds } from "./clips.ts"
 import type { RowReading } from "./row-reading.ts"
+import { sampleMediaOf } from "./sample-media.ts"
 
 const DATA_URL = /^data:[^,]{0,100};base64,/
 // How PNG, JPEG, GIF, WebP, BMP, TIFF and MP4 begin in base64. No path of that length is without a dot.
@@ -59,12 +61,18 @@ export const rateOf =
   }
 
 /** An image, a video file or a list of frames, in any of the forms that trainers take. */
-export function itemOf(value: unknown, kind: SlotKind, rate: number | (() => number | undefined)): MediaItem {
+export function itemOf(
+  row: RowReading,
+  value: unknown,
+  kind: SlotKind,
+  rate: number | (() => number | undefined),
+): MediaItem {
   if (kind === "image") return [fileOf(value, kind)]
   const content = isObject(value) ? (value.video ?? value) : value
   const fpsOf = () =>
     (isObject(value) ? rateIn(value) : undefined) ?? (typeof rate === "number" ? rate : rate()) ?? null
   if (!Array.isArray(content)) {
+    if (isObject(value)) checkOwnBounds(row, value)
     const file = fileOf(content, kind)
     return [file.bytes || VIDEO_FILE.test(file.path ?? "") ? file : { ...file, fps: fpsOf(), mayBeFolder: true }]
   }
@@ -85,7 +93,7 @@ function listedOf(row: RowReading, kind: SlotKind): ReadonlyArray<MediaItem> {
   const values = listOf(member.value)
   // Under the singular, a list of pictures is one video's frames.
   const isOneVideo = member.key === "video" && values.length > 1 && values.every((one) => IMAGE_FILE.test(String(one)))
-  return (isOneVideo ? [values] : values).map((value, index) => itemOf(value, kind, rateOf(row, index)))
+  return (isOneVideo ? [values] : values).map((value, index) => itemOf(row, value, kind, rateOf(row, index)))
 }
 
 /** The row's lists of media. */
@@ -93,5 +101,7 @@ export function mediaListsOf(row: RowReading): Record<SlotKind, ReadonlyArray<Me
   const { values } = row
   if (listOf(values.audios ?? values.audio).length > 0) throw audioRefused()
   for (const key of ["images", "videos"]) if (values[key] === null) row.pass(key)
-  return { image: listedOf(row, "image"), video: listedOf(row, "video") }
+  const lists = { image: listedOf(row, "image"), video: listedOf(row, "video") }
+  const namesNone = lists.image.length + lists.video.length + row.inline.length === 0
+  return namesNone && row.mapping.images === undefined && !row.mapping.videos ? sampleMediaOf(row) : lists
 }

@@ -8,6 +8,7 @@ import { ARGUMENT_KEYS, callPart, callTurnSpans } from "../conversation/spans.ts
 import type { Turn } from "../conversation/turn.ts"
 import { asParts } from "../conversation/turn.ts"
 import type { Fields } from "../fields.ts"
+import { checkOwnBounds } from "./clips.ts"
 import { audioRefused, itemOf, RATE_KEYS, rateIn, rateOf } from "./media.ts"
 import type { RowReading } from "./row-reading.ts"
 import { structuredJson } from "./row-reading.ts"
@@ -106,10 +107,12 @@ export class TurnParts {
     const isGiven = (value: unknown) => (value ?? "") !== "" && value !== `<${kind}>`
     const key = [kind, `${kind}_url`, ...MEDIA_KEYS].find((name) => isGiven(block.values[name]))
     this.leave(block, ["type", kind, `${kind}_url`, ...MEDIA_KEYS, ...RATE_KEYS], "content")
+    if (kind === "video" && !Array.isArray(block.values[key ?? ""])) checkOwnBounds(this.row, block.values)
     if (key === undefined) return { type: kind, media: UNFILLED }
     const inner = isObject(block.values[key]) && block.inner(key)
     if (inner) this.leave(inner, ["type", "media_type", "data", ...MEDIA_KEYS, ...RATE_KEYS], "content")
     const item = itemOf(
+      this.row,
       key === "bytes" ? block.values : block.values[key],
       kind,
       rateIn(block.values) ?? rateOf(this.row),

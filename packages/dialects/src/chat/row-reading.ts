@@ -1,11 +1,11 @@
 import { asTemplatesPrint, elementTexts, memberTexts, objectText } from "@trajmill/io/json/text"
 import { isObject, printJson, printTyped } from "@trajmill/io/json/values"
-import type { SourceRecord } from "@trajmill/io/records/container"
-import { BadRow } from "@trajmill/model/finding"
+import { BadRow, type Problem } from "@trajmill/model/finding"
 import type { SlotKind } from "../conversation/slots.ts"
 import type { MediaItem } from "../conversation/unify.ts"
+import type { FiledRecord } from "../dialect.ts"
 import { Fields } from "../fields.ts"
-import type { MappedField, Mapping } from "../mapping.ts"
+import { MAPPED_FIELDS, type MappedField, type Mapping, type Misreading } from "../mapping.ts"
 
 /** A value in a record, as the key of an object. */
 export interface Member {
@@ -49,12 +49,13 @@ export class RowReading {
   /** Tool schemas that a turn has. */
   toolsInTurn: string | undefined
   takenKeys: Record<string, string> | undefined
+  readonly problems: Problem[] = []
   readonly isTyped: boolean
   private readonly known: string[] = []
   private nested: string[] | undefined
 
   constructor(
-    record: SourceRecord,
+    readonly record: FiledRecord,
     readonly mapping: Mapping = {},
   ) {
     const { value, text } = record
@@ -103,6 +104,21 @@ export class RowReading {
   note(key: string, meaning: string): void {
     this.takenKeys ??= {}
     this.takenKeys[key] = meaning
+  }
+
+  /** Whether the mapping gives a key, or something within it, a meaning. */
+  isMapped(key: string): boolean {
+    return MAPPED_FIELDS.some((field) => `${this.mapping[field]}.`.startsWith(`${key}.`))
+  }
+
+  accepts(code: Misreading): boolean {
+    return this.mapping.accept?.includes(code) ?? false
+  }
+
+  /** Rejects the row as misread, unless the mapping says that such rows are meant. */
+  objectTo(code: Misreading, problem: string, field: string): void {
+    if (this.accepts(code) || this.problems.some((earlier) => earlier.code === code)) return
+    this.problems.push({ code, message: `${problem} If the row is as you mean it, map "accept: [${code}]".`, field })
   }
 
   /** The keys that nothing took, as one JSON object. */

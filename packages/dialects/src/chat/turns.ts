@@ -61,7 +61,7 @@ function withOwnMedia(row: RowReading, fields: Fields, content: Turn["content"],
   for (const kind of ["video", "image"] as const) {
     const key = [`${kind}s`, kind].find((name) => listOf(fields.values[name]).length > 0)
     if (key === undefined || typeof shown !== "string" || row.find(`${kind}s`, [`${kind}s`, kind])) continue
-    const items = listOf(fields.values[key]).map((value) => itemOf(value, kind, rateOf(row)))
+    const items = listOf(fields.values[key]).map((value) => itemOf(row, value, kind, rateOf(row)))
     row.listedInTurns[kind].push(...items)
     if (!shown.includes(`<${kind}>`)) shown = `<${kind}>`.repeat(items.length) + shown
     known.push(key)

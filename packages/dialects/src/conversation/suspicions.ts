@@ -31,6 +31,8 @@ function unquoted(text: string, pattern: RegExp) {
   return undefined
 }
 
+export const foreignPlaceholderIn = (text: string): string | undefined => unquoted(text, FOREIGN_PLACEHOLDER)
+
 function markupIn({ role, parts }: Message, isFirstQuestion: boolean): string | undefined {
   for (const part of parts) {
     if (!("text" in part)) continue
@@ -46,7 +48,7 @@ function markupIn({ role, parts }: Message, isFirstQuestion: boolean): string | 
     }
     if (role === "assistant" || role === "system") continue
     const isBesideImage = text.includes("<image>") && parts.some(({ type }) => type === "image")
-    const placeholder = isBesideImage ? "<image>" : unquoted(text, FOREIGN_PLACEHOLDER)
+    const placeholder = isBesideImage ? "<image>" : foreignPlaceholderIn(text)
     if (placeholder)
       return `${placeholder} is left as text. If it stands for media, give --read a mapping with it as "placeholder".`
   }
@@ -81,8 +83,14 @@ function privateCalls(messages: ReadonlyArray<Message>): string | undefined {
 }
 
 const MEDIA_NAME = /\.(?:png|jpe?g|jfif|gif|webp|bmp|tiff?|avif|mp4|mov|avi|webm|mkv)$/i
-const MAY_NAME_MEDIA =
+export const MAY_NAME_MEDIA =
   /\.(?:png|jpe?g|jfif|gif|webp|bmp|tiff?|avif|mp4|mov|avi|webm|mkv)"|"(?:iVBORw0KGgo|\\?\/9j\\?\/|data:image)/i
+const EMBEDDED_MEDIA = /^(?:iVBORw0KGgo|\/9j\/|data:image\/)/
+
+/** Whether a text is an image, or the name of an image or a video. */
+export const isMediaText = (text: string): boolean =>
+  EMBEDDED_MEDIA.test(text) || (MEDIA_NAME.test(text) && !text.includes("\n"))
+
 const fileName = (path: string | null) => path?.slice(path.lastIndexOf("/") + 1)
 
 /** The first unknown key that holds an image, or names one that the row does not show. */
@@ -92,8 +100,7 @@ function mediaKeyIn(extra: string | null | undefined, { media }: Draft): string 
   for (const [key, json] of memberTexts(extra)) {
     let isMedia = false
     replaceStrings(json, (text) => {
-      const isName = MEDIA_NAME.test(text) && !text.includes("\n") && !shown.has(fileName(text))
-      isMedia ||= isName || /^(?:iVBORw0KGgo|\/9j\/|data:image\/)/.test(text)
+      isMedia ||= isMediaText(text) && !shown.has(fileName(text))
       return undefined
     })
     if (isMedia) return key
@@ -112,6 +119,15 @@ function unshownMedia(draft: Draft): string | undefined {
 
 const PLACEHOLDER_PROMPT = /^\W*(?:placeholder|dummy)(?: (?:prompt|question|text|content))?\W*$/i
 
+export function hasPlaceholderPrompt({ kind, messages }: Draft): boolean {
+  const parts = kind === "task" ? messages.find(({ role }) => role === "user")?.parts : undefined
+  return (
+    parts !== undefined &&
+    parts.length > 0 &&
+    parts.every((part) => "text" in part && PLACEHOLDER_PROMPT.test(part.text))
+  )
+}
+
 export const SUSPICIONS: ReadonlyArray<FindingCode> = [
   ...["answer-missing", "prompt-placeholder", "markup-in-text", "private-calls", "media-key", "label-unclear"],
 ] as FindingCode[]
@@ -127,11 +143,12 @@ export function suspicionsOf(draft: Draft): Problem[] {
   if (kind === "task") {
     const remedy = 'If another key has it, give --read a mapping with that as "answer".'
     warn("answer-missing", "answer", !targets?.answer?.trim() && `The task has no answer to judge by. ${remedy}`)
-    const isStandIn = messages[firstQuestion]?.parts.every(
-      (part) => "text" in part && PLACEHOLDER_PROMPT.test(part.text),
-    )
     const where = 'Give --read a mapping with the real one as "question", such as extra_info.question.'
-    warn("prompt-placeholder", "prompt", isStandIn && `The prompt is a placeholder, and no question. ${where}`)
+    warn(
+      "prompt-placeholder",
+      "prompt",
+      hasPlaceholderPrompt(draft) && `The prompt is a placeholder, and no question. ${where}`,
+    )
   }
   let markup: string | undefined
   for (let at = 0; at < messages.length; at++) markup ??= markupIn(messages[at] as Message, at === firstQuestion)

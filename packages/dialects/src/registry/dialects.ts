@@ -36,7 +36,7 @@ export const dialectOfRecords = (values: ReadonlyArray<unknown>): Dialect | unde
   return DIALECTS.find((dialect) => records.some((record) => dialect.recognises(record)))
 }
 
-const KEYS_OF_ANY_DIALECT = ["path-prefix", "split"]
+const KEYS_OF_ANY_DIALECT = ["path-prefix", "split", "accept"]
 
 /** The dialect that reads a file under a mapping. Any but a general one has its own keys, unless the mapping names others. */
 export function dialectUnder(mapping: Mapping, recognised: Dialect | undefined): Dialect | undefined {

@@ -6,7 +6,7 @@ import { problemOf } from "@trajmill/dialects/problems"
 import { decodeMapped } from "@trajmill/dialects/registry/dialects"
 import { splitColumnOf } from "@trajmill/dialects/split-column"
 import { LIMITS } from "@trajmill/io/limits"
-import { isError, type Problem } from "@trajmill/model/finding"
+import { BadRow, isError, type Problem, quote } from "@trajmill/model/finding"
 import * as Stream from "effect/Stream"
 
 // The stages that each row goes through on a worker. The library exports them too.
@@ -33,6 +33,12 @@ export interface Decoded extends Verdict {
   readonly splitColumn?: string
 }
 
+/** The general dialects show such media themselves. A script or a plain row says all that it shows. */
+function unshownBeside(paths: ReadonlyArray<string>): BadRow {
+  const problem = `The model is shown no image or video, but ${quote(paths.join(", "))} is named after the row.`
+  return new BadRow("media-unshown", `${problem} Give it as a part's "path", or move it out of the folder.`, "images")
+}
+
 export function decodeRecord(read: (record: PlacedRecord) => Draft, record: PlacedRecord, mapping?: Mapping): Decoded {
   const joinProblems = record.problems ?? []
   const splitColumn = splitColumnOf(record, mapping)
@@ -41,6 +47,7 @@ export function decodeRecord(read: (record: PlacedRecord) => Draft, record: Plac
   if (record.undecodable) return rejected(joinProblems)
   try {
     const draft = read(record)
+    if (record.beside && draft.media.length === 0 && !mapping) throw unshownBeside(record.beside)
     return { record, id: draft.id, source: draft.source, draft, problems: joinProblems, splitColumn }
   } catch (cause) {
     return rejected([problemOf(cause), ...joinProblems])

@@ -26,7 +26,7 @@ function sourcesOf({ plan, counts }: SourceReader): NamedSource[] {
   return withRows
 }
 
-/** A mistyped key would otherwise lose a system prompt or the tools without a word. */
+/** Throws `UsageError` where a mistyped key would lose what the model is shown, or what a task is judged by. */
 function unusedMappings({ plan, counts }: SourceReader): PlacedProblem[] {
   const source = plan.sources[0] as NamedSource
   const { read, rejected, takenKeys = {} } = counts.get(source) as SourceCount
@@ -34,7 +34,9 @@ function unusedMappings({ plan, counts }: SourceReader): PlacedProblem[] {
   return MAPPED_FIELDS.flatMap((field) => {
     const path = plan.reader?.mapping?.[field]
     if (!path || read === rejected || Object.hasOwn(takenKeys, path)) return []
-    const message = `The mapping has ${quote(path)} for "${field}", and no row has anything there.`
+    const message = `The mapping has ${quote(path)} for "${field}", and no valid row has anything there.`
+    if (field !== "id" && field !== "domain")
+      throw usageError(`${source.name}: ${message} Correct the key, or remove it.`)
     return [{ place, problem: { code: "mapping-unused", message, field } }]
   })
 }
@@ -65,6 +67,7 @@ export const unify =
       const plans = yield* attempt(() => readers.map((reader) => ({ ...reader.plan, sources: sourcesOf(reader) })))
       yield* attempt(() => requireDistinctNames(plans))
       for (const { plan, splitEvidence } of readers) yield* attempt(() => settleSplits(plan, splitEvidence))
+      const unused = yield* attempt(() => readers.flatMap(unusedMappings))
       const counts = new Map(readers.flatMap((reader) => [...reader.counts]))
       const sources = plans.flatMap((plan) => plan.sources)
       return {
@@ -73,7 +76,7 @@ export const unify =
         counts: new Map(sources.map((source) => [source, counts.get(source) as SourceCount])),
         table,
         rows: inSourceOrder(listOfLength(table.count, (row) => new CatalogEntry(table, row))),
-        problems: slices.flatMap(({ problems }) => problems).concat(readers.flatMap(unusedMappings)),
+        problems: slices.flatMap(({ problems }) => problems).concat(unused),
         passedOver: slices.flatMap(({ passedOver }) => passedOver),
         remembered: new Map(readers.map(({ remembered }, at) => [plans[at] as SourcePlan, remembered])),
         media: locator.table,

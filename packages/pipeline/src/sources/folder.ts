@@ -28,7 +28,7 @@ async function splitFoldersOf(storage: Storage, known: ReadonlyArray<string>): P
   return folders.filter((name) => known.includes(name) || (!name.startsWith(".") && splitInName(name) !== undefined))
 }
 
-async function defaultFilesOf(storage: Storage, card: ReadonlyArray<CardPattern>): Promise<string[]> {
+async function defaultFilesOf(card: ReadonlyArray<CardPattern>): Promise<string[]> {
   const lists = await Promise.all(card.filter(({ isDefault }) => isDefault).map((pattern) => pattern.list()))
   return [...new Set(lists.flat())]
 }
@@ -61,7 +61,7 @@ export async function examineFolder(
   // A published dataset knows its own files, and its card may list the same rows twice.
   if (!recognised.some(({ dialect }) => dialect?.dataset)) {
     const found = new Set(recognised.map(({ path }) => path))
-    const listed = await dataFilesAmong(storage, await defaultFilesOf(storage, card))
+    const listed = await dataFilesAmong(storage, await defaultFilesOf(card))
     const others = await recogniseAll(listed.filter(({ path }) => !found.has(path)))
     recognised = [...recognised, ...others].sort((a, b) => compareText(a.path, b.path))
   }

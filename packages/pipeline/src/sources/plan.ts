@@ -172,7 +172,7 @@ async function planSnapshot(
   // A folder often has a JSON file of settings. Other files that no dialect knows are read, and their rows rejected.
   // Settings may have such keys as "input" and "output".
   const mayBeSettings = (file: Recognised) =>
-    !file.dialect || (file.dialect === flat && file.hasOneRecord && !beside.has(file.path))
+    !file.dialect || (file.dialect === flat && file.hasOneRecord && beside.size === 0)
   const hasOthers = !found.every(mayBeSettings)
   const isSettings = (file: Recognised) =>
     (hasOthers ? mayBeSettings(file) : !file.dialect) && !file.damaged && file.size > 0 && /\.json$/i.test(file.path)

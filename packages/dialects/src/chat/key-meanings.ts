@@ -1,0 +1,45 @@
+// What the name of a row's key says that it holds, in any of the spellings that sources use.
+
+const REPLY = "(?:response|answer|output|completion|reply|messages|conversation|text)s?"
+const LOSER = "(?:rejected|reject|dispreferred|losing|loser)"
+
+/** Each is matched against a name in small letters, without `_`, `-` or spaces. */
+const NAMES = {
+  system: /^(?:system|(?:system|sys|developer)(?:prompt|message|msg|instruction|content|text)s?|metainstruction)$/,
+  history:
+    /^(?:(?:chat|conversation|dialog|dialogue|messages?)?history|(?:previous|prior|past|history)(?:messages|turns))$/,
+  tools:
+    /^(?:available|candidate|provided)?(?:tool|function|api)s?(?:def|definition|schema|spec|list|desc|description|declaration|json|info|set)?s?$/,
+  rejected: new RegExp(
+    `^(?:${LOSER}(?:${REPLY}|images|videos|audios)?|${REPLY}${LOSER}|negative(?:response|completion|output|reply))$`,
+  ),
+  clip: /^(?:video(?:start|end)(?:time|frame)?|clip(?:start|end))$/,
+}
+
+export type KeyMeaning = keyof typeof NAMES
+
+// A file's rows mostly have the same few keys.
+const REMEMBERED_KEYS = 1000
+const remembered = new Map<string, KeyMeaning | null>()
+
+export function meaningOfKey(key: string): KeyMeaning | null {
+  const known = remembered.get(key)
+  if (known !== undefined) return known
+  const name = key.toLowerCase().replace(/[_ -]/g, "")
+  const meaning = (Object.keys(NAMES) as KeyMeaning[]).find((one) => NAMES[one].test(name)) ?? null
+  if (remembered.size >= REMEMBERED_KEYS) remembered.clear()
+  remembered.set(key, meaning)
+  return meaning
+}
+
+const NONE: ReadonlyArray<string> = []
+
+const isEmpty = (value: unknown): boolean =>
+  value === null || value === undefined || value === "" || (Array.isArray(value) && value.length === 0)
+
+/** The keys of a record that have this meaning, and that hold something. */
+export function keysMeaning(values: Readonly<Record<string, unknown>>, meaning: KeyMeaning): ReadonlyArray<string> {
+  let keys = NONE
+  for (const key in values) if (meaningOfKey(key) === meaning && !isEmpty(values[key])) keys = [...keys, key]
+  return keys
+}
