@@ -92,6 +92,7 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
       file.dialect,
       dialectNamed(file.dialect).version,
       file.sha256,
+      file.beside,
     ]
     return {
       task: rowsTask,

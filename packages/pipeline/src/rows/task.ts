@@ -103,7 +103,7 @@ async function* placedRecords(
   let row = 0
   for await (const { records, lines } of fromPiece ?? (unit.slice ? fromFile(unit.slice) : [])) {
     passed.lines += lines
-    yield takeAll(records).map((record) => Object.assign(record, { file: file.path, row: ++row }))
+    yield takeAll(records).map((record) => Object.assign(record, { file: file.path, row: ++row, beside: file.beside }))
   }
 }
 
