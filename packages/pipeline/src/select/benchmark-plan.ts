@@ -1,6 +1,7 @@
 import { posix } from "node:path"
 import { flat } from "@trajmill/dialects/chat/dialects"
 import type { Dialect } from "@trajmill/dialects/dialect"
+import { MISREADINGS } from "@trajmill/dialects/mapping"
 import { unlessUnreadable } from "@trajmill/engine/errors"
 import { fileError } from "@trajmill/io/errors"
 import type { Storages } from "@trajmill/io/open/storages"
@@ -126,7 +127,9 @@ export async function planBenchmark(storages: Storages, typed: string, matchesIm
       return planOwnLayout(storage, name, all, matchesImages)
     }
   }
-  const sources = await planSources(storages, { sources: [typed] })
+  const planned = await planSources(storages, { sources: [typed] })
+  // A row that could not be trained on as it stands still has a question and images to match.
+  const sources = planned.map((plan) => ({ ...plan, reader: { mapping: { accept: MISREADINGS } } }))
   const { name, uri, warnings } = sources[0] as SourcePlan
   const skipped = warnings
     .filter(({ code, file }) => code === "file-skipped" && !file.endsWith("/"))
