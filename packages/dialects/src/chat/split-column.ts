@@ -1,8 +1,8 @@
 import { isObject } from "@trajmill/io/json/values"
 import type { SourceRecord } from "@trajmill/io/records/container"
-import { memberAt } from "./chat/row-reading.ts"
-import { Fields } from "./fields.ts"
-import type { Mapping } from "./mapping.ts"
+import { Fields } from "../fields.ts"
+import type { Mapping } from "../mapping.ts"
+import { memberAt } from "./row-reading.ts"
 
 /** Anything longer is the row's own text, and no name that rows share. */
 const LONGEST_VALUE = 80
