@@ -29,7 +29,7 @@ async function example(name) {
 
 async function written(file, options) {
   const out = scratch()
-  const all = { sources: [file], out, format: "jsonl", ...options }
+  const all = { sources: [file], out, format: "jsonl", minRows: 0, ...options }
   await Effect.runPromise(Effect.provide(convert(all), inline(new Storages())))
   return out
 }

@@ -12,7 +12,7 @@ import type { RowContent } from "../data/dataset.ts"
 
 function drawn(shape: Shape, { order }: Convention): Shape[] {
   const [{ type }, at] = [shape, cornersOf(shape, order)]
-  if (type !== "point") return type.endsWith("length") ? [] : [{ type, at }]
+  if (type !== "point") return type === "box" || type === "line" ? [{ type, at }] : []
   return Array.from({ length: at.length / 2 }, (_, place) => ({ type, at: at.slice(2 * place, 2 * place + 2) }))
 }
 

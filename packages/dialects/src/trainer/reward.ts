@@ -10,6 +10,7 @@ WORD = r"[\u3040-\u9fff]|(?:(?<!\w)-)?\d+(?:[.,]\d+)+|(?<!\w)-\d+|[^\W\u3040-\u9
 def final_words(text):
     text = (text or "").split("</think>")[-1].split("<think>")[0]
     text = (re.findall(r"<answer>(.*?)</answer>", text, re.S) or [text])[-1]
+    text = " ".join(dict.fromkeys(re.findall(r"\\boxed\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}", text))) or text
     text = unicodedata.normalize("NFKC", text).casefold()
     return re.findall(WORD, text) or text.split()
 
@@ -20,6 +21,6 @@ def score(reply, answer):
 `.split("\n")
 
 export const TEXT_SCORE_NOTE =
-  "`score` reads what follows the reasoning, or the last `<answer>` tag there, and ignores case and punctuation. " +
+  "`score` reads what follows the reasoning, or the last `<answer>` tag there, or what is `\\boxed` in that, and ignores case and punctuation. " +
   "It gives 1 for the answer alone, less the more words surround it, and 0 without it. " +
   "It knows no paraphrase, so for answers that are sentences you must supply a judge of your own."

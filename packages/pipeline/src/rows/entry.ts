@@ -76,7 +76,7 @@ export class CatalogEntry implements Place, RowLabels, ShowsMedia {
   get positions(): RowLabels["positions"] {
     return this.changes.positions ?? this.table.positionsOf(this.number) ?? [{ file: this.file, row: this.row ?? 0 }]
   }
-  /** Null unless a holdout, in this run or the one that wrote the source, gave the row a side. */
+  /** Null unless the row's source has splits, or this run's holdout gave the row a side. */
   get split(): string | null {
     return this.changes.split ?? this.table.groupOf(this.number).split
   }
