@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os"
+import { fileURLToPath } from "node:url"
 import { defineConfig } from "vitest/config"
 
 export default defineConfig({
@@ -11,6 +12,7 @@ export default defineConfig({
   ],
   test: {
     include: ["**/test/**/*.test.ts"],
+    setupFiles: [fileURLToPath(new URL("vitest.setup.ts", import.meta.url))],
     // Vitest would leave a core free, which on two cores runs one file at a time.
     maxWorkers: availableParallelism(),
     // The timeouts only catch hangs: many tests start the real executable on a busy machine.

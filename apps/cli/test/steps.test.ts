@@ -213,7 +213,10 @@ describe("media", () => {
 
   it("does not give the old bytes for a part that has a new path", async () => {
     const moved = script(`media.read({ ...row.messages[0].content[0], path: "other.png" })\nreturn row`)
-    const [reject] = listed(await selected(await pictured(1), ...moved.flags, ...LENIENT), ".trajmill/withheld")
+    const [reject] = listed(
+      await selected(await pictured(1), ...moved.flags, ...LENIENT, "--min-rows", "0"),
+      ".trajmill/withheld",
+    )
     expect(reject.message).toContain("Read it before you change its path")
   })
 

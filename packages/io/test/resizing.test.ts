@@ -44,3 +44,21 @@ it("leaves an animated PNG and an image of floats alone", async () => {
   expect((await sharp(floats).metadata()).depth).toBe("float")
   expect(await Promise.all([png, animated, floats].map(canResize))).toEqual([true, false, false])
 })
+
+it("brings a 12-bit scan in 16 bits to the whole range", async () => {
+  const scan = await bars("white")
+    .flatten()
+    .pipelineColourspace("grey16")
+    .linear(4095 / 65535)
+    .toColourspace("grey16")
+    .png()
+    .toBuffer()
+  expect((await sharp(scan).stats()).channels[0].max).toBeLessThan(4096)
+  expect((await seen(await resized(scan, HALF))).contrast).toBeGreaterThan(240)
+})
+
+it("keeps the small dark labels beside a light panel on white", async () => {
+  const labels = [1, 2, 3].map((at) => `<rect x="20" y="${at * 300}" width="30" height="2"/>`).join("")
+  const chart = `<svg width="1600" height="1200"><rect x="100" y="50" width="1450" height="1050" fill="#eaeaf2"/>${labels}</svg>`
+  expect((await seen(await resized(await sharp(Buffer.from(chart)).png().toBuffer(), HALF))).ground).toBe(255)
+})

@@ -77,7 +77,7 @@ describe("proof by crops", () => {
     const rows = [
       ...ids.slice(0, 12).map((id) => ({ ...usual, id })),
       await zoomed(ids[12], "zoom", { box: SHARES }, BOX, { finish }),
-      await zoomed(ids[13], "zoom", { box: [405, 250, 750, 300] }, BOX, { finish }),
+      await zoomed(ids[13], "zoom", { box: BOX.map((value) => value / 2) }, BOX, { finish }),
     ]
     const done = await transformed(rows, [to("0-1000")])
     expect(firstBoxes(done)).toEqual(Array(kept).fill(SHARES))

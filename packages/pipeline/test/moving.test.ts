@@ -64,6 +64,11 @@ describe("calls", () => {
     expect(argumentsIn(kept)).toEqual([{ box: [200, 200, 600, 600], pattern: [40, 20] }])
   })
 
+  it("does not let a * decide against the order in a name", async () => {
+    const row = acting({ touch_yx: [100, 400] })
+    expect(await outcome(row, toThousand(CALLS))).toBe("convention-unknown")
+  })
+
   it("rewords the schemas of just the arguments that it moves", async () => {
     const inPixels = { type: "array", description: "In pixels." }
     const tools = [schema("act", { frame_region: inPixels, x_range: inPixels, box_size: inPixels })]
@@ -109,6 +114,8 @@ describe("reasoning", () => {
     "Sales rose to 400 in 2019, and 100% is the limit.",
     "It costs 400,100 or [7, 8].",
     "The y axis spans [0, 100].",
+    "Sales rose from 100 to 300 units.",
+    "The bars read 21, 34, 55, 60.",
     "Jan=70, Feb=75, Mar=72, Apr=80.",
     "Let me crop the bar for 400 students.",
   ])("leaves %j as it is", async (words) => expect(await thought(words)).toBe(words))
@@ -119,6 +126,7 @@ describe("reasoning", () => {
     "The button is near x = 452.5.",
     "That is an 800x200 patch.",
     "The curve passes (400, 100).",
+    "It should be around (410, 105).",
     "Another box is [500, 120, 900, 280].",
   ])("leaves out a row that says %j", async (words) => {
     expect(await thought(words)).toBe("coordinates-stale")
@@ -160,6 +168,17 @@ describe("questions, answers and targets", () => {
     ["pyautogui.click(x=400, y=100)", "pyautogui.click(x=200, y=200)"],
     ['{"y": 100, "x": 400}', '{"y": 200, "x": 200}'],
     ["<point>400 100</point>", "<point>200 200</point>"],
+    ["In JSON format: [400, 100, 1200, 300]", "In JSON format: [200, 200, 600, 600]"],
+    ["The kitchen scale is [400, 100, 1200, 300].", "The kitchen scale is [200, 200, 600, 600]."],
+    ["[400, 100, 1200, 300, 0.98]", "[200, 200, 600, 600, 0.98]"],
+    ["[-2 100 1200 300]", "[-1 200 600 600]"],
+    [
+      '{"id": 1, "center_x": 400, "center_y": 100, "score": 9}',
+      '{"id": 1, "center_x": 200, "center_y": 200, "score": 9}',
+    ],
+    ["long_press(400, 100, duration=2)", "long_press(200, 200, duration=2)"],
+    ["坐标是（400，100，1200，300）。", "坐标是（200，200，600，600）。"],
+    ["[400, 100, 1200, 100, 1200, 300]", "[200, 200, 600, 200, 600, 600]"],
   ])("converts %j where from states its convention, and leaves it out otherwise", async (before, after) => {
     expect(textsIn(await outcome(answering(before), toThousand(ANSWERS)))[1]).toBe(after)
     expect(await outcome(answering(before), toThousand())).toBe("convention-unknown")
@@ -174,6 +193,29 @@ describe("questions, answers and targets", () => {
     '<div style=\'color: rgba(20, 30, 40, 50)\'><rect x="20" y="30"/></div>',
   ])("takes %j for no coordinates", async (words) => {
     expect(textsIn(await outcome(answering(words, "Describe it."), halving()))[1]).toBe(words)
+  })
+
+  it.each([
+    ["List the four sales figures.", "[120, 135, 150, 180]", "coordinates-stale"],
+    ["What is the vertex?", "(2, 3)", "coordinates-stale"],
+    ["Locate the boat.", "[0.1, 0.2, 0.6, 0.9]", "outside-image"],
+    ["Locate the boat.", "[190, 80, 600, 880]", "outside-image"],
+    ["Locate the boat.", "In pixel coordinates, it is [400, 100, 1200, 300].", "coordinates-stale"],
+  ])("does not convert %j %j, whatever from says", async (question, answer, reason) => {
+    expect(await outcome(answering(answer, question), toThousand(ANSWERS))).toBe(reason)
+  })
+
+  it("asks which image a click means, once a tool has shown another screen", async () => {
+    const row = rowOf([asks(), says(call("look", {})), result(tall), says(text("click(x=400, y=100)"))])
+    expect(await outcome(row, toThousand(ANSWERS))).toBe("image-unknown")
+    expect(textsIn(await outcome(row, toThousand(ANSWERS, { image: "latest" })))[1]).toBe("click(x=800, y=50)")
+  })
+
+  it("moves a rollout's own reference, which as-tasks then takes", async () => {
+    const row = { ...answering("[410, 90, 1190, 310]"), extra: { reward_model: { ground_truth: BOX } } }
+    expect((await outcome(row, halving(ANSWERS), { "as-tasks": null }, toThousand())).targets.answer).toBe(
+      "[200,200,600,600]",
+    )
   })
 
   it("converts a question's box, but not its example, and rewords the scale that it asks for", async () => {
@@ -227,6 +269,15 @@ describe("results, code and prompts", () => {
     expect(argumentsIn(await outcome(row, toThousand()))).toEqual([{ code: before }])
   })
 
+  it.each(["b = (400, 100, 1200, 300)\nimg.crop(b)", "img.crop((400, 100, img.width, 300))", "img[100:300, :]"])(
+    "a resize never keeps old pixels in %j",
+    async (code) => {
+      expect(await outcome(then({ code }, "ok"), halving())).toBe("coordinates-stale")
+      const declared = await outcome(then({ code }, "ok"), halving({ "act.code": "pixels" }))
+      expect(JSON.stringify(declared)).not.toMatch(/\b300\b/)
+    },
+  )
+
   it("keeps a detector's boxes where its schema has them on a scale that stays", async () => {
     const tools = [schema("act", {}, { description: "Gives boxes on a 0-1000 scale." })]
     const row = { ...then({ query: "boat" }, '{"bboxes": [[138, 127, 150, 867]]}'), tools }
@@ -252,6 +303,7 @@ describe("results, code and prompts", () => {
   it.each([
     ["Coordinates are in pixels, not normalized to 0-1000.", toThousand()],
     ["The screen is 2000x500.", halving()],
+    ['{"display_width_px": 2000, "display_height_px": 500}', halving()],
   ])("leaves out a row whose prompt still says %j, unless a later step replaces it", async (prompt, step) => {
     expect(await outcome(prompted(prompt), step)).toBe("coordinates-stale")
     expect(textsIn(await outcome(prompted(prompt), step, { system: "New." }))[0]).toBe("New.")

@@ -47,6 +47,7 @@ test("a row with no answer to its first question is left out, with the reason", 
     rollout("empty", "<answer> </answer>"),
     rollout("masked", { ...says(text(right)), loss: false }),
     rollout("unwanted", right, { extra: { label: false } }),
+    rollout("wrong", right, { extra: { correct: false } }),
     rollout("again", ["Pier 3.", user(text("And the next one?")), right]),
     rollout("image", ["Pier 3.", user(image(numberedPicture(2))), right]),
     rollout("after", [user(text("Forget that. And the next one?")), right]),
@@ -57,6 +58,7 @@ test("a row with no answer to its first question is left out, with the reason", 
   expect(reasons).toEqual({
     ...{ call: "no-answer", result: "no-answer", untagged: "no-answer", empty: "no-answer" },
     ...{ masked: "unwanted-answer", unwanted: "unwanted-answer", again: "several-questions" },
+    wrong: "unwanted-answer",
     image: "several-questions",
     after: "several-questions",
   })
@@ -76,7 +78,7 @@ test("a row's own reference goes before its reply, even a masked one", async () 
     rollout("a", "5", { extra: { answer: 7 } }),
     rollout("b", { ...says(text("5")), loss: false }, { extra: { reward_model: { ground_truth: "7" } } }),
     rollout("c", [], { extra: { solution: "Add them: \\boxed{7}." } }),
-    rollout("d", "7", { extra: { answer: null, ground_truth: "7" } }),
+    rollout("d", "7", { extra: { answer: [], extra_info: { answer: "7" } } }),
   ]
   expect(await tasksOf(rows, null)).toEqual({
     answers: ["7", "7", "7", "7"],
@@ -87,6 +89,8 @@ test("a row's own reference goes before its reply, even a masked one", async () 
 test.each([
   [null, "So it is $\\boxed{\\frac{1}{2}}$.", "\\frac{1}{2}"],
   [null, "\\boxed{3} and \\boxed{4}", "\\boxed{3} and \\boxed{4}"],
+  [null, "<answer>It is <|begin_of_box|>4<|end_of_box|></answer>", "It is 4"],
+  [{ answer: "<answer>(.*?)</answer>" }, "<answer>4</answer> (as <answer>your answer</answer>)", "4"],
   [null, "Well. <answer>4</answer>", "4"],
   [{ answer: "\\\\boxed\\{(.*?)\\}" }, "It is \\boxed{\\frac{1}{2}}.", "\\frac{1}{2}"],
   [{ answer: "<answer>(.*?)</answer>" }, "In <answer> tags: <answer>4</answer>", "4"],

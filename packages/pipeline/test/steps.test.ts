@@ -144,9 +144,9 @@ describe("answer", () => {
   })
 
   it("leaves out a row with no answer, or with a tag that it only speaks of", async () => {
-    const rows = ["<answer></answer>", "I know no <answer> tags. It is 4."].map(ending)
+    const rows = ["<answer></answer>", "I know no <answer> tags. It is 4.", "In '<answer>' tags: 4"].map(ending)
     const { reasons } = await transformed(rows, [{ answer: "<answer>{answer}</answer>" }])
-    expect(reasons).toEqual({ 1: "no-answer", 2: "answer-unclear" })
+    expect(reasons).toEqual({ 1: "no-answer", 2: "answer-unclear", 3: "answer-unclear" })
   })
 
   it("leaves a row that ends on a call", async () => {

@@ -2,8 +2,8 @@ const TRANSPARENT = 64
 /** Grey levels from which ink is lost on white, and up to which it is lost on black. */
 const LIGHT = 200
 const DARK = 100
-/** Black is the unusual ground, so light edges must outnumber dark ones this many times. */
-const CLEAR_MAJORITY = 4
+/** A light panel has a long edge, and its few dark labels must stay visible. So light edges must be this many times more. */
+const CLEAR_MAJORITY = 50
 
 /** The ground on which a drawing in RGBA stays visible. Only its outline counts, since the inside has its own ground. */
 export function groundFor(rgba: Uint8Array, width: number): "white" | "black" {

@@ -60,18 +60,35 @@ export async function canResize(bytes: Uint8Array): Promise<boolean> {
   return !isAnimated && ["uchar", "ushort"].includes(metadata.depth)
 }
 
+/** In pixels: large enough for small print to have edges of its own colour. */
+const GROUND_SIDE = 2048
+
+async function chooseGround(bytes: Uint8Array): Promise<string> {
+  const { data, info } = await (await open(bytes))
+    .resize(GROUND_SIDE, GROUND_SIDE, { fit: "inside", withoutEnlargement: true, kernel: "nearest" })
+    .toColourspace("srgb")
+    .raw({ depth: "uchar" })
+    .toBuffer({ resolveWithObject: true })
+  return groundFor(data, info.width)
+}
+
+/** Scanners keep 8, 10 or 12 bits in 16, and the top 8 of those alone would be black. */
+async function gainOfDeepImage(bytes: Uint8Array): Promise<number> {
+  const { channels } = await (await open(bytes)).stats()
+  const brightest = Math.max(...channels.map(({ max }) => max))
+  return 2 ** (16 - ([8, 10, 12].find((bits) => brightest < 2 ** bits) ?? 16))
+}
+
 /** The image at this size, in its own format, opaque, at 8 bits and with no metadata. */
 export async function resized(bytes: Uint8Array, { width, height }: Size): Promise<Buffer> {
   let image = await open(bytes)
-  const { format, hasAlpha, isPalette, channels, bitsPerSample = 8 } = await image.metadata()
-  image = image.resize(width, height, { fit: "fill", fastShrinkOnLoad: false })
-  if (hasAlpha) {
-    // Resizing turns what is transparent black, and that is what a trainer would then show.
-    const rgba = await image.toColourspace("srgb").raw({ depth: "uchar" }).toBuffer()
-    const raw = { width, height, channels: 4 } as const
-    image = (await loadSharp())(rgba, { raw, limitInputPixels: false }).flatten({ background: groundFor(rgba, width) })
-  }
+  const { format, hasAlpha, isPalette, channels, depth, bitsPerSample = 8 } = await image.metadata()
+  // Resizing turns what is transparent black, and that is what a trainer would then show.
+  if (hasAlpha) image = image.flatten({ background: await chooseGround(bytes) })
   const isGrey = channels <= 2
+  if (depth === "ushort" && !hasAlpha)
+    image = image.pipelineColourspace(isGrey ? "grey16" : "rgb16").linear(await gainOfDeepImage(bytes))
+  image = image.resize(width, height, { fit: "fill", fastShrinkOnLoad: false })
   if (isGrey) image = image.toColourspace("b-w")
   // Shrinking blends colours, so a few more than the original's keep its edges smooth.
   const palette = { palette: true, colours: bitsPerSample < 8 ? 16 : 256, dither: 0, effort: 4 }

@@ -8,7 +8,7 @@ export type Meaning = "place" | "other" | "unclear"
 const PLACE_WORD =
   /box|crop|region|^rect|area|^(roi|xy|pos|loc)s?$|xyxy|xywh|line|point|coord|position|location|cent(er|re)|poly|corner|vertices|circle|^(left|right)$/
 const OTHER_WORD =
-  /size|shape|colou?r|rgb|bgr|hsv|^(fill|outline|stroke|ink|tint|background|foreground|bg|fg|dash|font|ids?|dims?|dpi|grid|steps?|flip)$|lower|upper|channel|ind(ex|ices)|idx|weights|resolution|dimension|threshold|time|second|year|kernel|padding|margin|ratio|scale|scroll|sigma|score|width|thickness/
+  /size|shape|colou?r|rgb|bgr|hsv|^(fill|outline|stroke|ink|tint|background|foreground|bg|fg|dash|font|ids?|dims?|dpi|grid|steps?|flip)$|lower|upper|channel|ind(ex|ices)|idx|weights|resolution|dimension|threshold|time|second|year|kernel|padding|margin|ratio|scale|label|style|class|sigma|score|width|thickness/
 /** These mean other numbers only by themselves: `frame_region` and `box_values` are places. */
 const VAGUE_WORD = /range|frame|values|numbers|data/
 const PREPOSITION = /^(of|in|on|at|for|per|with)$/
@@ -27,6 +27,8 @@ export function meaningOfWords(words: ReadonlyArray<string>): Meaning {
     if (OTHER_WORD.test(word)) return "other"
     if (PLACE_WORD.test(word)) return "place"
   }
+  // `scroll_x` is an amount, and `scroll_start` may be a point.
+  if (words.at(-1) === "scroll") return "other"
   return words.some((word) => VAGUE_WORD.test(word)) ? "other" : "unclear"
 }
 

@@ -115,6 +115,19 @@ export function convertShape(shape: Shape, from: Frame, to: Frame): ReadonlyArra
   return hasSides ? corners.map((value, place) => rounded(value - (corners[place - 2] ?? 0))) : corners
 }
 
+/** As a share of the image's side. Models overshoot a little, and a wrong convention by much more. */
+const OVERSHOOT = 0.25
+
+/** Whether the numbers cannot be in this convention on this image: they lie far outside it, or are all fractions. */
+export function isImplausible(shape: Shape, { convention, size }: Frame): boolean {
+  const { type, at } = shape
+  if (shape.isExtent || type.endsWith("length")) return false
+  if (convention.scale !== "0-1" && at.every((value) => value <= 1) && !at.every(Number.isInteger)) return true
+  const { width, height } = extentOf(convention, size)
+  const sideAt = (place: number): number => (type === "y" || (type !== "x" && place % 2 === 1) ? height : width)
+  return cornersOf(shape, convention.order).some((value, place) => value > (1 + OVERSHOOT) * sideAt(place))
+}
+
 /** Why a box shows nothing of its image, if so. */
 export function flawOf(box: Shape, { convention, size }: Frame): string | undefined {
   const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = cornersOf(box, convention.order)

@@ -1,7 +1,7 @@
 import type { Size } from "../vision.ts"
 import type { Convention, Shape } from "./convention.ts"
 import { boxIn, SLIGHT_RESIZE } from "./proof.ts"
-import { type Box, haveOneShape, sidesOf } from "./replay.ts"
+import type { Box } from "./replay.ts"
 
 // What a crop's size says about its box. Headers give it, so nothing is decoded.
 
@@ -15,42 +15,31 @@ export interface Cropping {
   readonly images: ReadonlyArray<Size>
 }
 
-export interface SizeVerdict {
-  /** The crop has the box's size, or else only its proportions. */
-  readonly fit?: "size" | "shape"
-  /** Another convention cuts out another place, and fits as well or better. */
-  readonly rivalFit?: "size" | "shape"
-}
-
-function cutsUnder({ box, images }: Cropping, convention: Convention): Box[] {
+/** What the box cuts out under this convention, where that has the crop's size. */
+function fittingCuts({ box, crop, images }: Cropping, convention: Convention): Box[] {
   return images
     .map((image): Box => {
       const [left, top, right, bottom] = boxIn(image, box, convention)
       return [Math.max(0, left), Math.max(0, top), Math.min(image.width, right), Math.min(image.height, bottom)]
     })
-    .filter(([left, top, right, bottom]) => right - left >= 1 && bottom - top >= 1)
+    .filter(
+      ([left, top, right, bottom]) =>
+        Math.abs(right - left - crop.width) <= ROUNDING && Math.abs(bottom - top - crop.height) <= ROUNDING,
+    )
 }
 
-function bestFit(cuts: ReadonlyArray<Box>, crop: Size): SizeVerdict["fit"] {
-  const sizes = cuts.map(sidesOf)
-  const hasSize = ({ width, height }: Size): boolean =>
-    Math.abs(width - crop.width) <= ROUNDING && Math.abs(height - crop.height) <= ROUNDING
-  if (sizes.some(hasSize)) return "size"
-  return sizes.some((size) => haveOneShape(size, crop)) ? "shape" : undefined
-}
+export const hasCropsSize = (cropping: Cropping, convention: Convention): boolean =>
+  fittingCuts(cropping, convention).length > 0
 
 const areClose = (a: Box, b: Box): boolean => a.every((side, at) => Math.abs(side - (b[at] as number)) <= SLIGHT_RESIZE)
 
-export function judgeBySize(
+/** The box has the crop's size under this convention, and under no rival that would cut out another place. */
+export function isSettledBySize(
   cropping: Cropping,
   convention: Convention,
   rivals: ReadonlyArray<Convention>,
-): SizeVerdict {
-  const own = cutsUnder(cropping, convention)
-  const others = rivals
-    .flatMap((rival) => cutsUnder(cropping, rival))
-    .filter((cut) => !own.some((one) => areClose(one, cut)))
-  const fit = bestFit(own, cropping.crop)
-  const rivalFit = bestFit(others, cropping.crop)
-  return { fit, rivalFit: fit === "size" && rivalFit === "shape" ? undefined : rivalFit }
+): boolean {
+  const own = fittingCuts(cropping, convention)
+  const others = rivals.flatMap((rival) => fittingCuts(cropping, rival))
+  return own.length > 0 && others.every((cut) => own.some((one) => areClose(one, cut)))
 }

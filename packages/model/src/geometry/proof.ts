@@ -22,8 +22,6 @@ export interface Replay {
   /** The places of the images of which it does, and the rules that would choose one of those. */
   readonly places: ReadonlyArray<number>
   readonly rules: ReadonlyArray<ImageRule>
-  /** The crop has the proportions of a box that gives it, so it was neither padded nor stretched. */
-  readonly keepsShape: boolean
 }
 
 /** What a tool's crops prove. */
@@ -31,8 +29,6 @@ export interface Proof {
   readonly convention: string
   /** The rules for choosing the image that every crop agrees with. */
   readonly rules: ReadonlyArray<ImageRule>
-  /** Every crop has its box's proportions. */
-  readonly keepsShape: boolean
 }
 
 /** By its name. Another tool that takes a box may return something else than its crop, such as a mask. */
@@ -106,7 +102,6 @@ export async function replay(
     fits: [...new Set(best.map(({ convention }) => spellConvention(convention)))],
     places: [...new Set(best.map(({ candidate }) => candidate.place))],
     rules: [...new Set(best.flatMap(({ candidate }) => candidate.rules))],
-    keepsShape: best.some(({ hasItsShape }) => hasItsShape),
   }
 }
 
@@ -123,9 +118,5 @@ export function proofOf(replays: ReadonlyArray<Replay>): Proof | undefined {
     return scale !== "model" || !shared.includes(spellConvention({ scale: "pixels", order }))
   })
   if (convention === undefined || other !== undefined) return undefined
-  return {
-    convention,
-    rules: first.rules.filter((rule) => fitting.every(({ rules }) => rules.includes(rule))),
-    keepsShape: fitting.every(({ keepsShape }) => keepsShape),
-  }
+  return { convention, rules: first.rules.filter((rule) => fitting.every(({ rules }) => rules.includes(rule))) }
 }

@@ -1,6 +1,8 @@
+import { axisOf } from "./argument-names.ts"
+import { type Cue, cueBefore, textBefore } from "./cues.ts"
 import { NUMBER } from "./shapes.ts"
 
-// Finds the lists of numbers in a text, and what the words around each say that it is.
+// Finds the lists of numbers in a text that could be a box, a point or a polygon.
 
 export interface NumberList {
   readonly start: number
@@ -8,115 +10,114 @@ export interface NumberList {
   readonly numbers: ReadonlyArray<number>
   /** Each number's axis, where its label says, as in `x1=10, x2=20`. */
   readonly axes?: ReadonlyArray<"x" | "y">
-  /** Four numbers that are written as two pairs. */
-  readonly isTwoPairs: boolean
-  /** What the words before it say. An `other` list is a range, a colour or an example. */
-  readonly cue?: "place" | "other"
+  /** It is written as two or more pairs. */
+  readonly isInPairs?: boolean
+  /** It has no brackets or tags around it. */
+  readonly isBare?: boolean
+  readonly cue?: Cue
 }
 
 const GAP = String.raw`\s{0,24}`
-const LABEL = String.raw`["']?\w{1,8}["']? ?[=:] ?"?`
-const JOINT = String.raw`(?:"? ?,${GAP}(?:${LABEL})?|"? (?:and )?(?=[xy])${LABEL}|[)\]]${GAP}(?:,|to|-|and)?${GAP}[([])`
+const LABEL = String.raw`["']?\w{1,24}["']? ?[=:] ?"?`
+const JOINT = String.raw`(?:"? ?[,，]${GAP}(?:${LABEL})?|"? (?:and )?(?=[xy])${LABEL}|[)\]）]${GAP}(?:[,，]|to|-|and)?${GAP}[([（]|><)`
 const RUNS = new RegExp(String.raw`(?<![\w.-])${NUMBER}(?:${JOINT}${NUMBER})+(?![\w%])`, "g")
-const SPACED_IN_TAGS = new RegExp(`(?<=<(?:point|b?box)> ?)${NUMBER}(?: ${NUMBER})+`, "g")
+/** As NumPy prints a list, and as some models write a point. */
+const SPACED_RUNS = new RegExp(String.raw`(?<=^|[[(>] {0,4})${NUMBER}(?: {1,4}${NUMBER})+(?= ?[\])<]|$)`, "g")
 /** NumPy's `image[top:bottom, left:right]`. */
 const SLICES = /(?<=\w\[)\d+ ?: ?\d+, ?\d+ ?: ?\d+(?=[,\]])/g
-const ASSIGNMENTS = /(?<=\b(?:[xy]_?(?:\d|min|max)?|left|top|right|bottom) ?= ?)\d{2,}(?![\w.])/g
+const ASSIGNMENTS = /(?<=\b(?:[xy]_?(?:\d|min|max)?|left|top|right|bottom) ?= ?)\d{2,}(?![\w.]| ?, ?\d)/g
 // A label such as `x2=` has a digit that is no coordinate.
 const NUMBERS = new RegExp(String.raw`(?<![\w.])${NUMBER}`, "g")
-const LAST_LABEL = /(\w{1,8})["']? ?[=:] ?"?$/
-
-const X_LABEL = /^(c?x(_?(\d|min|max))?|left|right|w|width)$/i
-const Y_LABEL = /^(c?y(_?(\d|min|max))?|top|bottom|h|height)$/i
-
-const PLACE_WORDS =
-  /box|\bregion|coord|point|click|\btap|\bdrag|\bswipe|moveto|\bcrop|\bzoom|\blocat|position|\bcent(er|re)|corner|\brect(angle)?\b|\broi\b|polygon|\b[xy][12]\b|坐标|位置|区域|点击|框/i
-const JUST_AT = /\bat(?: about| around| approximately| roughly)?[\s:*`$]*$/i
-const OTHER_WORDS =
-  /(?:\b(?:rang(?:es?|ing)|spans?|interval|axis|domain|shape|size|resolution|rgba?|colou?r|fill|outline|values?|data|years?|scale|seconds?|frames?|normali[sz]ed)|_(?:range|size|colou?r))\b(?: (?:is|are|of|from|to|in))*["'\s:=]*$/i
-const EXAMPLE = /\b(?:e\.g\.|example|for instance|such as|format)/i
-const CUE_REACH = 100
+const LAST_LABEL = /(\w{1,24})["']? ?[=:] ?"?$/
+const LABEL_REACH = 32
 
 /** A text's sentences, and its lines. */
 export const sentencesIn = (text: string): string[] => text.split(/(?<=(?<!e\.g|i\.e)[.!?] |[\n。])/)
-
-export const speaksOfPlaces = (text: string): boolean => PLACE_WORDS.test(text)
-
-function cueBefore(text: string, start: number): NumberList["cue"] {
-  const near = text.slice(Math.max(0, start - CUE_REACH), start)
-  // A line break does not end it, since a heading may stand above its list.
-  const before = (near.split(/(?<!e\.g|i\.e)[.!?]\s|。/).at(-1) as string).replace(/[[(\s]+$/, "")
-  if (EXAMPLE.test(before) || OTHER_WORDS.test(before)) return "other"
-  const callee = /([\w-]+)\($/.exec(near)?.[1]
-  if (callee !== undefined) return PLACE_WORDS.test(callee) ? "place" : "other"
-  return PLACE_WORDS.test(before) || JUST_AT.test(before) ? "place" : undefined
-}
 
 interface Placed {
   readonly start: number
   readonly end: number
   readonly value: number
   readonly label?: string
+  readonly axis?: "x" | "y"
+}
+
+function axisOfLabel(label: string): "x" | "y" | undefined {
+  if (/^(cx|left|right|w|width)$/i.test(label)) return "x"
+  return /^(cy|top|bottom|h|height)$/i.test(label) ? "y" : axisOf(label)
 }
 
 function numbersOfRun(text: string, { 0: run, index }: RegExpExecArray): Placed[] {
   return Array.from(run.matchAll(NUMBERS), (match) => {
     const start = index + match.index
-    const label = LAST_LABEL.exec(text.slice(Math.max(0, start - 16), start))?.[1]
-    return { start, end: start + match[0].length, value: Number(match[0]), label }
+    const label = LAST_LABEL.exec(text.slice(Math.max(0, start - LABEL_REACH), start))?.[1]
+    const axis = label === undefined ? undefined : axisOfLabel(label)
+    return { start, end: start + match[0].length, value: Number(match[0]), label, axis }
   })
 }
 
-/** A run such as `[1, 2], [3, 4], [5, 6]`, cut where a bracket closes. */
-function bracketGroups(text: string, numbers: ReadonlyArray<Placed>): Placed[][] {
-  const groups: Placed[][] = [[]]
+/** Cuts a run where a bracket closes, and at each label but those of one shape, as in `x=1, y=2, clicks=3`. */
+function groupsOf(text: string, numbers: ReadonlyArray<Placed>): Placed[][] {
+  const groups: Placed[][] = []
   for (const [at, number] of numbers.entries()) {
-    if (at > 0 && /[)\]]/.test(text[(numbers[at - 1] as Placed).end] as string)) groups.push([])
+    const last = numbers[at - 1]
+    const isClosed = !last || /[)\]）]/.test(text[last.end] as string)
+    if (isClosed || (number.label !== undefined && !(number.axis && last.axis))) groups.push([])
     groups.at(-1)?.push(number)
   }
   return groups
 }
 
-const axisOfLabel = (label = ""): "x" | "y" | undefined =>
-  X_LABEL.test(label) ? "x" : Y_LABEL.test(label) ? "y" : undefined
-
-const spanning = (numbers: ReadonlyArray<Placed>) => ({
+const spanning = (numbers: ReadonlyArray<Placed>): NumberList => ({
   start: (numbers[0] as Placed).start,
   end: (numbers.at(-1) as Placed).end,
   numbers: numbers.map(({ value }) => value),
-  isTwoPairs: false,
 })
 
-const isThousands = (written: string): boolean => /^\d{1,3},\d{3}$/.test(written)
+function labelledList(text: string, group: ReadonlyArray<Placed>): NumberList[] {
+  const list = spanning(group)
+  // Two sides alone are a size, and attributes outside a point's tag are a drawing's.
+  const isSize = group.every(({ label = "" }) => /^[wh]/i.test(label))
+  if (isSize || /<(?!point)\w+ [^<>]*"$/.test(textBefore(text, list.start))) return []
+  const cue = cueBefore(text, list.start, group.length) === "example" ? "example" : "place"
+  return [{ ...list, axes: group.map(({ axis }) => axis as "x" | "y"), cue }]
+}
+
+/** A box can have a score and a class after it, and a swipe its duration. */
+function coordinatesAmong(group: ReadonlyArray<Placed>): ReadonlyArray<Placed> {
+  const hasMore = group.length === 5 || (group.length === 6 && (group[4] as Placed).value <= 1)
+  return hasMore ? group.slice(0, 4) : group.length % 2 === 0 ? group : []
+}
 
 function listsOfRun(text: string, run: RegExpExecArray): NumberList[] {
-  const numbers = numbersOfRun(text, run)
-  const cue = cueBefore(text, run.index)
-  const axes = numbers.map(({ label }) => axisOfLabel(label))
-  if (axes.every((axis) => axis !== undefined)) {
-    // Two sides alone are a size, and attributes outside a point's tag are a drawing's.
-    const isPlace = numbers.some(({ label = "" }) => !/^[wh]/i.test(label))
-    const isMarkup = /<(?!point)\w+ [^<>]*"$/.test(text.slice(Math.max(0, run.index - CUE_REACH), run.index))
-    return isPlace && !isMarkup ? [{ ...spanning(numbers), axes, cue: cue ?? "place" }] : []
+  const groups = groupsOf(text, numbersOfRun(text, run)).filter(({ length }) => length > 1)
+  const isLabelled = (group: ReadonlyArray<Placed>): boolean => group.every(({ axis }) => axis)
+  const isBare = !/[[(（<>]\s*$/.test(text.slice(Math.max(0, run.index - LABEL_REACH), run.index))
+  if (groups.length > 1 && groups.every((group) => group.length === 2 && !isLabelled(group))) {
+    const list = spanning(groups.flat())
+    const hasOthers = text.slice(list.start, list.end).match(NUMBERS)?.length !== list.numbers.length
+    if (!hasOthers) return [{ ...list, isInPairs: true, cue: cueBefore(text, run.index, 2) }]
   }
-  if (numbers.slice(1).some(({ label }) => label !== undefined)) return []
-
-  const groups = bracketGroups(text, numbers)
-  if (groups.length === 2 && groups.every(({ length }) => length === 2))
-    return [{ ...spanning(numbers), isTwoPairs: true, cue }]
-  const isEnclosed = /[[(>]\s*$/.test(text.slice(Math.max(0, run.index - 25), run.index))
-  const isAllOfIt = text.trim() === run[0]
-  // Two bare numbers may be anything, such as 1,000.
-  const mayBePair = (isEnclosed || isAllOfIt) && !(isThousands(run[0]) && !/[[(]/.test(text[run.index - 1] ?? ""))
-  const isListed = ({ length }: ReadonlyArray<Placed>): boolean => length === 4 || (length === 2 && mayBePair)
-  return groups.filter(isListed).map((group) => ({ ...spanning(group), cue }))
+  return groups.flatMap((group) => {
+    if (isLabelled(group)) return labelledList(text, group)
+    const numbers = coordinatesAmong(group)
+    if (numbers.length === 0) return []
+    const cue = cueBefore(text, run.index, numbers.length)
+    // More numbers than a box has are data, unless they stand where a box would.
+    return [{ ...spanning(numbers), isBare: isBare || group.length > 4, cue }]
+  })
 }
 
-/** The lists of two or four numbers, and those whose labels name axes, in order. */
-export function listsIn(text: string): NumberList[] {
-  const runs = [...text.matchAll(RUNS), ...text.matchAll(SPACED_IN_TAGS)]
-  return runs.flatMap((run) => listsOfRun(text, run)).sort((a, b) => a.start - b.start)
+/** Drops each list that overlaps the one before it. */
+function inOrder(lists: ReadonlyArray<NumberList>): NumberList[] {
+  const ordered: NumberList[] = []
+  for (const list of lists.toSorted((a, b) => a.start - b.start))
+    if (list.start >= (ordered.at(-1)?.end ?? 0)) ordered.push(list)
+  return ordered
 }
+
+export const listsIn = (text: string): NumberList[] =>
+  inOrder([...text.matchAll(RUNS), ...text.matchAll(SPACED_RUNS)].flatMap((run) => listsOfRun(text, run)))
 
 /** Code also names places by slices and by single variables. */
 export function listsInCode(code: string): NumberList[] {
@@ -124,15 +125,12 @@ export function listsInCode(code: string): NumberList[] {
     code.matchAll(SLICES),
     (slice): NumberList => ({ ...spanning(numbersOfRun(code, slice)), axes: ["y", "y", "x", "x"], cue: "place" }),
   )
-  const lists = [...listsIn(code), ...slices]
-  const listed = new Uint8Array(code.length)
-  for (const { start, end } of lists) listed.fill(1, start, end)
-  for (const assignment of code.matchAll(ASSIGNMENTS)) {
+  const singles = [...code.matchAll(ASSIGNMENTS)].flatMap((assignment): NumberList[] => {
     const numbers = numbersOfRun(code, assignment)
-    const axis = axisOfLabel(numbers[0]?.label)
-    if (axis && !listed[assignment.index]) lists.push({ ...spanning(numbers), axes: [axis], cue: "place" })
-  }
-  return lists.sort((a, b) => a.start - b.start)
+    const axis = numbers[0]?.axis
+    return axis ? [{ ...spanning(numbers), axes: [axis], cue: "place" }] : []
+  })
+  return inOrder([...slices, ...listsIn(code), ...singles])
 }
 
 /** The text with what `write` gives in the place of each of these lists, which are in order. */

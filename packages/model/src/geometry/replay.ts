@@ -33,12 +33,12 @@ interface Grid {
   readonly rows: number
 }
 
-export const sidesOf = ([left, top, right, bottom]: Box): Size => ({ width: right - left, height: bottom - top })
+const sidesOf = ([left, top, right, bottom]: Box): Size => ({ width: right - left, height: bottom - top })
 
 const areaOf = (box: Box) => sidesOf(box).width * sidesOf(box).height
 
 /** Within what rounding can do. */
-export function haveOneShape(a: Size, b: Size): boolean {
+function haveOneShape(a: Size, b: Size) {
   const slack = 0.02 + 2 / Math.min(a.width, a.height, b.width, b.height)
   return Math.abs(Math.log((a.width * b.height) / (a.height * b.width))) <= slack
 }
@@ -58,8 +58,6 @@ export interface Match {
   readonly cells: number
   /** The crop has the box's size in pixels. */
   readonly hasItsSize: boolean
-  /** The crop has the box's proportions. */
-  readonly hasItsShape: boolean
 }
 
 /** Gives the mean brightness of any rectangle at once, from a table of sums. */
@@ -278,7 +276,6 @@ export class Crop {
       difference,
       isExact: best.cut === box && haveOneShape(sidesOf(given), sidesOf(view)),
       cells: cellCount(source.gridOf(box)),
-      hasItsShape: haveOneShape({ width, height }, own),
       hasItsSize: Math.max(Math.abs(own.width - width), Math.abs(own.height - height)) < 2,
     }
   }

@@ -103,6 +103,9 @@ class ShapeMapper {
       const centre = this.visit({ type: "point", at: at.slice(0, 2) }, place)
       return [...centre, ...this.visit({ type: "length", at: at.slice(2) }, place)]
     }
+    // SAM's points have a label after them.
+    if (at.length === 3 && /point/i.test(name) && [0, 1].includes(at[2] as number))
+      return [...this.numbers(at.slice(0, 2), place), ...at.slice(2)]
     // A detector's box has its score, and perhaps its class, after it.
     const isScored = /box/i.test(name) && meaning === "place" && [5, 6].includes(at.length)
     if (isScored) return [...this.numbers(at.slice(0, 4), place), ...at.slice(4)]

@@ -1,4 +1,5 @@
-import { sentencesIn, speaksOfPlaces } from "./prose.ts"
+import { speaksOfPlaces } from "./cues.ts"
+import { sentencesIn } from "./prose.ts"
 
 // Reasoning works with single coordinates too, as in "x = (315 + 390) / 2 = 352.5". Such a sum cannot be converted.
 
@@ -15,13 +16,14 @@ const NEARBY = 0.15
 
 const NUMBERS = /(?<![\w.])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?)(?![\d.]*%)/g
 const SIDES = /(?<![\w.])(\d+) ?[x×] ?(\d+)/g
+const ARITHMETIC = /\d ?[+−] ?\d|\d - \d/
 const AXIS = String.raw`\b[xy]_?(?:\d|min|max)?\b(?![- ]?ax[ei]s)`
 const GEOMETRY = new RegExp(
   String.raw`${AXIS}|pixel|\bpx\b|\bedge|\b(?:left|right|top|bottom|width|height) ?[=:≈]`,
   "i",
 )
 const MEASURES = new RegExp(
-  String.raw`${AXIS}(?:[- ]coord\w*)?(?: ?[=:≈~]| (?:is|of|at|from|around|about|near))+ ?~?(\d+(?:\.\d+)?)|(\d+) ?(?:px|pixels)\b`,
+  String.raw`${AXIS}(?:[- ]coord\w*)?(?: ?[=:≈~]| (?:is|of|at|from|around|about|near))+ ?~?(\d+(?:\.\d+)?)|(?<![\d.])(\d+) ?(?:px|pixels)\b`,
   "gi",
 )
 
@@ -65,14 +67,20 @@ export class StaleNumbers {
   private areInSentence(sentence: string): boolean {
     const numbers = (sentence.match(NUMBERS) ?? []).map((number) => Number(number.replaceAll(",", "")))
     const repeated = new Set(numbers.filter((number) => this.written.has(number)))
-    if (repeated.size > 1) return true
+    // Two round numbers can be a chart's, unless they are computed with.
+    if (repeated.size > 2 || (repeated.size === 2 && ARITHMETIC.test(sentence))) return true
     const isDerived = (number: number): boolean => this.derived.has(number)
     if (GEOMETRY.test(sentence) && (repeated.size > 0 || numbers.some(isDerived))) return true
     if (repeated.size > 0 && speaksOfPlaces(sentence.replace(/\b(crop|zoom)\w*/gi, ""))) return true
     const sides = Array.from(sentence.matchAll(SIDES), (match) => [Number(match[1]), Number(match[2])])
     if (sides.some((pair) => pair.some(isDerived))) return true
     const measures = Array.from(sentence.matchAll(MEASURES), (match) => Number(match[1] ?? match[2]))
+    return measures.some((measure) => this.isNear(measure))
+  }
+
+  /** Whether the number lies among the old ones, as an estimate of one of them would. */
+  isNear(number: number): boolean {
     const slack = NEARBY * this.most
-    return measures.some((one) => isTelling(one) && one >= this.least - slack && one <= this.most + slack)
+    return isTelling(number) && number >= this.least - slack && number <= this.most + slack
   }
 }

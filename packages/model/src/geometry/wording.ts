@@ -1,6 +1,6 @@
 import type { Json, JsonObject, PlainTool } from "../plain.ts"
 import { descriptionOf, isJsonObject, objectIn, propertiesOf } from "../plain-calls.ts"
-import { axisOf, extentsAmong, meaningOf } from "./argument-names.ts"
+import { axisOf, extentsAmong, meaningOf, wordsIn } from "./argument-names.ts"
 import { type Convention, isInPixels, ORDERS, type Order, type Scale } from "./convention.ts"
 import { keyedGroups } from "./keyed.ts"
 import type { Mark } from "./marks.ts"
@@ -103,6 +103,7 @@ function statedOrder(tool: PlainTool | undefined, argument: string) {
   const general = sentencesIn(descriptionOf(tool)).filter(
     (one) => !/return|output|result|report|cent(er|re)/i.test(one),
   )
+  if (wordsIn(argument).includes("yx")) return "yxyx"
   const ofPoints = own.search(POINT_WORDS.yx) !== -1 ? "yxyx" : own.search(POINT_WORDS.xy) !== -1 ? "xyxy" : undefined
   return orderStatedIn(`${argument}\n${own}`) ?? ofPoints ?? orderStatedIn(general.join(""))
 }

@@ -15,8 +15,6 @@ export type KnownBy = "record" | "dataset" | "crops"
 export interface Known {
   readonly convention: Convention
   readonly by: KnownBy
-  /** Of a proof: its crops had their boxes' proportions. */
-  readonly keepsShape?: boolean
 }
 
 /** Names what a proof is for, within one source: a tool's name, its schema, and an argument. */
@@ -50,13 +48,7 @@ export class OriginalRow {
     const rules = fixed?.rules ?? proof?.rules ?? []
     if (mark.recorded) return { convention: mark.recorded, by: "record", rules }
     if (fixed) return { convention: fixed.convention, by: "dataset", rules }
-    if (!proof) return undefined
-    return {
-      convention: parseConvention(proof.convention) as Convention,
-      by: "crops",
-      rules,
-      keepsShape: proof.keepsShape,
-    }
+    return proof && { convention: parseConvention(proof.convention) as Convention, by: "crops", rules }
   }
 
   /** For a mark of the row as it is now. */

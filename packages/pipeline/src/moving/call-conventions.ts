@@ -6,7 +6,7 @@ import {
   type Shape,
   spellConvention,
 } from "@trajmill/model/geometry/convention"
-import { judgeBySize, type SizeVerdict } from "@trajmill/model/geometry/crop-size"
+import { type Cropping, hasCropsSize, isSettledBySize } from "@trajmill/model/geometry/crop-size"
 import { cropBoxOf, type Mark, type Scene } from "@trajmill/model/geometry/marks"
 import { conventionsFor, proofOf, type Replay } from "@trajmill/model/geometry/proof"
 import { statedConvention } from "@trajmill/model/geometry/wording"
@@ -60,11 +60,13 @@ export class CallConventions {
     return !resizes && extent.shapes[0]?.type === "length" ? "none" : { ...ofPoint, scale: "pixels" }
   }
 
-  /** A `*` for the argument means the call's clear coordinates, if it has some, and not each list beside them. */
+  /** A `*` for the argument covers no unclear list beside clear coordinates, and none whose name has another order. */
   private declared({ call, marks }: Scene, mark: Mark): Convention | "none" | undefined {
     const line = declaredFor(this.settings.from, call.name, mark.names)
-    const isGuess = !namesArgument(line) && line?.[1] !== "none" && !isClear(mark) && marks.some(isClear)
-    return isGuess ? undefined : line?.[1]
+    if (!line || line[1] === "none" || namesArgument(line)) return line?.[1]
+    const { order = line[1].order } = statedConvention(undefined, mark.names[0] as string)
+    const isGuess = order !== line[1].order || (!isClear(mark) && marks.some(isClear))
+    return isGuess ? undefined : line[1]
   }
 
   /** The marks of a row that have one key are taken to have one convention. */
@@ -106,25 +108,25 @@ export class CallConventions {
     const conventions = conventionsFor(box, this.settings.vision)
     if (!proved) return { agrees: false, replay: await this.images.replayer.replay(scene, mark, conventions) }
 
-    const { fit, rivalFit } = await this.judgeSizes(scene, box, proved.convention, conventions)
-    const hasTellingFit = fit === "size" || (fit === "shape" && proved.keepsShape === true)
-    if (hasTellingFit && !rivalFit) return { agrees: true }
+    const cropping = await this.measure(scene, box)
+    if (isSettledBySize(cropping, proved.convention, conventions)) return { agrees: true }
+    const expected = spellConvention(proved.convention)
+    // A tool that rounds its crop's sides can give the size of a box in a model's pixels by chance.
+    const sized = [proved.convention, ...conventions.filter(({ scale }) => scale !== "model")]
+      .filter((convention) => hasCropsSize(cropping, convention))
+      .map(spellConvention)
     const replay = await this.images.replayer.replay(scene, mark, conventions)
-    if (replay?.fits.length) return { agrees: replay.fits.includes(spellConvention(proved.convention)), replay }
-    // The pixels settle nothing. A crop that tells nothing speaks against the proof only by fitting a rival's size.
-    const prefersRival = rivalFit !== undefined && (fit === undefined ? proved.keepsShape : fit !== rivalFit)
-    return { agrees: !prefersRival && (replay === undefined || hasTellingFit), replay }
+    if (!replay) return { agrees: sized.length === 0 || sized.includes(expected) }
+    if (replay.fits.length === 0) return { agrees: sized.includes(expected), replay }
+    // Two conventions can show nearly the same place, and then the size tells them apart.
+    const byBoth = replay.fits.filter((convention) => sized.includes(convention))
+    const fits = byBoth.length > 0 ? byBoth : replay.fits
+    return { agrees: fits.includes(expected), replay: { ...replay, fits } }
   }
 
-  private async judgeSizes(
-    { returned, subject }: Scene,
-    box: Shape,
-    convention: Convention,
-    rivals: ReadonlyArray<Convention>,
-  ): Promise<SizeVerdict> {
-    if (!subject.isAmongThem) return {}
+  private async measure({ returned, subject }: Scene, box: Shape): Promise<Cropping> {
     const crop = await uprightSizeOf(returned as PlainImage, this.context)
-    const images = await Promise.all(subject.candidates.map(({ image }) => uprightSizeOf(image, this.context)))
-    return judgeBySize({ box, crop, images }, convention, rivals)
+    const candidates = subject.isAmongThem ? subject.candidates : []
+    return { box, crop, images: await Promise.all(candidates.map(({ image }) => uprightSizeOf(image, this.context))) }
   }
 }

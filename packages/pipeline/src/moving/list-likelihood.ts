@@ -5,56 +5,79 @@ import type { Passage } from "./passages.ts"
 
 // How likely a list of numbers in a text is to be a box or a point.
 
-/** A `possible` list is a pair of which nothing more is known. */
+/** A `possible` list is never converted. It leaves its row out if the user has said that the text has coordinates. */
 export type Likelihood = "likely" | "possible" | "no"
 
-const ASKS_FOR_A_PLACE = /box|coord|\bpoint\b|click|\btap\b|\blocat|detect|\bwhere\b|ground|坐标|位置|框|检测/i
+const ASKS_FOR_A_PLACE = /box|coord|\bpoint\b|polygon|click|\btap\b|\blocat|detect|\bwhere\b|ground|坐标|位置|框|检测/i
+const ASKS_FOR_DATA = /\b(list|values|figures|numbers|how (many|much)|percent\w*|total)\b/i
 const FINDS_PLACES = /detect|ocr|ground|segment|locat|find/i
 
 /** Below this, whole numbers are more often a pair in mathematics than a point in an image. */
 const LEAST_COORDINATE = 20
 const THOUSAND = 1000
-const OVERSHOOT = 1.05
+/** As a share of the image's longest side: how far outside it a coordinate may lie. */
+const OVERSHOOT = 0.05
+/** The most characters that tags and brackets add around a list. */
+const LONGEST_WRAPPING = 100
 
 export const areFractions = (numbers: ReadonlyArray<number>): boolean => numbers.every((number) => number <= 1)
 
-const isAllOf = (text: string, { start, end }: NumberList): boolean =>
-  !/[\p{L}\p{N}]/u.test((text.slice(0, start) + text.slice(end)).replace(/<[^<>]*>|\\boxed|```\w*/g, ""))
+function isAllOf(text: string, { start, end }: NumberList): boolean {
+  if (start + text.length - end > LONGEST_WRAPPING) return false
+  return !/[\p{L}\p{N}]/u.test((text.slice(0, start) + text.slice(end)).replace(/<[^<>]*>|\\boxed|```\w*/g, ""))
+}
 
 export class ListJudge {
   /** The largest coordinate that any convention gives on the row's images. */
-  private readonly reach: number
+  private readonly longestSide: number
   private readonly hasImages: boolean
   private readonly asksForPlace: boolean
+  private readonly asksForData: boolean
 
   constructor({ messages }: PlainRow) {
     const images = messages.flatMap(imagesOf)
-    const longest = images.reduce((most, { width = 0, height = 0 }) => Math.max(most, width, height), THOUSAND)
-    this.reach = OVERSHOOT * longest
+    const questions = messages.filter(({ role }) => role === "user").map(textIn)
+    this.longestSide = images.reduce((most, { width = 0, height = 0 }) => Math.max(most, width, height), THOUSAND)
     this.hasImages = images.length > 0
-    this.asksForPlace = messages.some((message) => message.role === "user" && ASKS_FOR_A_PLACE.test(textIn(message)))
+    this.asksForPlace = questions.some((question) => ASKS_FOR_A_PLACE.test(question))
+    this.asksForData = !this.asksForPlace && questions.some((question) => ASKS_FOR_DATA.test(question))
   }
 
-  /** With `isDeclared`, the user has said that the passage has coordinates, so small numbers count too. */
-  judge({ kind, text, tools = [] }: Passage, list: NumberList, isDeclared: boolean): Likelihood {
+  /** With `isDeclared`, the user has said that the passage has coordinates. */
+  judge(passage: Passage, list: NumberList, isDeclared: boolean): Likelihood {
+    const { kind, text } = passage
     const { numbers, cue } = list
-    if (cue === "other") return "no"
-    if (cue === "place" && numbers.length >= 4 && !list.isTwoPairs) return "likely"
+    // Only a question has examples. In an answer, "in JSON format:" introduces the real thing.
+    if (cue === "other" || (cue === "example" && kind === "question")) return "no"
+    const isCued = cue === "place" || cue === "example"
+    if (isCued && numbers.length >= 4 && !list.isInPairs && !list.isBare) return "likely"
 
-    const largest = Math.max(...numbers)
-    const isTelling = largest >= LEAST_COORDINATE || (areFractions(numbers) && !numbers.every(Number.isInteger))
-    if (Math.min(...numbers) < 0 || largest > this.reach || !(isTelling || isDeclared)) return "no"
-    if (cue === "place") return "likely"
-    // In a video, a bare pair is a span of time.
-    if (!this.hasImages) return isDeclared ? "possible" : "no"
+    const isOutside = (number: number): boolean =>
+      number < -OVERSHOOT * this.longestSide || number > (1 + OVERSHOOT) * this.longestSide
+    if (numbers.some(isOutside)) return "no"
+    const isAsked = kind === "answer" && (this.asksForPlace || isAllOf(text, list))
+    const isSmall = numbers.every((number) => number < LEAST_COORDINATE)
+    if (isSmall && !(areFractions(numbers) && !numbers.every(Number.isInteger)))
+      return isDeclared && (isCued || isAsked) ? "possible" : "no"
+    if (/^\d{1,3},\d{3}$/.test(text.slice(list.start, list.end)) && !/[[(]/.test(text[list.start - 1] ?? ""))
+      return this.asksForPlace && isAllOf(text, list) ? "likely" : "no"
+    if (isCued) return "likely"
+    // In a video, a pair is a span of time.
+    if (!this.hasImages) return isDeclared && !list.isBare ? "possible" : "no"
+    if (isAsked && (!list.isBare || isAllOf(text, list))) return this.asksForData ? "possible" : "likely"
+    return list.isBare ? "no" : this.judgeByForm(passage, list, isDeclared)
+  }
 
-    const isProse = kind === "question" || kind === "answer" || kind === "reasoning"
-    if (kind === "answer" && (this.asksForPlace || isAllOf(text, list))) return "likely"
+  private judgeByForm(
+    { kind, tools = [] }: Passage,
+    { numbers, isInPairs }: NumberList,
+    isDeclared: boolean,
+  ): Likelihood {
     if (kind === "result" && tools.some((tool) => FINDS_PLACES.test(tool))) return "likely"
-    if (kind === "column" && isDeclared) return "likely"
+    if (isDeclared && (kind === "column" || isInPairs)) return "likely"
     // Code and its output are full of lists of data.
-    if (!isProse && !isDeclared) return "no"
+    if (!isDeclared && (kind === "code" || kind === "result" || kind === "column")) return "no"
     const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = numbers
-    return x1 < x2 && y1 < y2 ? "likely" : "possible"
+    return x1 < x2 && y1 < y2 && !this.asksForData ? "likely" : "possible"
   }
 }

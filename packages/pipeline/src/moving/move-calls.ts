@@ -1,15 +1,9 @@
-import {
-  type Convention,
-  canConvert,
-  convertShape,
-  type Shape,
-  spellConvention,
-} from "@trajmill/model/geometry/convention"
+import { type Convention, canConvert, type Shape, spellConvention } from "@trajmill/model/geometry/convention"
 import type { Mark, Scene } from "@trajmill/model/geometry/marks"
 import { setArguments } from "@trajmill/model/plain-calls"
 import type { CallConventions } from "./call-conventions.ts"
 import { fromLine } from "./declared.ts"
-import { type Change, Doubt, type Move, type Reframing } from "./moves.ts"
+import { type Change, Doubt, type Move, type Reframing, reframeShape } from "./moves.ts"
 import type { RowImages } from "./row-images.ts"
 
 /** By the name of a mark's first argument. */
@@ -60,7 +54,7 @@ function convertCall({ call, mapShapes }: Scene, message: number, plans: Plans, 
       reportStale(`a length in ${call.name} has no one value on the new scale, whose axes differ (${remedy})`)
       return shape.at
     }
-    const after = plan ? convertShape(shape, plan.from, plan.to) : shape.at
+    const after = plan ? reframeShape(shape, plan, `${call.name}.${argument}`) : shape.at
     if (plan) {
       const records = names.map((name) => [name, spellConvention(plan.to.convention)])
       call.coordinates = { ...call.coordinates, ...Object.fromEntries(records) }

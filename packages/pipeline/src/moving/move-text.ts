@@ -1,10 +1,10 @@
 import { groupBy } from "@trajmill/engine/collections"
-import { type Convention, convertShape, type Scale } from "@trajmill/model/geometry/convention"
+import type { Convention, Scale, Shape } from "@trajmill/model/geometry/convention"
 import { listsIn, listsInCode, type NumberList, replaceLists, withNumbers } from "@trajmill/model/geometry/prose"
 import { StaleNumbers } from "@trajmill/model/geometry/stale-numbers"
 import { type Declared, findLine, fromLine, namesArgument } from "./declared.ts"
 import { areFractions, type ListJudge } from "./list-likelihood.ts"
-import { type Change, Doubt, hasChanged, type Move, type Reframing } from "./moves.ts"
+import { type Change, Doubt, hasChanged, type Move, type Reframing, reframeShape } from "./moves.ts"
 import type { Passage } from "./passages.ts"
 import type { RowImages } from "./row-images.ts"
 
@@ -29,6 +29,9 @@ interface Draft {
 }
 
 const CORNER = /corner|(top|upper|bottom|lower)[- ](left|right)/i
+const WORKS_ON_PIXELS =
+  /\.(crop|paste|getpixel|putpixel)\(|\b(cv2|draw)\.(line|rectangle|circle|ellipse|polygon|polylines|text|putText)\(|\w\[[^\][]{0,40}:[^\][]{0,40},/
+const PIXEL_COUNT = /(?<![\w.#/-])([2-9]\d|\d{3,4})(?![\w.])/
 const ACTS_ON_A_SCREEN = /click|\btap|drag|swipe|moveto/i
 
 /** A `*` says nothing about texts, except that they have no coordinates. Reasoning follows the answer that it leads to. */
@@ -40,9 +43,14 @@ function conventionOf({ kind, place, recorded }: Passage, from: Declared): Conve
   return ofAnswer === "none" ? undefined : ofAnswer
 }
 
-function convertList({ numbers, axes, isTwoPairs }: NumberList, { from, to }: Reframing): ReadonlyArray<number> {
-  if (axes) return axes.flatMap((type, at) => convertShape({ type, at: numbers.slice(at, at + 1) }, from, to))
-  return convertShape({ type: numbers.length === 4 && !isTwoPairs ? "box" : "point", at: numbers }, from, to)
+function convertList(
+  { numbers, axes, isInPairs }: NumberList,
+  reframing: Reframing,
+  place: string,
+): ReadonlyArray<number> {
+  const convert = (shape: Shape): ReadonlyArray<number> => reframeShape(shape, reframing, `the ${place}`)
+  if (axes) return axes.flatMap((type, at) => convert({ type, at: numbers.slice(at, at + 1) }))
+  return convert({ type: numbers.length === 4 && !isInPairs ? "box" : "point", at: numbers })
 }
 
 const isTouched = ({ likelyImages }: Passage, change: Change): boolean =>
@@ -57,11 +65,14 @@ async function convertDeclared(draft: Draft, { change, images, judge }: TextMovi
   const keepsOrder = reframing.from.convention.order === reframing.to.convention.order
   draft.converted = reframing.to.convention
   return lists.map((list) => {
-    const after = convertList(list, reframing)
+    const after = convertList(list, reframing, passage.place)
     draft.settled.set(list, after)
     return { message: passage.message, before: list.numbers, after, keepsOrder: keepsOrder || list.axes !== undefined }
   })
 }
+
+/** Two bare numbers may be anything, such as 1,000. */
+const mayBePoint = ({ cue, isBare }: NumberList): boolean => cue !== "other" && (!isBare || cue === "place")
 
 /** Finds the lists that repeat the numbers of a move. */
 class Repeats {
@@ -92,13 +103,14 @@ class Repeats {
     if (move) {
       if (axes && !move.keepsOrder) return undefined
       const isNamed = axes !== undefined || CORNER.test(passage.text.slice(Math.max(0, list.start - 40), list.start))
-      const isMeant = numbers.length > 2 || (cue !== "other" && (!move.isCorner || isNamed))
+      const isMeant = numbers.length > 2 || (mayBePoint(list) && (!move.isCorner || isNamed))
       return isMeant || !hasChanged(move) ? move.after : undefined
     }
-    if (!list.isTwoPairs || cue === "other") return undefined
-    const first = this.find(numbers.slice(0, 2), passage)
-    const second = this.find(numbers.slice(2), passage)
-    return first && second && [...first.after, ...second.after]
+    if (!list.isInPairs || cue === "other") return undefined
+    const pairs = Array.from({ length: numbers.length / 2 }, (_, at) =>
+      this.find(numbers.slice(2 * at, 2 * at + 2), passage),
+    )
+    return pairs.every((pair) => pair !== undefined) ? pairs.flatMap(({ after }) => after) : undefined
   }
 }
 
@@ -149,6 +161,32 @@ function checkUnsettled(
   moving.reportStale(`${remark} (${remedy})`)
 }
 
+/** `rest` is the passage without the lists that are settled. Its other numbers must not depend on those. */
+function checkLeftovers(
+  { passage, lists, settled }: Draft,
+  rest: string,
+  { repeats, stale }: { readonly repeats: Repeats; readonly stale: StaleNumbers },
+  { change, reportStale }: TextMoving,
+): void {
+  const { kind, place } = passage
+  const open = lists.filter((list) => !settled.has(list) && mayBePoint(list))
+  if (kind !== "column" && open.some((list) => repeats.isOutdated(list, passage)))
+    reportStale(`the ${place} has numbers that may be a call's old coordinates`)
+  const isEstimate = ({ numbers }: NumberList): boolean => numbers.every((number) => stale.isNear(number))
+  if ((kind === "reasoning" || kind === "answer") && (stale.areIn(rest) || open.some(isEstimate)))
+    reportStale(`the ${kind} works with coordinates on the old scale`)
+  const hasNewPixels =
+    change.resizes || [...settled].some(([list, after]) => hasChanged({ before: list.numbers, after }))
+  if (
+    kind === "code" &&
+    hasNewPixels &&
+    isTouched(passage, change) &&
+    WORKS_ON_PIXELS.test(rest) &&
+    PIXEL_COUNT.test(rest)
+  )
+    reportStale(`the ${place} crops or draws with numbers that may be pixels`)
+}
+
 /** Code that copies a result's boxes to compute with them is as right as that result. */
 function settleCopiesOfResults(drafts: ReadonlyArray<Draft>): void {
   const inResults = drafts.filter(({ passage }) => passage.kind === "result").flatMap(({ lists }) => lists)
@@ -187,14 +225,13 @@ export async function moveText(
       if (after) settled.set(list, after)
     }
     checkUnsettled(draft, moving, situation)
-    const mayRepeat = (list: NumberList): boolean =>
-      !settled.has(list) && list.cue !== "other" && repeats.isOutdated(list, passage)
-    if (kind !== "column" && lists.some(mayRepeat))
-      moving.reportStale(`the ${passage.place} has numbers that may be a call's old coordinates`)
     const inOrder = lists.filter((list) => settled.has(list))
-    const isModelsOwn = kind === "reasoning" || kind === "answer"
-    if (isModelsOwn && stale.areIn(replaceLists(text, inOrder, () => "…")))
-      moving.reportStale(`the ${kind} works with coordinates on the old scale`)
+    checkLeftovers(
+      draft,
+      replaceLists(text, inOrder, () => "…"),
+      { repeats, stale },
+      moving,
+    )
     if (inOrder.length === 0) continue
     passage.write(
       replaceLists(text, inOrder, (list, written) => withNumbers(written, settled.get(list) as number[])),

@@ -1,4 +1,12 @@
-import type { Convention, Frame, Scale } from "@trajmill/model/geometry/convention"
+import {
+  type Convention,
+  convertShape,
+  type Frame,
+  isImplausible,
+  type Scale,
+  type Shape,
+  spellConvention,
+} from "@trajmill/model/geometry/convention"
 import type { Renumbering } from "@trajmill/model/geometry/stale-numbers"
 import type { PlainImage } from "@trajmill/model/plain"
 import type { StepWarning } from "@trajmill/model/step-warnings"
@@ -50,9 +58,17 @@ export const hasChanged = ({ before, after }: Renumbering): boolean => before.jo
 /** Leaves the row out, since its coordinates cannot be moved for certain. Each remark says what is missing. */
 export class Doubt extends Error {
   constructor(
-    readonly reason: "convention-unknown" | "image-unknown" | "crop-mismatch",
+    readonly reason: "convention-unknown" | "image-unknown" | "crop-mismatch" | "outside-image",
     readonly remarks: ReadonlyArray<string>,
   ) {
     super(reason)
   }
+}
+
+/** The shape's new numbers. Throws `Doubt` if it must change, and its old ones make no sense as they are read. */
+export function reframeShape(shape: Shape, { from, to }: Reframing, place: string): ReadonlyArray<number> {
+  const after = convertShape(shape, from, to)
+  if (!hasChanged({ before: shape.at, after }) || !isImplausible(shape, from)) return after
+  const remark = `coordinates in ${place} do not fit their image, read as ${spellConvention(from.convention)}`
+  throw new Doubt("outside-image", [remark])
 }

@@ -1,7 +1,8 @@
 import { type Convention, parseConvention, spellConvention } from "@trajmill/model/geometry/convention"
-import type { Scene } from "@trajmill/model/geometry/marks"
+import { cropBoxOf, type Scene } from "@trajmill/model/geometry/marks"
 import type { Json, JsonObject, PlainImage, PlainMessage, PlainRow, PlainText } from "@trajmill/model/plain"
-import { argumentsOf, imagesOf, setArguments } from "@trajmill/model/plain-calls"
+import { argumentsOf, imagesOf, isJsonObject, setArguments } from "@trajmill/model/plain-calls"
+import { referencesIn } from "./references.ts"
 
 // The texts of a row in which coordinates can stand, beside the marks of its calls.
 
@@ -54,6 +55,19 @@ function imagesUpTo(messages: ReadonlyArray<PlainMessage>, last: number) {
 const subjectsOf = (scenes: ReadonlyArray<Scene>): PlainImage[] =>
   scenes.flatMap(({ subject }) => subject.candidates.map(({ image }) => image))
 
+/** What tools have shown before a message, apart from crops. A click may mean any of those. */
+const screensBefore = (
+  scenes: ReadonlyArray<Scene>,
+  message: PlainMessage,
+  messages: ReadonlyArray<PlainMessage>,
+): PlainImage[] => {
+  const earlier = new Set(messages.slice(0, messages.indexOf(message)))
+  const isCrop = (scene: Scene): boolean => scene.marks.some((mark) => cropBoxOf(scene, mark))
+  return scenes.flatMap((scene) =>
+    scene.result && earlier.has(scene.result) && !isCrop(scene) ? imagesOf(scene.result) : [],
+  )
+}
+
 function kindOf({ role, content }: PlainMessage, { type }: PlainText): "question" | "answer" | "reasoning" | "result" {
   if (role === "user") return "question"
   if (role === "tool") return "result"
@@ -67,7 +81,7 @@ function inMessages(messages: ReadonlyArray<PlainMessage>, scenes: ReadonlyArray
     const answered = message.role === "tool" ? scenes.filter(({ result }) => result === message) : []
     const likely = {
       question: askedImages,
-      answer: askedImages,
+      answer: () => [...askedImages(), ...screensBefore(scenes, message, messages)],
       reasoning: shownImages,
       result: () => subjectsOf(answered),
     }
@@ -123,7 +137,9 @@ function inArguments(messages: ReadonlyArray<PlainMessage>, scene: Scene): Passa
 /** ms-swift fills the `<bbox>` tags of a row from this key. */
 const GROUNDING_KEY = "objects"
 
-function besideMessages({ messages, targets, extra, kind }: PlainRow): Passage[] {
+function besideMessages(row: PlainRow): Passage[] {
+  const { messages, targets, extra, kind } = row
+  const references = referencesIn(row)
   const { shownImages, askedImages } = imagesUpTo(messages, messages.length)
   const shared = { message: messages.length, likelyImages: askedImages, shownImages }
   const column = (owner: JsonObject, key: string, place: string): Passage => {
@@ -136,21 +152,31 @@ function besideMessages({ messages, targets, extra, kind }: PlainRow): Passage[]
     const text = label + (typeof value === "string" ? value : JSON.stringify(value))
     return { ...shared, kind: "column", place, text, write }
   }
+  const isReference = (key: string): boolean =>
+    !isJsonObject(extra[key] ?? targets?.extra[key]) && references.some(({ column }) => column === key)
   const columns = (owner: JsonObject, keys = Object.keys(owner)): Passage[] =>
-    keys.filter((key) => Object.hasOwn(owner, key)).map((key) => column(owner, key, `extra.${key}`))
+    keys
+      .filter((key) => Object.hasOwn(owner, key) && !isReference(key))
+      .map((key) => column(owner, key, `extra.${key}`))
 
   const passages = [...columns(extra, kind === "task" ? undefined : [GROUNDING_KEY]), ...columns(targets?.extra ?? {})]
   if (targets?.boxes && targets.box_scale === null)
     passages.push(column(targets as unknown as JsonObject, "boxes", "targets.boxes"))
-  if (targets?.answer) {
-    const { recorded, record } = recording(targetRecordHolder(messages), "target")
-    const write: Passage["write"] = (text, convention) => {
-      targets.answer = text
-      record(convention)
-    }
-    passages.push({ ...shared, kind: "answer", place: "answer", text: targets.answer, recorded, write })
-  }
-  return passages
+  const { recorded, record } = recording(targetRecordHolder(messages), "target")
+  const answers = references.map(
+    (reference): Passage => ({
+      ...shared,
+      kind: "answer",
+      place: "answer",
+      text: reference.text,
+      recorded,
+      write(text, convention) {
+        reference.write(text)
+        record(convention)
+      },
+    }),
+  )
+  return [...passages, ...answers]
 }
 
 /** Only those that have a digit. The system prompt is not among them, since its boxes are examples. */

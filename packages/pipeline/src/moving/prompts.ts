@@ -7,7 +7,8 @@ import { textIn } from "@trajmill/model/plain-calls"
 // A prompt that asks for one convention must not stand above coordinates in another.
 
 /** "The width of the box in pixels" is about something else. */
-const ABOUT_COORDINATES = /coord|bbox|bounding box|\bposition|\bpoints?\b|\bclick|1000 ?[x×] ?1000/i
+const ABOUT_COORDINATES =
+  /coord|\bbox\b.{0,40}normali[sz]ed|normali[sz]ed.{0,40}\bbox|bbox|bounding box|\bposition|\bpoints?\b|\bclick|1000 ?[x×] ?1000/i
 
 /** The scale or the order that a sentence asks for, if it is not that of `to`. */
 function otherConventionIn(sentence: string, to: Convention): string | undefined {
@@ -30,10 +31,11 @@ function inConvention(sentence: string, to: Convention): string {
 const isOnThousand = (message: PlainMessage, to: Convention): boolean =>
   to.scale === "0-1000" && to.order === "xyxy" && /1000 ?[x×] ?1000/.test(textIn(message))
 
-/** The other convention that the prompt speaks of, if any. */
+/** The other convention that the message speaks of, if any. */
 export function findOtherConvention(message: PlainMessage, to: Convention): string | undefined {
   if (isOnThousand(message, to)) return undefined
-  return sentencesIn(textIn(message))
+  return message.content
+    .flatMap((part) => ("text" in part ? sentencesIn(part.text) : []))
     .map((sentence) => otherConventionIn(sentence, to))
     .find(Boolean)
 }

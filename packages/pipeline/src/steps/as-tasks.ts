@@ -1,9 +1,10 @@
-import type { Json, PlainMessage, PlainRow } from "@trajmill/model/plain"
-import { objectIn, textIn } from "@trajmill/model/plain-calls"
+import type { PlainMessage, PlainRow } from "@trajmill/model/plain"
+import { textIn } from "@trajmill/model/plain-calls"
 import * as Schema from "effect/Schema"
 import { targetRecordHolder } from "../moving/passages.ts"
+import { referencesIn } from "../moving/references.ts"
 import { Pattern, regexOf, withinPatternTime } from "../values/patterns.ts"
-import { boxedAnswersIn, hasAnswerTags, taggedAnswersIn } from "./answer-tags.ts"
+import { boxedAnswersIn, hasAnswerTags, isPlaceholder, taggedAnswersIn } from "./answer-tags.ts"
 import { defineStep, leaveOut } from "./step.ts"
 
 /** The card's reward wants every word of the reference, in order. A Chinese or Japanese character is half a word. */
@@ -22,19 +23,9 @@ function asksAgain(messages: ReadonlyArray<PlainMessage>, firstReply: number): b
   return false
 }
 
-/** The reference that a source gives beside a rollout, under the keys by which a task has one. */
-function ownReference({ targets, extra }: PlainRow): string | undefined {
-  const { answer, ground_truth, solution, reward_model } = { ...extra, ...targets?.extra }
-  const given: (Json | undefined)[] = [
-    targets?.answer,
-    answer,
-    ground_truth,
-    objectIn(reward_model).ground_truth,
-    solution,
-  ]
-  const texts = given.map((value) => (typeof value === "string" ? value : value === null ? "" : JSON.stringify(value)))
-  return texts.find((text) => text?.trim())
-}
+/** Evaluation logs say under such a key that the reply was wrong. */
+const isKnownWrong = ({ extra }: PlainRow): boolean =>
+  [extra.correct, extra.is_correct, extra.acc].some((verdict) => verdict === false || verdict === 0)
 
 /** What a text's tags hold, and of that what is boxed. Several different boxes are the parts of one answer. */
 function markedAnswer(text: string): string {
@@ -52,7 +43,8 @@ function matchedAnswer(text: string, pattern: string): string | undefined {
   const found = groups?.find((group) => group !== undefined)
   if (found === undefined) return undefined
   // A pattern cannot count braces, nor tell a tag from a mention of it.
-  const isCutWrongly = hasAnswerTags(found) || (hasOpenBrace(found) && boxedAnswersIn(text).length > 0)
+  const isQuotedForm = isPlaceholder(found) && taggedAnswersIn(text).length > 0
+  const isCutWrongly = hasAnswerTags(found) || isQuotedForm || (hasOpenBrace(found) && boxedAnswersIn(text).length > 0)
   const isWholeMatch = found === match?.[0]
   if (isCutWrongly && !isWholeMatch) return markedAnswer(text)
   return isWholeMatch ? found.trim() : markedAnswer(found)
@@ -75,11 +67,11 @@ export const asTasks = defineStep({
     const answerIn = (text: string): string | undefined =>
       pattern === undefined ? markedAnswer(text) : matchedAnswer(text, pattern)
     const reply = isAnswer(last) ? answerIn(textIn(last)) : undefined
-    const reference = ownReference(row)
+    const reference = referencesIn(row)[0]?.text
 
     if (reference === undefined) {
       if (!isAnswer(last)) return leaveOut(context, "no-answer", "it ends on a call or its result")
-      if (last.loss === false || context.isUnwanted)
+      if (last.loss === false || context.isUnwanted || isKnownWrong(row))
         return leaveOut(context, "unwanted-answer", "its source marks the answer as not to be learned")
     }
     if (asksAgain(messages, firstReply))

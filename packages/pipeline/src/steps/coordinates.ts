@@ -36,10 +36,11 @@ function settlePrompts({ messages }: PlainRow, { to, from, replacedLater }: Sett
     const isSystem = message.role === "system" && !replacedLater.includes("system")
     const isQuestion = message.role === "user" && (hasMoved || convertsAnswers)
     if (isSystem || (isQuestion && convertsAnswers)) rewordPrompt(message, to)
-    const stated = (isSystem || isQuestion) && findOtherConvention(message, to)
+    const isMinded = isSystem || isQuestion || (message.role === "assistant" && hasMoved)
+    const stated = isMinded && findOtherConvention(message, to)
     if (!stated) continue
-    if (isSystem) stale.push(`the system prompt still speaks of ${stated} (replace it with a system step)`)
-    else stale.push(`the question still speaks of ${stated} (reword it with a replace step before this one)`)
+    const remedy = isSystem ? "replace it with a system step" : "reword it with a replace step before this one"
+    stale.push(`the ${message.role} turn still speaks of ${stated} (${remedy})`)
   }
   return stale
 }

@@ -53,15 +53,22 @@ const resizingTo = (sizes: NewSizes, context: StepContext): Change => ({
 /** A tool that calls its screen 1000 by 1000 names a scale, and no image's size. */
 const isScale = ({ width, height }: PlainImage): boolean => width === 1000 && height === 1000
 
+/** How many characters may stand between a width and its height, as in `"width": 1920, "height": 1080`. */
+const SIZE_GAP = 40
+
 function findOldSizes(
   { tools, messages }: PlainRow,
   sizes: NewSizes,
   replacedLater: ReadonlyArray<RowSection>,
 ): string[] {
   const kept = messages.filter(({ role }) => role !== "system" || !replacedLater.includes("system"))
-  const text = JSON.stringify([replacedLater.includes("tools") ? [] : tools, kept])
-  const isStated = ({ width, height }: PlainImage): boolean =>
-    new RegExp(`(?<![\\d.])${width}(?: ?px)? ?(?:x|×|\\*|by) ?${height}(?!\\d)`).test(text)
+  const texts = kept.flatMap(({ content }) => content.flatMap((part) => ("text" in part ? part.text : [])))
+  if (!replacedLater.includes("tools")) texts.push(JSON.stringify(tools))
+  const isStated = ({ width, height }: PlainImage): boolean => {
+    const gap = `[^\\d.]{1,${SIZE_GAP}}`
+    const size = new RegExp(`(?<![\\d.])(?:${width}${gap}${height}|${height}${gap}${width})(?!\\d)`)
+    return texts.some((text) => size.test(text))
+  }
   const isStale = [...sizes.keys()].some((image) => !isScale(image) && isStated(image))
   return isStale ? ["the text still states an image's old size (reword it with a replace step before this one)"] : []
 }

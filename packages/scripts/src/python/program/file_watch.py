@@ -16,7 +16,9 @@ from .places import Places
 real_stat = os.stat
 
 # These search the folders of sys.path, or read a module's text. Modules are tracked as they are imported.
-IMPORT_MACHINERY = ("importlib", "_frozen_importlib", "zipimport", "pkgutil", "pkg_resources", "linecache", "tokenize")
+IMPORT_MACHINERY = ("importlib", "_frozen_importlib", "zipimport", "pkgutil", "pkg_resources", "traceback", "warnings")
+# These read files for whoever calls them.
+LINE_READERS = ("linecache", "tokenize")
 WRITING_FLAGS = os.O_WRONLY | os.O_TRUNC | os.O_APPEND | os.O_EXCL
 # The value that an audit event has for a path that starts from the working folder.
 NO_DESCRIPTOR = (None, -1)
@@ -55,6 +57,8 @@ def absolute(path: object) -> str | None:
 
 
 def is_importing(frame: FrameType | None) -> bool:
+    while frame is not None and frame.f_globals.get("__name__") in LINE_READERS:
+        frame = frame.f_back
     return frame is not None and str(frame.f_globals.get("__name__")).startswith(IMPORT_MACHINERY)
 
 

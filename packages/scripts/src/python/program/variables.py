@@ -11,6 +11,7 @@ import random
 import sys
 import types
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from .places import Places
 
@@ -44,6 +45,14 @@ def variables_of(function: types.FunctionType) -> dict[str, object]:
     return found
 
 
+def is_in_memory(connection: Any) -> bool:
+    try:
+        return not connection.execute("pragma database_list").fetchone()[2]
+    except Exception:
+        # It is closed, or belongs to another thread.
+        return False
+
+
 def state_reader(value: object) -> Callable[[], object] | None:
     """For the common kinds of object that keep their state out of sight."""
     numpy = sys.modules.get("numpy")
@@ -63,6 +72,11 @@ def state_reader(value: object) -> Callable[[], object] | None:
         return lambda: value.gi_frame and (value.gi_frame.f_lasti, dict(value.gi_frame.f_locals))
     if type(value).__module__ == "builtins" and hasattr(value, "__length_hint__"):
         return value.__length_hint__
+    if type(value).__module__ == "itertools":
+        # Nothing shows how far a cycle or a chain has come, so it counts as changed.
+        return object
+    if type(value).__module__ == "sqlite3" and hasattr(value, "total_changes") and is_in_memory(value):
+        return lambda: value.total_changes
     return None
 
 
