@@ -62,3 +62,9 @@ it("keeps the small dark labels beside a light panel on white", async () => {
   const chart = `<svg width="1600" height="1200"><rect x="100" y="50" width="1450" height="1050" fill="#eaeaf2"/>${labels}</svg>`
   expect((await seen(await resized(await sharp(Buffer.from(chart)).png().toBuffer(), HALF))).ground).toBe(255)
 })
+
+it("shows the colours of an image that is wholly transparent", async () => {
+  const opaque = await bars("black").flatten({ background: "white" }).png().toBuffer()
+  const screenshot = await sharp(opaque).ensureAlpha(0).png().toBuffer()
+  expect((await seen(await resized(screenshot, HALF))).contrast).toBeGreaterThan(200)
+})

@@ -64,6 +64,11 @@ describe("calls", () => {
     expect(argumentsIn(kept)).toEqual([{ box: [200, 200, 600, 600], pattern: [40, 20] }])
   })
 
+  it("scales a single number that from names", async () => {
+    const after = await outcome(acting({ position: 100, level: 30 }), halving({ "act.position": "pixels" }))
+    expect(argumentsIn(after)).toEqual([{ position: 50, level: 30 }])
+  })
+
   it("does not let a * decide against the order in a name", async () => {
     const row = acting({ touch_yx: [100, 400] })
     expect(await outcome(row, toThousand(CALLS))).toBe("convention-unknown")
@@ -253,6 +258,7 @@ describe("results, code and prompts", () => {
     expect(textsIn(await outcome(then({ box: BOX }, `Cropped [${BOX}].`), halving(CALLS)))[1]).toBe(
       "Cropped [200,50,600,150].",
     )
+    expect(await outcome(then({ box: BOX }, "Cropped x from 400 to 1200."), halving(CALLS))).toBe("coordinates-stale")
     const found = then({ query: "boat" }, `{"bbox": [${BOX}]}`)
     expect(await outcome(found, halving())).toBe("coordinates-stale")
     expect(textsIn(await outcome(found, halving({ result: "pixels" })))[1]).toBe('{"bbox": [200,50,600,150]}')

@@ -35,7 +35,8 @@ const ENCODINGS = {
   jpeg: { quality: 92, chromaSubsampling: "4:4:4" },
   png: {},
   webp: { quality: 92, smartSubsample: true },
-  gif: {},
+  // The old palette may lack the ground's colour.
+  gif: { reuse: false },
   tiff: { compression: "deflate" },
   heif: { compression: "av1", quality: 80 },
 } as const
@@ -63,13 +64,14 @@ export async function canResize(bytes: Uint8Array): Promise<boolean> {
 /** In pixels: large enough for small print to have edges of its own colour. */
 const GROUND_SIDE = 2048
 
-async function chooseGround(bytes: Uint8Array): Promise<string> {
+/** Undefined if nothing is drawn, as in a screenshot whose alpha channel was never filled in. */
+async function chooseGround(bytes: Uint8Array): Promise<string | undefined> {
   const { data, info } = await (await open(bytes))
     .resize(GROUND_SIDE, GROUND_SIDE, { fit: "inside", withoutEnlargement: true, kernel: "nearest" })
     .toColourspace("srgb")
     .raw({ depth: "uchar" })
     .toBuffer({ resolveWithObject: true })
-  return groundFor(data, info.width)
+  return data.some((level, at) => at % 4 === 3 && level > 0) ? groundFor(data, info.width) : undefined
 }
 
 /** Scanners keep 8, 10 or 12 bits in 16, and the top 8 of those alone would be black. */
@@ -84,7 +86,10 @@ export async function resized(bytes: Uint8Array, { width, height }: Size): Promi
   let image = await open(bytes)
   const { format, hasAlpha, isPalette, channels, depth, bitsPerSample = 8 } = await image.metadata()
   // Resizing turns what is transparent black, and that is what a trainer would then show.
-  if (hasAlpha) image = image.flatten({ background: await chooseGround(bytes) })
+  if (hasAlpha) {
+    const background = await chooseGround(bytes)
+    image = background ? image.flatten({ background }) : await open(await image.removeAlpha().png().toBuffer())
+  }
   const isGrey = channels <= 2
   if (depth === "ushort" && !hasAlpha)
     image = image.pipelineColourspace(isGrey ? "grey16" : "rgb16").linear(await gainOfDeepImage(bytes))

@@ -4,13 +4,13 @@
 export type Cue = "place" | "other" | "example"
 
 const PLACE_WORDS =
-  /box|\bregion|coord|point|click|\btap|\bdrag|\bswipe|moveto|\bcrop|\bzoom|\blocat|position|\bcent(er|re)|corner|\brect(angle)?\b|\broi\b|polygon|\b[xy][12]\b|坐标|位置|区域|点击|框/i
+  /box(?![- ]?plot)|\bregion|coord|point|click|\btap|\bdrag|\bswipe|moveto|\bcrop|\bzoom|\blocat|position|\bcent(er|re)|corner|\brect(angle)?\b|\broi\b|polygon|\b[xy][12]\b|坐标|位置|区域|点击|框/i
 const JUST_AT = /\b(?:at|around|near)(?: about| around| approximately| roughly)?[\s:*`$]*$/i
 const OTHER_NOUNS = String.raw`(?:\b(?:rang(?:es?|ing)|spans?|interval|axis|domain|shape|size|resolution|rgba?|colou?r|fill|outline|values?|data|years?|scale|seconds?|frames|normali[sz]ed)|_(?:range|size|colou?r))\b`
 const NAMES_OTHER_PAIR = new RegExp(String.raw`${OTHER_NOUNS}(?: (?:is|are|of|from|to|in))*["'\s:=]*$`, "i")
 /** Fewer words outweigh four numbers: "the colour of [10, 20, 30, 40]" asks about a box. */
 const NAMES_OTHER_LIST = /(?:\b(?:rgba?|colou?r|fill|outline|shape|(?<!\w )values|data)|_colou?r)["'\s:=]*$/i
-const EXAMPLE = /\b(?:e\.g\.|for example|example ?:|for instance|such as|format ?[:(]|(?:the|this|following) format\b)/i
+const EXAMPLE = /\b(?:e\.g\.|for example|example ?:|for instance|such as|format ?[:(]\s*(?:$|[[{(<`"']))/i
 
 const PLACING_CALL = /press|hover|scroll|touch|move|line|circle|ellipse|paste|pixel|text/i
 const OTHER_CALL =

@@ -19,7 +19,7 @@ export interface NumberList {
 
 const GAP = String.raw`\s{0,24}`
 const LABEL = String.raw`["']?\w{1,24}["']? ?[=:] ?"?`
-const JOINT = String.raw`(?:"? ?[,，]${GAP}(?:${LABEL})?|"? (?:and )?(?=[xy])${LABEL}|[)\]）]${GAP}(?:[,，]|to|-|and)?${GAP}[([（]|><)`
+const JOINT = String.raw`(?:"? ?[,，]${GAP}(?:${LABEL})?|"?\s(?:and )?(?=[xy])${LABEL}|[)\]）]${GAP}(?:[,，]|to|-|and)?${GAP}[([（]|><)`
 const RUNS = new RegExp(String.raw`(?<![\w.-])${NUMBER}(?:${JOINT}${NUMBER})+(?![\w%])`, "g")
 /** As NumPy prints a list, and as some models write a point. */
 const SPACED_RUNS = new RegExp(String.raw`(?<=^|[[(>] {0,4})${NUMBER}(?: {1,4}${NUMBER})+(?= ?[\])<]|$)`, "g")
@@ -104,7 +104,7 @@ function listsOfRun(text: string, run: RegExpExecArray): NumberList[] {
     if (numbers.length === 0) return []
     const cue = cueBefore(text, run.index, numbers.length)
     // More numbers than a box has are data, unless they stand where a box would.
-    return [{ ...spanning(numbers), isBare: isBare || group.length > 4, cue }]
+    return [{ ...spanning(numbers), isBare: isBare || (group[4]?.value ?? 0) > 1, cue }]
   })
 }
 

@@ -85,9 +85,15 @@ class ShapeMapper {
   }
 
   private number(value: number, place: Place): number {
-    const axis = axisOf(place.name)
-    const type = lengthTypeOf(place.schema) ?? (axis && this.mayBeShape(place.argument ?? "", "unclear") && axis)
+    const type = lengthTypeOf(place.schema) ?? this.typeOfSingle(place)
     return type ? (this.visit({ type, at: [value] }, place)[0] as number) : value
+  }
+
+  /** A number that the user calls a coordinate, and whose name gives no axis, can only be scaled as a length. */
+  private typeOfSingle({ argument = "", name }: Place): Shape["type"] | undefined {
+    const axis = axisOf(name)
+    if (axis) return this.mayBeShape(argument, "unclear") ? axis : undefined
+    return argument === name && this.mayBeShape(argument, "other") ? "length" : undefined
   }
 
   private numbers(at: ReadonlyArray<number>, place: Place): ReadonlyArray<number> {

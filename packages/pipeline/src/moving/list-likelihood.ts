@@ -8,8 +8,12 @@ import type { Passage } from "./passages.ts"
 /** A `possible` list is never converted. It leaves its row out if the user has said that the text has coordinates. */
 export type Likelihood = "likely" | "possible" | "no"
 
-const ASKS_FOR_A_PLACE = /box|coord|\bpoint\b|polygon|click|\btap\b|\blocat|detect|\bwhere\b|ground|坐标|位置|框|检测/i
+const ASKS_FOR_A_PLACE =
+  /box(?![- ]?plot)|coord|\bpoint\b|polygon|click|\btap\b|\blocat|detect|\bwhere\b|ground|坐标|位置|框|检测/i
 const ASKS_FOR_DATA = /\b(list|values|figures|numbers|how (many|much)|percent\w*|total)\b/i
+/** A point on a graph is in the units of its axes. */
+const ABOUT_A_GRAPH = /\b(curve|parabola|equation|graph of|[xy][- ]axis)\b/i
+const ABOUT_A_SCREEN = /click|\btap\b|pixel|\blocate|point (to|at)/i
 const FINDS_PLACES = /detect|ocr|ground|segment|locat|find/i
 
 /** Below this, whole numbers are more often a pair in mathematics than a point in an image. */
@@ -33,6 +37,7 @@ export class ListJudge {
   private readonly hasImages: boolean
   private readonly asksForPlace: boolean
   private readonly asksForData: boolean
+  private readonly isAboutGraph: boolean
 
   constructor({ messages }: PlainRow) {
     const images = messages.flatMap(imagesOf)
@@ -40,6 +45,7 @@ export class ListJudge {
     this.longestSide = images.reduce((most, { width = 0, height = 0 }) => Math.max(most, width, height), THOUSAND)
     this.hasImages = images.length > 0
     this.asksForPlace = questions.some((question) => ASKS_FOR_A_PLACE.test(question))
+    this.isAboutGraph = questions.some((question) => ABOUT_A_GRAPH.test(question) && !ABOUT_A_SCREEN.test(question))
     this.asksForData = !this.asksForPlace && questions.some((question) => ASKS_FOR_DATA.test(question))
   }
 
@@ -61,11 +67,15 @@ export class ListJudge {
       return isDeclared && (isCued || isAsked) ? "possible" : "no"
     if (/^\d{1,3},\d{3}$/.test(text.slice(list.start, list.end)) && !/[[(]/.test(text[list.start - 1] ?? ""))
       return this.asksForPlace && isAllOf(text, list) ? "likely" : "no"
+    if (numbers.length === 2 && this.isAboutGraph) return "possible"
     if (isCued) return "likely"
+    // A doubt must not convert the list, and must not keep a row whose convention is unknown either.
+    const likelyUnlessData = isDeclared && this.asksForData ? "possible" : "likely"
     // In a video, a pair is a span of time.
     if (!this.hasImages) return isDeclared && !list.isBare ? "possible" : "no"
-    if (isAsked && (!list.isBare || isAllOf(text, list))) return this.asksForData ? "possible" : "likely"
-    return list.isBare ? "no" : this.judgeByForm(passage, list, isDeclared)
+    if (isAsked && (!list.isBare || isAllOf(text, list))) return likelyUnlessData
+    const byForm = list.isBare ? "no" : this.judgeByForm(passage, list, isDeclared)
+    return byForm === "likely" ? likelyUnlessData : byForm
   }
 
   private judgeByForm(
@@ -78,6 +88,6 @@ export class ListJudge {
     // Code and its output are full of lists of data.
     if (!isDeclared && (kind === "code" || kind === "result" || kind === "column")) return "no"
     const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = numbers
-    return x1 < x2 && y1 < y2 && !this.asksForData ? "likely" : "possible"
+    return x1 < x2 && y1 < y2 ? "likely" : "possible"
   }
 }

@@ -173,7 +173,7 @@ function checkLeftovers(
   if (kind !== "column" && open.some((list) => repeats.isOutdated(list, passage)))
     reportStale(`the ${place} has numbers that may be a call's old coordinates`)
   const isEstimate = ({ numbers }: NumberList): boolean => numbers.every((number) => stale.isNear(number))
-  if ((kind === "reasoning" || kind === "answer") && (stale.areIn(rest) || open.some(isEstimate)))
+  if (["reasoning", "answer", "result"].includes(kind) && (stale.areIn(rest) || open.some(isEstimate)))
     reportStale(`the ${kind} works with coordinates on the old scale`)
   const hasNewPixels =
     change.resizes || [...settled].some(([list, after]) => hasChanged({ before: list.numbers, after }))

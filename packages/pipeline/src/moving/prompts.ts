@@ -10,8 +10,11 @@ import { textIn } from "@trajmill/model/plain-calls"
 const ABOUT_COORDINATES =
   /coord|\bbox\b.{0,40}normali[sz]ed|normali[sz]ed.{0,40}\bbox|bbox|bounding box|\bposition|\bpoints?\b|\bclick|1000 ?[x×] ?1000/i
 
+const IN_FRACTIONS = /(box|coordinates)\b.{0,60}(as fractions|as percentages|between zero and one)/i
+
 /** The scale or the order that a sentence asks for, if it is not that of `to`. */
 function otherConventionIn(sentence: string, to: Convention): string | undefined {
+  if (to.scale !== "0-1" && IN_FRACTIONS.test(sentence)) return "fractions"
   const order = orderIn(sentence)
   if (order === undefined && !ABOUT_COORDINATES.test(sentence)) return undefined
   const scale = scaleIn(sentence)

@@ -9,7 +9,7 @@ const SLOT = "{answer}"
 function inForm(answer: string, template: string): string {
   const [opening = "", closing = ""] = template.split(SLOT)
   if (hasAnswerTags(template)) return opening + answer + closing
-  const isBoxed = boxedAnswersIn(template).length > 0 && boxedAnswersIn(answer).length > 0
+  const isBoxed = template.includes("\\boxed") && boxedAnswersIn(answer).length > 0
   const hasForm = isBoxed || (answer.includes(opening.trim()) && answer.endsWith(closing.trim()))
   return hasForm ? answer : opening + answer + closing
 }
