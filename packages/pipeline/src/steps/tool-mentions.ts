@@ -26,3 +26,7 @@ export const mentionsOf = (names: Iterable<string>): RegExp => mentionsOfList(JS
 /** What the model is told or says. A result is its tool's own text. */
 export const proseOf = ({ messages }: PlainRow): PlainText[] =>
   messages.flatMap(({ role, content }) => (role === "tool" ? [] : content.filter((part) => "text" in part)))
+
+/** Searching for the plain names first is many times faster, and most rows have none. */
+export const mentionsAny = (row: PlainRow, names: ReadonlyArray<string>): boolean =>
+  proseOf(row).some(({ text }) => names.some((name) => text.includes(name) && text.search(mentionsOf([name])) !== -1))

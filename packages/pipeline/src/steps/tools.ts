@@ -8,7 +8,7 @@ import { Label } from "../values/selection-values.ts"
 import { parseYaml } from "../values/text-files.ts"
 import { choice, didYouMean, listOf, Path } from "../values/values.ts"
 import { defineStep } from "./step.ts"
-import { mentionsOf, proseOf } from "./tool-mentions.ts"
+import { mentionsAny } from "./tool-mentions.ts"
 
 /** A list of schemas, one alone, or a list under `tools`, as in a request to a model. */
 async function schemasIn(file: string, text: string): Promise<PlainTool[]> {
@@ -61,8 +61,7 @@ export const tools = defineStep({
       )
     const gone = [...schemasOf(row).keys()].filter((name) => kept.every((tool) => tool.name !== name))
     const isListed = toolsInPrompt(row.messages).some(({ name }) => gone.includes(name))
-    const mentions = mentionsOf(gone)
-    if (isListed || proseOf(row).some(({ text }) => text.search(mentions) !== -1))
+    if (isListed || mentionsAny(row, gone))
       context.note("tool-name-stale", "the text names a tool that the row no longer has")
     return { ...row, tools: kept }
   },
