@@ -20,7 +20,7 @@ const SAMPLE_ROWS = 12
 interface SourceTools {
   readonly marks: ReadonlyMap<number, ReadonlyArray<Surveyed>>
   readonly samples: ReadonlyMap<string, Entries>
-  readonly proofs: Map<string, Proof | undefined>
+  readonly proofs: Map<string, Proof | null | undefined>
 }
 
 function samplesOf(rows: Entries, marks: SourceTools["marks"]) {
@@ -59,7 +59,7 @@ export class Prover {
     Object.fromEntries(
       this.marksOf(row).flatMap((mark) => {
         const proof = this.sources.get(row.source)?.proofs.get(mark.interface)
-        return proof ? [[mark.interface, proof]] : []
+        return proof === undefined ? [] : [[mark.interface, proof]]
       }),
     )
 
@@ -107,7 +107,11 @@ export class Prover {
         replayed.flat().filter(({ replay, known }) => replay && !known),
         (crop) => crop.interface,
       )
-      for (const name of names) proofs.set(name, proofOf((crops.get(name) ?? []).map(({ replay }) => replay as Replay)))
+      for (const name of names) {
+        const replays = (crops.get(name) ?? []).map(({ replay }) => replay as Replay)
+        const fitsNothing = samples.has(name) && replays.every(({ fits }) => fits.length === 0)
+        proofs.set(name, fitsNothing ? null : proofOf(replays))
+      }
     })
   }
 }

@@ -7,8 +7,8 @@ import { type ImageRule, type Subject, underRules } from "@trajmill/model/geomet
 import { type Mark, type Scene, scenesOf } from "@trajmill/model/geometry/marks"
 import type { Proof } from "@trajmill/model/geometry/proof"
 
-/** By `interfaceOf`. */
-export type Proofs = Readonly<Record<string, Proof>>
+/** By `interfaceOf`. Null says that no crop of the sample fitted any convention. */
+export type Proofs = Readonly<Record<string, Proof | null>>
 
 export type KnownBy = "record" | "dataset" | "crops"
 
@@ -48,7 +48,13 @@ export class OriginalRow {
     const rules = fixed?.rules ?? proof?.rules ?? []
     if (mark.recorded) return { convention: mark.recorded, by: "record", rules }
     if (fixed) return { convention: fixed.convention, by: "dataset", rules }
-    return proof && { convention: parseConvention(proof.convention) as Convention, by: "crops", rules }
+    return proof ? { convention: parseConvention(proof.convention) as Convention, by: "crops", rules } : undefined
+  }
+
+  /** Whether other rows have shown that what this call's tool returns is no crop of its box. */
+  returnsNoCrops({ number }: Scene): boolean {
+    const old = this.scenes[number]
+    return old?.marks.some((mark) => this.proofs[interfaceOf(old, mark)] === null) ?? false
   }
 
   /** For a mark of the row as it is now. */

@@ -106,9 +106,16 @@ export class CallConventions {
 
   private async examine(scene: Scene, mark: Mark, box: Shape, proved: Known | undefined): Promise<Evidence> {
     const conventions = conventionsFor(box, this.settings.vision)
-    if (!proved) return { agrees: false, replay: await this.images.replayer.replay(scene, mark, conventions) }
-
     const cropping = await this.measure(scene, box)
+    if (!proved) {
+      const isWorthDecoding =
+        !this.context.original.returnsNoCrops(scene) || conventions.some((one) => hasCropsSize(cropping, one))
+      return {
+        agrees: false,
+        replay: isWorthDecoding ? await this.images.replayer.replay(scene, mark, conventions) : undefined,
+      }
+    }
+
     if (isSettledBySize(cropping, proved.convention, conventions)) return { agrees: true }
     const expected = spellConvention(proved.convention)
     // A tool that rounds its crop's sides can give the size of a box in a model's pixels by chance.
