@@ -84,6 +84,7 @@ describe.skipIf(spawnSync("python3", ["--version"]).error)("the reward on the ca
     ["<think>Airbus?</think>\n\nboeing-747.", "Boeing 747", 1],
     ["<think>Boeing 747?</think>\n\nAirbus", "Boeing 747", 0],
     ["<think>Boeing 747, or", "Boeing 747", 0],
+    ["So it is $\\boxed{\\frac{1}{2}}$.", "\\frac{1}{2}", 1],
     ["Not <answer>B6</answer> but <answer>B7</answer>", "<answer> B7 </answer>", 1],
     ["It is Example Hall", "Example Hall", 0.5],
     ["747", "7", 0],

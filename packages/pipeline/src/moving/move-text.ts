@@ -1,4 +1,3 @@
-import { groupBy } from "@trajmill/engine/collections"
 import type { Convention, Scale, Shape } from "@trajmill/model/geometry/convention"
 import { listsIn, listsInCode, type NumberList, replaceLists, withNumbers } from "@trajmill/model/geometry/prose"
 import { StaleNumbers } from "@trajmill/model/geometry/stale-numbers"
@@ -6,6 +5,7 @@ import { type Declared, findLine, fromLine, namesArgument } from "./declared.ts"
 import { areFractions, type ListJudge } from "./list-likelihood.ts"
 import { type Change, Doubt, hasChanged, type Move, type Reframing, reframeShape } from "./moves.ts"
 import type { Passage } from "./passages.ts"
+import { mayBePoint, Repeats } from "./repeats.ts"
 import type { RowImages } from "./row-images.ts"
 
 export interface TextMoving {
@@ -28,7 +28,7 @@ interface Draft {
   converted?: Convention
 }
 
-const CORNER = /corner|(top|upper|bottom|lower)[- ](left|right)/i
+/** Pillow's and OpenCV's ways to crop and to draw, and a slice of an array in two dimensions. */
 const WORKS_ON_PIXELS =
   /\.(crop|paste|getpixel|putpixel)\(|\b(cv2|draw)\.(line|rectangle|circle|ellipse|polygon|polylines|text|putText)\(|\w\[[^\][]{0,40}:[^\][]{0,40},/
 const PIXEL_COUNT = /(?<![\w.#/-])([2-9]\d|\d{3,4})(?![\w.])/
@@ -69,49 +69,6 @@ async function convertDeclared(draft: Draft, { change, images, judge }: TextMovi
     draft.settled.set(list, after)
     return { message: passage.message, before: list.numbers, after, keepsOrder: keepsOrder || list.axes !== undefined }
   })
-}
-
-/** Two bare numbers may be anything, such as 1,000. */
-const mayBePoint = ({ cue, isBare }: NumberList): boolean => cue !== "other" && (!isBare || cue === "place")
-
-/** Finds the lists that repeat the numbers of a move. */
-class Repeats {
-  private readonly moves: ReadonlyMap<string, ReadonlyArray<Move>>
-
-  constructor(moves: ReadonlyArray<Move>) {
-    const inOrder = moves.toSorted((a, b) => a.message - b.message)
-    this.moves = groupBy(inOrder, ({ before }) => before.join())
-  }
-
-  /** Where two calls have the same numbers, a result means its own call, and any other text the next one. */
-  private find(numbers: ReadonlyArray<number>, { kind, message }: Passage): Move | undefined {
-    const alike = this.moves.get(numbers.join()) ?? []
-    const own = kind === "result" ? alike.findLast((move) => move.message < message) : undefined
-    return own ?? alike.find((move) => move.message >= message) ?? alike.at(-1)
-  }
-
-  /** Whether the list has the old numbers of a shape that has others now. */
-  isOutdated({ numbers }: NumberList, passage: Passage): boolean {
-    const move = this.find(numbers, passage)
-    return move !== undefined && hasChanged(move)
-  }
-
-  /** The list's new numbers. A pair can equal a point by chance, so it needs the words around it too. */
-  follow(list: NumberList, passage: Passage): ReadonlyArray<number> | undefined {
-    const { numbers, cue, axes } = list
-    const move = this.find(numbers, passage)
-    if (move) {
-      if (axes && !move.keepsOrder) return undefined
-      const isNamed = axes !== undefined || CORNER.test(passage.text.slice(Math.max(0, list.start - 40), list.start))
-      const isMeant = numbers.length > 2 || (mayBePoint(list) && (!move.isCorner || isNamed))
-      return isMeant || !hasChanged(move) ? move.after : undefined
-    }
-    if (!list.isInPairs || cue === "other") return undefined
-    const pairs = Array.from({ length: numbers.length / 2 }, (_, at) =>
-      this.find(numbers.slice(2 * at, 2 * at + 2), passage),
-    )
-    return pairs.every((pair) => pair !== undefined) ? pairs.flatMap(({ after }) => after) : undefined
-  }
 }
 
 /** What the row's other coordinates have come to. */
