@@ -1,4 +1,4 @@
-// Installs the workspace and runs a turbo task, on a machine that has only Node and npm.
+// Installs and builds the workspace, and for `test` runs its tests, on a machine that has only Node and npm.
 import { spawnSync } from "node:child_process"
 import { readFileSync } from "node:fs"
 
@@ -25,5 +25,5 @@ function pnpm(...words) {
 }
 
 pnpm("install", "--frozen-lockfile", "--prod=false")
-if (task === "test") pnpm("exec", "turbo", "run", "test", "--concurrency=1", "--continue", "--log-prefix=none")
-else pnpm("exec", "turbo", "run", "build", "--output-logs=errors-only")
+pnpm("exec", "turbo", "run", "build", "--output-logs=errors-only")
+if (task === "test") pnpm("exec", "vitest", "run")

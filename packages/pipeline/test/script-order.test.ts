@@ -4,7 +4,7 @@ import { MANY, numbers, Project, using } from "./scripts-support.ts"
 
 const COUNTING = ["count = 0", "global count\ncount += 1\nword = count"] as const
 /** No variable shows what this one remembers. */
-const HIDDEN = "import sqlite3\ndb = sqlite3.connect(':memory:')\ndb.execute('create table t (n)')"
+const HIDDEN = "import io\nlog = io.StringIO()"
 const counts = (count: number) => numbers(count).map((n) => `${n + 1}`)
 
 describe("a step that remembers rows", () => {
@@ -31,9 +31,23 @@ describe("a step that remembers rows", () => {
 
   it("is found by asking twice, which leaves no mark", async () => {
     const project = new Project()
-    const transform = [project.python(HIDDEN, "word = db.execute('insert into t values (1)').lastrowid")]
+    const transform = [project.python(HIDDEN, "log.write('x')\nword = log.tell()")]
     expect((await project.convert({ transform })).words).toEqual(counts(3))
     expect(project.notices).toEqual([expect.stringContaining("differently the second time")])
+  })
+
+  it.each([
+    ["a cycle", "import itertools\nturns = itertools.cycle([1, 1, 2])", "word = next(turns)", ["1", "1", "2"]],
+    [
+      "a database in memory",
+      "import sqlite3\ndb = sqlite3.connect(':memory:')\ndb.execute('create table t (n)')",
+      "word = db.execute('insert into t values (1)').lastrowid",
+      counts(3),
+    ],
+  ])("is found by %s among its variables", async (_, top, body, expected) => {
+    const project = new Project()
+    expect((await project.convert({ transform: [project.python(top, body)] })).words).toEqual(expected)
+    expect(project.notices).toEqual([expect.not.stringContaining("the second time")])
   })
 
   it("may say so, and is then never tested", async () => {
