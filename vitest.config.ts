@@ -1,6 +1,15 @@
 import { availableParallelism } from "node:os"
 import { fileURLToPath } from "node:url"
 import { defineConfig } from "vitest/config"
+import { BaseSequencer, type TestSpecification } from "vitest/node"
+
+/** The command's tests take longest. Run first, they leave short files to keep every core busy at the end. */
+class CommandFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => Number(!moduleId.includes("/apps/cli/"))
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b))
+  }
+}
 
 export default defineConfig({
   plugins: [
@@ -13,6 +22,7 @@ export default defineConfig({
   test: {
     include: ["**/test/**/*.test.ts"],
     setupFiles: [fileURLToPath(new URL("vitest.setup.ts", import.meta.url))],
+    sequence: { sequencer: CommandFirst },
     // Vitest would leave a core free, which on two cores runs one file at a time.
     maxWorkers: availableParallelism(),
     // The timeouts only catch hangs: many tests start the real executable on a busy machine.

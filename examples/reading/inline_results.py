@@ -4,11 +4,16 @@ import re
 TOOL, CALL, RESULT = "python", "code", "sandbox_output"
 STEP = re.compile(rf"<{CALL}>\s*(?:```\w*\n)?(.*?)(?:```)?\s*</{CALL}>\s*<{RESULT}>(.*?)</{RESULT}>", re.S)
 
-def read(record):
+def read(record: dict) -> dict:
     listed = record.get("images") or record.get("image") or []
     images = iter([listed] if isinstance(listed, str) else listed)
-    media = lambda image: {"type": "image", "path" if "." in image else "bytes": image}
-    shown = lambda text: [media(next(images)) if p == "<image>" else {"type": "text", "text": p} for p in re.split("(<image>)", text)]
+
+    def media(image: str) -> dict:
+        return {"type": "image", "path" if "." in image else "bytes": image}
+
+    def shown(text: str) -> list:
+        pieces = re.split("(<image>)", text)
+        return [media(next(images)) if piece == "<image>" else {"type": "text", "text": piece} for piece in pieces]
 
     messages = [{"role": "user", "content": shown(record["question"])}]
     *steps, ending = STEP.split(record["response"].replace("<think>", "", 1))

@@ -14,6 +14,9 @@ const env = Object.fromEntries(
     .map((name) => [name, undefined]),
 )
 
+// The first test builds from nothing, and the second may use what that built.
+env.TURBO_CACHE_DIR = scratch("turbo")
+
 const run = (cwd, program, ...words) => runWith({}, cwd, program, words)
 
 async function runWith(variables, cwd, program, words) {

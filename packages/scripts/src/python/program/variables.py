@@ -11,9 +11,12 @@ import random
 import sys
 import types
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from .places import Places
+
+if TYPE_CHECKING:
+    import sqlite3
 
 ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes})
 CONTAINERS = (dict, list, set, collections.deque)
@@ -45,7 +48,7 @@ def variables_of(function: types.FunctionType) -> dict[str, object]:
     return found
 
 
-def is_in_memory(connection: Any) -> bool:
+def is_in_memory(connection: sqlite3.Connection) -> bool:
     try:
         return not connection.execute("pragma database_list").fetchone()[2]
     except Exception:
