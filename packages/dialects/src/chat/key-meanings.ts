@@ -1,3 +1,5 @@
+import { remembering } from "@trajmill/io/remembering"
+
 // What the name of a row's key says that it holds, in any of the spellings that sources use.
 
 const REPLY = "(?:response|answer|output|completion|reply|messages|conversation|text)s?"
@@ -19,18 +21,10 @@ const NAMES = {
 export type KeyMeaning = keyof typeof NAMES
 
 // A file's rows mostly have the same few keys.
-const REMEMBERED_KEYS = 1000
-const remembered = new Map<string, KeyMeaning | null>()
-
-export function meaningOfKey(key: string): KeyMeaning | null {
-  const known = remembered.get(key)
-  if (known !== undefined) return known
+export const meaningOfKey = remembering((key): KeyMeaning | null => {
   const name = key.toLowerCase().replace(/[_ -]/g, "")
-  const meaning = (Object.keys(NAMES) as KeyMeaning[]).find((one) => NAMES[one].test(name)) ?? null
-  if (remembered.size >= REMEMBERED_KEYS) remembered.clear()
-  remembered.set(key, meaning)
-  return meaning
-}
+  return (Object.keys(NAMES) as KeyMeaning[]).find((one) => NAMES[one].test(name)) ?? null
+})
 
 const NONE: ReadonlyArray<string> = []
 

@@ -1,6 +1,6 @@
 import { isObject } from "@trajmill/io/json/values"
 import type { Problem } from "@trajmill/model/finding"
-import { hasPlaceholderPrompt } from "../conversation/suspicions.ts"
+import { hasPlaceholderPrompt, PLACEHOLDER_MESSAGE } from "../conversation/suspicions.ts"
 import { TurnText } from "../conversation/turn.ts"
 import { keysIn } from "../conversation/turn-keys.ts"
 import type { Draft } from "../dialect.ts"
@@ -74,10 +74,7 @@ export function checkContext(row: RowReading, draft: Draft, isFlat: boolean): vo
 
 /** Objects to a question that is only a stand-in, or that is a whole rendered prompt. */
 export function checkQuestion(row: RowReading, draft: Draft): void {
-  if (hasPlaceholderPrompt(draft)) {
-    const remedy = 'Give --read a mapping with the real one as "question", such as extra_info.question.'
-    row.objectTo("prompt-incomplete", `The prompt is a placeholder, and no question. ${remedy}`, "prompt")
-  }
+  if (hasPlaceholderPrompt(draft)) row.objectTo("prompt-incomplete", PLACEHOLDER_MESSAGE, "prompt")
   const texts = draft.messages.find(({ role }) => role === "user")?.parts.filter(({ type }) => type === "text") ?? []
   if (!isRendered(new TurnText(texts).text)) return
   const problem = "The question is a rendered chat template, and where its turns begin and end is not certain."

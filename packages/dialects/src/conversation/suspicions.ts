@@ -119,6 +119,9 @@ function unshownMedia(draft: Draft): string | undefined {
 
 const PLACEHOLDER_PROMPT = /^\W*(?:placeholder|dummy)(?: (?:prompt|question|text|content))?\W*$/i
 
+export const PLACEHOLDER_MESSAGE =
+  'The prompt is a placeholder, and no question. Give --read a mapping with the real one as "question", such as extra_info.question.'
+
 export function hasPlaceholderPrompt({ kind, messages }: Draft): boolean {
   const parts = kind === "task" ? messages.find(({ role }) => role === "user")?.parts : undefined
   return (
@@ -143,12 +146,7 @@ export function suspicionsOf(draft: Draft): Problem[] {
   if (kind === "task") {
     const remedy = 'If another key has it, give --read a mapping with that as "answer".'
     warn("answer-missing", "answer", !targets?.answer?.trim() && `The task has no answer to judge by. ${remedy}`)
-    const where = 'Give --read a mapping with the real one as "question", such as extra_info.question.'
-    warn(
-      "prompt-placeholder",
-      "prompt",
-      hasPlaceholderPrompt(draft) && `The prompt is a placeholder, and no question. ${where}`,
-    )
+    warn("prompt-placeholder", "prompt", hasPlaceholderPrompt(draft) && PLACEHOLDER_MESSAGE)
   }
   let markup: string | undefined
   for (let at = 0; at < messages.length; at++) markup ??= markupIn(messages[at] as Message, at === firstQuestion)

@@ -1,3 +1,4 @@
+import { asBuffer } from "../json/values.ts"
 import { LIMITS } from "../limits.ts"
 import { groundFor } from "./ground.ts"
 import { loadSharp } from "./probe.ts"
@@ -45,7 +46,7 @@ type Format = keyof typeof ENCODINGS
 
 /** Sharp reads only the first frame of an animated PNG, and does not say that there are more. */
 function isAnimatedPng(bytes: Uint8Array): boolean {
-  const png = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+  const png = asBuffer(bytes)
   for (let at = 8; at + 8 <= png.length; at += 12 + png.readUInt32BE(at)) {
     const type = png.toString("latin1", at + 4, at + 8)
     if (type === "acTL" || type === "IDAT") return type === "acTL"

@@ -133,21 +133,6 @@ export function listsInCode(code: string): NumberList[] {
   return inOrder([...slices, ...listsIn(code), ...singles])
 }
 
-/** The text with what `write` gives in the place of each of these lists, which are in order. */
-export function replaceLists(
-  text: string,
-  lists: Iterable<NumberList>,
-  write: (list: NumberList, written: string) => string,
-): string {
-  let result = ""
-  let passed = 0
-  for (const list of lists) {
-    result += text.slice(passed, list.start) + write(list, text.slice(list.start, list.end))
-    passed = list.end
-  }
-  return result + text.slice(passed)
-}
-
 /** A list as it was written, with other numbers. One that stays keeps its spelling. */
 export function withNumbers(written: string, numbers: ReadonlyArray<number>): string {
   const next = numbers.values()

@@ -1,6 +1,7 @@
 import type { Convention, Scale, Shape } from "@trajmill/model/geometry/convention"
-import { listsIn, listsInCode, type NumberList, replaceLists, withNumbers } from "@trajmill/model/geometry/prose"
+import { listsIn, listsInCode, type NumberList, withNumbers } from "@trajmill/model/geometry/prose"
 import { StaleNumbers } from "@trajmill/model/geometry/stale-numbers"
+import { replaceStretches } from "@trajmill/model/stretches"
 import { type Declared, findLine, fromLine, namesArgument } from "./declared.ts"
 import { areFractions, type ListJudge } from "./list-likelihood.ts"
 import { type Change, Doubt, hasChanged, type Move, type Reframing, reframeShape } from "./moves.ts"
@@ -185,13 +186,13 @@ export async function moveText(
     const inOrder = lists.filter((list) => settled.has(list))
     checkLeftovers(
       draft,
-      replaceLists(text, inOrder, () => "…"),
+      replaceStretches(text, inOrder, () => "…"),
       { repeats, stale },
       moving,
     )
     if (inOrder.length === 0) continue
     passage.write(
-      replaceLists(text, inOrder, (list, written) => withNumbers(written, settled.get(list) as number[])),
+      replaceStretches(text, inOrder, (list, written) => withNumbers(written, settled.get(list) as number[])),
       converted,
     )
   }

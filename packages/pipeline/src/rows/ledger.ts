@@ -3,7 +3,7 @@ import { counted, type Finding, type FindingCode, isError, type Problem, SEVERIT
 import type { RowCounts, StepTotals } from "@trajmill/store/manifest"
 import type { IngestOptions } from "../options/options.ts"
 import type { NamedSource } from "../sources/source-plan.ts"
-import type { Step } from "../steps/step.ts"
+import { isUsersCode, type Step } from "../steps/step.ts"
 import type { Catalog } from "./catalog.ts"
 import type { CatalogEntry, Entries, Place } from "./entry.ts"
 import type { PlacedProblem } from "./findings.ts"
@@ -53,7 +53,7 @@ export class Ledger {
       rejected: 0,
       notes: new Tally(),
     }))
-    this.hasUsersCode = steps.some(({ code }) => code !== undefined)
+    this.hasUsersCode = steps.some(isUsersCode)
     this.readByScript = new Set(catalog.plans.flatMap(({ reader, sources }) => (reader?.script ? sources : [])))
     this.placed = [...catalog.problems]
     for (const [source, { read, rejected }] of catalog.counts) {

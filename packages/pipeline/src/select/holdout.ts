@@ -1,6 +1,6 @@
 import { Dictionary } from "@trajmill/engine/collections"
 import * as Effect from "effect/Effect"
-import { sideAt } from "../options/sides.ts"
+import { sideAt, TRAIN } from "../options/sides.ts"
 import { DIGEST_LENGTH } from "../rows/digests.ts"
 import type { CatalogEntry, Entries } from "../rows/entry.ts"
 import { queryMediaIds } from "../rows/media-roles.ts"
@@ -31,8 +31,17 @@ function drawByGroup({ catalog: { media }, plan }: Selecting, groups: ContentGro
 }
 
 /** The draw is right for each row that has no media, or that asks about one of these media ids or a copy of it. */
-export const drawAround = (run: Selecting, seeds: ReadonlyArray<number>) =>
+const drawAround = (run: Selecting, seeds: ReadonlyArray<number>) =>
   Effect.map(groupsAround(run, seeds), (groups) => drawByGroup(run, groups))
+
+/** Tells of such a row, as its source has it, whether that source or the draw holds it out. */
+export const heldOutAround = (run: Selecting, seeds: ReadonlyArray<number>) =>
+  Effect.map(
+    drawAround(run, seeds),
+    (draw) =>
+      (row: CatalogEntry): boolean =>
+        !isTrain(row) || sideAt(run.plan.selection.sides, draw(row)) !== TRAIN,
+  )
 
 /** Gives each train row its side. A row that its source holds out stays where it is. */
 const drawSides = (run: Selecting, rows: Entries) =>

@@ -2,7 +2,6 @@ import { keepIf } from "@trajmill/engine/collections"
 import { LEFT_OUT } from "@trajmill/media/table"
 import * as Effect from "effect/Effect"
 import { readMedia, withSoundMedia } from "../media/deduplicate.ts"
-import { sideAt, TRAIN } from "../options/sides.ts"
 import { type CatalogEntry, type Entries, RowSet } from "../rows/entry.ts"
 import { Ledger } from "../rows/ledger.ts"
 import { type MediaRole, queryContentsOf, queryMediaIds, type ShowsMedia } from "../rows/media-roles.ts"
@@ -10,7 +9,7 @@ import { changesMedia } from "../steps/load.ts"
 import { applyStep } from "../transform/transform.ts"
 import { withChosenFrames } from "./frames.ts"
 import { HeldOutImages } from "./held-out-images.ts"
-import { drawAround } from "./holdout.ts"
+import { heldOutAround } from "./holdout.ts"
 import { isTrain } from "./mix.ts"
 import { Pictures } from "./pictures.ts"
 import type { Selecting, SelectionStep } from "./selecting.ts"
@@ -30,11 +29,10 @@ function shownMediaIds({ mediaVersions }: Selecting, row: CatalogEntry): number[
 const findHeldOutImages = (run: Selecting, shown: ReadonlyArray<number>) =>
   Effect.gen(function* () {
     const { catalog, plan, reading } = run
-    const { sides, nearDuplicates = false } = plan.selection
+    const { nearDuplicates = false } = plan.selection
     const changed = [...(run.mediaVersions?.all ?? [])].flat()
     const originals = changed.map((row) => row.before as CatalogEntry)
-    const draw = yield* drawAround(run, shown.concat(originals.flatMap(queryMediaIds)))
-    const isHeldOut = (original: CatalogEntry): boolean => !isTrain(original) || sideAt(sides, draw(original)) !== TRAIN
+    const isHeldOut = yield* heldOutAround(run, shown.concat(originals.flatMap(queryMediaIds)))
     const held = catalog.rows
       .filter((row) => queryContentsOf(catalog.media, row).length > 0)
       .concat(changed)
@@ -101,8 +99,7 @@ export const followOtherHeldOutRows = (run: Selecting, candidates: Entries) =>
     const aside: Selecting = { ...run, reading, ledger: new Ledger(catalog, steps) }
     const seeds = others.flatMap(queryMediaIds)
     yield* readMedia(catalog.media, [{ mediaIds: seeds }], reading)
-    const draw = yield* drawAround(run, seeds)
-    const heldOut = others.filter((row) => !isTrain(row) || sideAt(sides, draw(row)) !== TRAIN)
+    const heldOut = others.filter(yield* heldOutAround(run, seeds))
 
     let rows = yield* withSoundMedia(aside, withChosenFrames(plan, heldOut))
     for (const [number, step] of steps.entries()) rows = yield* applyStep(aside, step, number, rows)

@@ -1,6 +1,7 @@
 import type { PlainText } from "@trajmill/model/plain"
+import { replaceStretches } from "@trajmill/model/stretches"
 import * as Schema from "effect/Schema"
-import { boxedAnswersIn, hasAnswerTags, type Tagged, taggedAnswersIn } from "./answer-tags.ts"
+import { boxedAnswersIn, hasAnswerTags, taggedAnswersIn } from "./answer-tags.ts"
 import { defineStep, leaveOut } from "./step.ts"
 
 const SLOT = "{answer}"
@@ -12,18 +13,6 @@ function inForm(answer: string, template: string): string {
   const isBoxed = template.includes("\\boxed") && boxedAnswersIn(answer).length > 0
   const hasForm = isBoxed || (answer.includes(opening.trim()) && answer.endsWith(closing.trim()))
   return hasForm ? answer : opening + answer + closing
-}
-
-/** The text with what `write` gives in the place of each tagged answer. All else stays. */
-function rewritten(text: string, write: (tagged: Tagged, isLast: boolean) => string): string {
-  const answers = taggedAnswersIn(text)
-  let result = ""
-  let passed = 0
-  for (const tagged of answers) {
-    result += text.slice(passed, tagged.start) + write(tagged, tagged === answers.at(-1))
-    passed = tagged.end
-  }
-  return result + text.slice(passed)
 }
 
 export const answer = defineStep({
@@ -51,10 +40,13 @@ export const answer = defineStep({
     if (!tagged) final.text = inForm(final.text.trim(), template)
     else {
       // Only the last answer keeps a form, so that a reader of the tags finds one.
-      for (const part of texts)
-        part.text = rewritten(part.text, ({ answer }, isLast) =>
-          isLast && part === final ? inForm(answer, template) : answer,
+      for (const part of texts) {
+        const answers = taggedAnswersIn(part.text)
+        const kept = part === final ? answers.at(-1) : undefined
+        part.text = replaceStretches(part.text, answers, (one) =>
+          one === kept ? inForm(one.answer, template) : one.answer,
         )
+      }
       final.text = final.text.trim()
     }
     return row

@@ -23,8 +23,6 @@ export const needsProofs = (step: Pick<Step, "kind">): boolean => kindOf(step)?.
 
 export const changesMedia = (step: Step): boolean => isFunctionStep(step) || (kindOf(step)?.changesMedia ?? false)
 
-export const isUsersCode = ({ code }: Step): boolean => code !== undefined
-
 /** What a step takes from its export. `tables` are the names of `--join`. */
 interface LoadContext {
   readonly vision: VisionRules

@@ -100,6 +100,8 @@ export const Step = Schema.Struct({
 })
 export type Step = typeof Step.Type
 
+export const isUsersCode = ({ code }: Step): boolean => code !== undefined
+
 /** Calls a function on this thread, as a script would be called. */
 export const hostOf = (stepFor: (context: RowContext) => StepFunction): StepHost => {
   const inTurn = oneAtATime()
