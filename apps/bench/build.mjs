@@ -1,14 +1,7 @@
 import { build } from "esbuild"
 
 await build({
-  entryPoints: [
-    "src/bench.ts",
-    "src/conventions.ts",
-    "src/floor.ts",
-    "src/near-duplicates.ts",
-    "src/steps.ts",
-    "src/viewer.ts",
-  ],
+  entryPoints: ["src/bench.ts", "src/conventions.ts", "src/floor.ts", "src/near-duplicates.ts", "src/viewer.ts"],
   outdir: "dist",
   bundle: true,
   platform: "node",

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs"
 import { join } from "node:path"
-import { CLI, type Contestant, obstacleTo, peer, product } from "./contestants.ts"
+import { CLI, obstacleTo, type PeerName, product } from "./contestants.ts"
 import { heatsOf } from "./heats.ts"
 import { type Command, type Measurement, measure, medians } from "./measure.ts"
 import { type Options, parseOptions, USAGE, UsageError } from "./options.ts"
@@ -22,20 +22,17 @@ async function describeStartUp(): Promise<string> {
   return `\`trajmill --version\` takes ${version} ms; Node alone starts in ${bare} ms.`
 }
 
-function availablePeers({ peers, python, preset }: Options): Contestant[] {
-  const onSmallRows = preset === "rows"
-  return peers.flatMap((name) => {
-    // The other peers measure what is done with media.
-    if (onSmallRows && name !== "datasets") return []
+const availablePeers = ({ peers, python }: Options): PeerName[] =>
+  peers.filter((name) => {
     const obstacle = obstacleTo(name, python)
     if (obstacle) console.log(`The ${name} peer is skipped: ${obstacle}.\n`)
-    return obstacle ? [] : [peer(name, python, onSmallRows)]
+    return !obstacle
   })
-}
 
 async function benchmark(options: Options, scratch: string, signal: AbortSignal): Promise<void> {
   const { preset, scale, runs } = options
-  const heats = heatsOf(options, availablePeers(options))
+  const heats = heatsOf({ ...options, peers: availablePeers(options) })
+  process.env.TRAJMILL_PYTHON = options.python
   const table = [tableHeader(product(options.product).name)]
   for (const { name: dataset, prepare } of heats) {
     console.error(`${dataset}: writing the source`)

@@ -16,10 +16,9 @@ const fromBundle = (path: string) => fileURLToPath(new URL(path, import.meta.url
 
 export const CLI = fromBundle("../../../dist/cli.js")
 
-const PYTHON_PEERS = {
-  script: { file: "tuned_script.py", modules: ["pyarrow", "PIL"] },
-  datasets: { file: "hugging_face.py", modules: ["datasets", "PIL"] },
-}
+const MODULES_NEEDED = { script: ["pyarrow", "PIL"], datasets: ["datasets", "PIL"] }
+
+export const recipeFile = (name: string): string => fromBundle(`../recipes/${name}`)
 
 export const trajmill = (name: string, ...flags: string[]): Contestant => ({
   name,
@@ -36,16 +35,21 @@ export function product(shellCommand: string | undefined): Contestant {
 export function obstacleTo(name: PeerName, python: string): string | undefined {
   if (name === "floor") return undefined
   const probe = "import sys, importlib.util as u; print(*(m for m in sys.argv[1:] if not u.find_spec(m)), sep=', ')"
-  const { status, stdout } = spawnSync(python, ["-c", probe, ...PYTHON_PEERS[name].modules], { encoding: "utf8" })
+  const { status, stdout } = spawnSync(python, ["-c", probe, ...MODULES_NEEDED[name]], { encoding: "utf8" })
   if (status !== 0) return `${python} does not run`
   const missing = stdout.trim().replace("PIL", "pillow")
   return missing ? `${python} lacks ${missing}` : undefined
 }
 
-export function peer(name: PeerName, python: string, onSmallRows: boolean): Contestant {
-  const program: Command =
-    name === "floor"
-      ? [process.execPath, fromBundle("floor.js")]
-      : [python, fromBundle(`../peers/${onSmallRows ? "small_rows.py" : PYTHON_PEERS[name].file}`)]
-  return { name, command: (source, out) => [...program, source, out] }
-}
+/** By peer, the file of the program that it runs in a heat. A peer without one sits the heat out. */
+export type Programs = Partial<Record<PeerName, string>>
+
+export const peersFor = (programs: Programs, available: ReadonlyArray<PeerName>, python: string): Contestant[] =>
+  available.flatMap((name) => {
+    const file = programs[name]
+    if (file === undefined) return []
+    const program: Command = file.endsWith(".py")
+      ? [python, "-B", fromBundle(`../peers/${file}`)]
+      : [process.execPath, fromBundle(file)]
+    return { name, command: (source, out) => [...program, source, out] }
+  })

@@ -58,7 +58,8 @@ const RETURNS: Readonly<Record<string, (image: Sharp, box: Box, size: Size) => S
   "with a grey border": (image, box) =>
     cut(image, box).extend({ top: 20, left: 20, right: 20, bottom: 20, background: "grey" }).jpeg(),
   "with 10% of context": (image, [x1, y1, x2, y2], { width, height }) => {
-    const [x, y] = [Math.round((x2 - x1) / 10), Math.round((y2 - y1) / 10)]
+    const x = Math.round((x2 - x1) / 10)
+    const y = Math.round((y2 - y1) / 10)
     return cut(image, [
       Math.max(0, x1 - x),
       Math.max(0, y1 - y),
@@ -85,7 +86,8 @@ async function replayOne(random: Random, write: (box: Box, size: Size) => Box, g
     const start = random.between(0, length - side)
     return [start, start + side] as const
   }
-  const [[x1, x2], [y1, y2]] = [span(size.width), span(size.height)]
+  const [x1, x2] = span(size.width)
+  const [y1, y2] = span(size.height)
   const crop = await give(sharp(source), [x1, y1, x2, y2], size).toBuffer()
   const [input, output] = ["input", "output"].map((path): PlainImage => ({ type: "image", path })) as [
     PlainImage,
@@ -113,10 +115,8 @@ for (const [name, give] of Object.entries(RETURNS)) {
   const counts = { right: 0, unknown: 0, wrong: 0, "other: unknown": 0, "other: wrong": 0 }
   for (let tool = 0; tool < tools; tool++) {
     const random = new Random(`${seed} ${name} ${tool}`)
-    const [[scale, toScale], [order, toOrder]] = [
-      random.pick(Object.entries(SCALES)),
-      random.pick(Object.entries(ORDERS)),
-    ]
+    const [scale, toScale] = random.pick(Object.entries(SCALES))
+    const [order, toOrder] = random.pick(Object.entries(ORDERS))
     const made: Awaited<ReturnType<typeof replayOne>>[] = []
     for (let crop = 0; crop < crops; crop++)
       made.push(await replayOne(random, (box, size) => toOrder(toScale(box, size)), give))

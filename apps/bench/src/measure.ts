@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from "node:child_process"
-import { finishedChildrenCpuSeconds, treeMemoryBytes, USAGE_IS_AVAILABLE } from "./process-usage.ts"
+import { finishedChildrenCpuSeconds, mainThreadSeconds, treeMemoryBytes, USAGE_IS_AVAILABLE } from "./process-usage.ts"
 
 export type Command = readonly [program: string, ...words: string[]]
 
@@ -7,8 +7,12 @@ export type Command = readonly [program: string, ...words: string[]]
 export interface Measurement {
   readonly wallSeconds: number
   readonly cpuSeconds: number
+  /** The part of `cpuSeconds` that no further core could take over. */
+  readonly mainSeconds: number
   readonly peakBytes: number
 }
+
+type Sampled = Pick<Measurement, "mainSeconds" | "peakBytes">
 
 export interface MeasureOptions {
   /** Keeps the clock running until what the command wrote is on disk. */
@@ -22,17 +26,20 @@ const OFFLINE = { HF_HUB_OFFLINE: "1", HF_HUB_DISABLE_TELEMETRY: "1" }
 
 const childrenCpuSeconds = () => (USAGE_IS_AVAILABLE ? finishedChildrenCpuSeconds() : Number.NaN)
 
-/** Runs a command to its end, and returns its peak memory. */
-function runSampled([program, ...words]: Command, signal: AbortSignal | undefined): Promise<number> {
+/** Runs a command to its end, and gives what can be read only while it runs. */
+function runSampled([program, ...words]: Command, signal: AbortSignal | undefined): Promise<Sampled> {
   const child = spawn(program, words, {
     stdio: ["ignore", "ignore", "pipe"],
     env: { ...process.env, ...OFFLINE },
     signal,
   })
   let peakBytes = 0
+  let mainSeconds = Number.NaN
   let diagnostics = ""
   const sampler = setInterval(() => {
-    if (child.pid) peakBytes = Math.max(peakBytes, treeMemoryBytes(child.pid))
+    if (!child.pid) return
+    peakBytes = Math.max(peakBytes, treeMemoryBytes(child.pid))
+    mainSeconds = mainThreadSeconds(child.pid) ?? mainSeconds
   }, SAMPLE_MILLISECONDS)
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
     diagnostics = (diagnostics + text).slice(-KEPT_STDERR)
@@ -43,7 +50,7 @@ function runSampled([program, ...words]: Command, signal: AbortSignal | undefine
   return new Promise((resolve, reject) => {
     child.on("close", (status, killedBy) => {
       clearInterval(sampler)
-      if (status === 0) resolve(peakBytes || Number.NaN)
+      if (status === 0) resolve({ mainSeconds, peakBytes: peakBytes || Number.NaN })
       else reject(new Error(`${[program, ...words].join(" ")} ended with ${killedBy ?? status}\n${diagnostics}`))
     })
   })
@@ -54,10 +61,10 @@ export async function measure(command: Command, { untilSynced, signal }: Measure
   if (untilSynced) execFileSync("sync")
   const cpuBefore = childrenCpuSeconds()
   const start = performance.now()
-  const peakBytes = await runSampled(command, signal)
+  const sampled = await runSampled(command, signal)
   const cpuSeconds = childrenCpuSeconds() - cpuBefore
   if (untilSynced) execFileSync("sync")
-  return { wallSeconds: (performance.now() - start) / 1000, cpuSeconds, peakBytes }
+  return { wallSeconds: (performance.now() - start) / 1000, cpuSeconds, ...sampled }
 }
 
 function median(values: readonly number[]): number {
@@ -69,5 +76,6 @@ function median(values: readonly number[]): number {
 export const medians = (runs: readonly Measurement[]): Measurement => ({
   wallSeconds: median(runs.map((run) => run.wallSeconds)),
   cpuSeconds: median(runs.map((run) => run.cpuSeconds)),
+  mainSeconds: median(runs.map((run) => run.mainSeconds)),
   peakBytes: median(runs.map((run) => run.peakBytes)),
 })

@@ -1,5 +1,5 @@
 import { lookOf } from "@trajmill/io/media/look"
-import { areNear, NearIndex, TOLERANCE } from "@trajmill/pipeline/select/near-index"
+import { areNear, NearIndex, TOLERANCE } from "@trajmill/pipeline/media/near-index"
 import { encodeImage } from "@trajmill/testkit/media/camera"
 import { Random } from "@trajmill/testkit/random/random"
 import { appWindow } from "@trajmill/testkit/subjects/app-window"

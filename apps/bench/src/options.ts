@@ -9,7 +9,7 @@ export const USAGE = `Usage: npm run bench -- [options]
 Writes invented snapshots, times trajmill and its peers on each, and prints a Markdown table.
 
   --preset NAME          bench: about 1 GB a dataset (default); counts: the published row counts with tiny images;
-                         rows: a million small rows with no media
+                         rows: a million small rows with no media; recipes: steps, a holdout and no duplicates
   --scale N              multiply the preset's size (default 1)
   --runs N               runs of each contestant; figures are medians (default 3)
   --dir SCRATCH          where to write; needs about three times one snapshot (default: the temporary folder)
@@ -57,9 +57,11 @@ export function parseOptions(args: string[]) {
   const fromCaller = (path: string) => resolve(process.env.INIT_CWD ?? ".", path)
   const python = flags.python ?? "python3"
   const peers = new Set(flags.peers?.split(",").filter(Boolean) ?? PEERS)
+  if (flags.product !== undefined && flags.preset === "recipes")
+    throw new UsageError("--product cannot run the recipes, which are in trajmill's steps")
   return {
     help: flags.help ?? false,
-    preset: oneOf("preset", flags.preset ?? "bench", ["bench", "counts", "rows"]),
+    preset: oneOf("preset", flags.preset ?? "bench", ["bench", "counts", "rows", "recipes"]),
     scale: positive("scale", flags.scale ?? "1", "number"),
     runs: positive("runs", flags.runs ?? "3", "integer"),
     dir: fromCaller(flags.dir ?? tmpdir()),

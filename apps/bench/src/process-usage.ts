@@ -6,15 +6,20 @@ const TICKS_PER_SECOND = 100
 /** Node cannot ask for a child's resource usage, so it comes from /proc. Other systems get wall time only. */
 export const USAGE_IS_AVAILABLE = existsSync("/proc/self/stat")
 
-/** User and system time of all the descendants that have exited and been waited for. */
-export function finishedChildrenCpuSeconds(): number {
-  const stat = readFileSync("/proc/self/stat", "utf8")
-  const [user, system] = stat
-    .slice(stat.lastIndexOf(")") + 2)
-    .split(" ")
-    .slice(13)
-  return (Number(user) + Number(system)) / TICKS_PER_SECOND
+/** The sum of a user time in a `stat` file, whose fields count from 1, and the system time after it. */
+function secondsIn(file: string, field: number): number {
+  const stat = readFileSync(file, "utf8")
+  // The second field is a name, which may have spaces.
+  const fromThird = stat.slice(stat.lastIndexOf(")") + 2).split(" ")
+  return (Number(fromThird[field - 3]) + Number(fromThird[field - 2])) / TICKS_PER_SECOND
 }
+
+/** User and system time of all the descendants that have exited and been waited for. */
+export const finishedChildrenCpuSeconds = (): number => secondsIn("/proc/self/stat", 16)
+
+/** Undefined once the process has ended. */
+export const mainThreadSeconds = (pid: number): number | undefined =>
+  unlessGone(() => secondsIn(`/proc/${pid}/task/${pid}/stat`, 14), undefined)
 
 /** A process or thread may end between being listed and being read. */
 function unlessGone<T>(read: () => T, fallback: T): T {

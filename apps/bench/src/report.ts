@@ -14,7 +14,7 @@ const figure = (value: number, decimals: number) => (Number.isFinite(value) ? va
 const tableRow = (cells: readonly string[]) => `| ${cells.join(" | ")} |`
 
 export function tableHeader(productName: string): string {
-  const figures = ["Wall s", "CPU s", "MB/s", "Peak MB", `${productName}'s time ÷ this`]
+  const figures = ["Wall s", "CPU s", "Main thread", "MB/s", "Peak MB", "MB written", `${productName}'s time ÷ this`]
   return [
     tableRow(["Snapshot", "Contestant", ...figures]),
     tableRow(["---", "---", ...figures.map(() => "---:")]),
@@ -26,14 +26,16 @@ export function tableRows(dataset: string, rows: number, { sourceBytes, standing
   const megabytes = sourceBytes / 1e6
   const productSeconds = standings[0]?.wallSeconds ?? Number.NaN
   const snapshot = `${dataset} (${rows.toLocaleString("en")} rows, ${Math.round(megabytes).toLocaleString("en")} MB)`
-  const lines = standings.map(({ name, wallSeconds, cpuSeconds, peakBytes }, place) =>
+  const lines = standings.map(({ name, wallSeconds, cpuSeconds, mainSeconds, peakBytes, outBytes }, place) =>
     tableRow([
       place === 0 ? snapshot : "",
       name,
       figure(wallSeconds, 2),
       figure(cpuSeconds, 2),
+      `${figure((100 * mainSeconds) / cpuSeconds, 0)}%`,
       figure(megabytes / wallSeconds, 0),
       figure(peakBytes / 1e6, 0),
+      figure(outBytes / 1e6, 0),
       place === 0 ? "" : `${figure(productSeconds / wallSeconds, 2)}×`,
     ]),
   )

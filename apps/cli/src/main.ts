@@ -7,6 +7,8 @@ import type * as Program from "./program.ts"
 const V8_FLAGS = [
   // On a large machine V8 lets each thread's heap grow to four times what it holds before it collects.
   "--heap-growing-percent=30",
+  // With that alone, a worker would collect its whole small heap several times a second.
+  "--initial-old-space-size=56",
   // A batch of rows that outlives one collection would make V8 take all later rows for long-lived.
   "--no-allocation-site-pretenuring",
   // Our threads fill every core, so helpers only wait for one another.

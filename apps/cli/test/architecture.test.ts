@@ -8,6 +8,7 @@ import { convert } from "@trajmill/pipeline/convert"
 import { STEP_KINDS } from "@trajmill/pipeline/steps/steps"
 import * as Effect from "effect/Effect"
 import { afterAll, expect, it } from "vitest"
+import { idsIn, reasonsIn, tableOf } from "../../../packages/pipeline/test/table-support.ts"
 import { manifestOf, ROOT, rowsOf, scratch, trajmill, writeFile } from "./helpers.ts"
 import { chart, chat, source } from "./select-helpers.ts"
 
@@ -44,6 +45,18 @@ it("adds a step whose effect --max-tokens and diff see", async () => {
   expect(manifestOf(await written(file, { transform, maxTokens: 100 })).filtered).toEqual({ "too-long": 1 })
   const { rows } = JSON.parse((await trajmill(["diff", before, after, "--json"])).stdout)
   expect(rows.changed).toEqual([{ id: "set/a", fields: ["messages"] }])
+})
+
+it("adds a filter and a table operation, which account for each row", async () => {
+  const table = tableOf([
+    { id: "two", calls: ["crop", "zoom"], turns: 6 },
+    { id: "short", calls: [], turns: 2 },
+    { id: "one", calls: ["crop", "crop"], turns: 8 },
+  ])
+  const filtered = (await example("one-tool.ts")).run(table)
+  expect([idsIn(filtered.table), reasonsIn(filtered)]).toEqual([["short", "one"], { two: "several-tools" }])
+  const chosen = (await example("longest.ts"))(2).run(table)
+  expect([idsIn(chosen.table), reasonsIn(chosen)]).toEqual([["two", "one"], { short: "not-longest" }])
 })
 
 it("adds a dialect that damages nothing", async () => {

@@ -69,7 +69,7 @@ it("notices a changed image and a changed option, and removes what is no longer 
   const { again } = await exported(source)
   const [first, , third] = readLines(join(source, "data/table.jsonl"))
   writeFileSync(join(source, first.images.at(-1)), readFileSync(join(source, third.images[0])))
-  expect((await again()).redone).toEqual(["media", "write"])
+  expect((await again()).redone).toEqual(["media", "write", "index"])
   expect((await again("--check-media", "decode")).redone).toEqual(["rows", "media"])
   for (const flags of [
     ["--format", "jsonl", "--split-by", "domain"],

@@ -101,7 +101,10 @@ it("begins a JSONL file for LLaMA-Factory where an image would come too late to 
   const set = await source("set", [...long, chat("z", ["a.png"])])
   const out = await converted([set], "--to", "llama-factory", "--format", "jsonl")
   const { shards } = manifestOf(out)
-  expect(shards.map(({ rows }) => rows)).toEqual([9, 1])
+  const texts = shards.map(({ path }) => fs.readFileSync(join(out, path), "utf8"))
+  expect(texts.map((text) => text.includes("media/"))).toEqual([false, true])
+  // `datasets` takes a file's types from its first 10 MB.
+  expect(texts[1].length).toBeLessThan(10e6)
   const datasets = Object.values(JSON.parse(fs.readFileSync(join(out, "dataset_info.json"), "utf8")))
   expect(datasets.map(({ file_name }) => file_name)).toEqual(shards.map(({ path }) => path))
 })

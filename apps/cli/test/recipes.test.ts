@@ -30,8 +30,8 @@ it("writes what the same flags write, from one reading, with paths from the reci
   )
   expect(hashesOf(join(folder, "out/plain"))).toEqual(hashesOf(await converted(source, "--format", "jsonl")))
   expect(exports.map(({ work }) => work.map(({ step }) => step))).toEqual([
-    ["write", "pack"],
-    ["rows", "media", "write"],
+    ["write", "pack", "index"],
+    ["rows", "media", "write", "index"],
   ])
 })
 

@@ -52,7 +52,8 @@ const FILTERED: ReadonlyArray<Route> = ["stats", "rows", "place", "shared", "fin
 
 /** An answer is filed under the state that it was asked in, so a late one cannot pass for that of a newer state. */
 export function request<K extends Route>(name: K, pairs: Pairs = []) {
-  const [url, status] = [hrefOf(`/api/${name}`, pairs), currentStatus()]
+  const url = hrefOf(`/api/${name}`, pairs)
+  const status = currentStatus()
   return {
     queryKey: [name, url, status?.revision, FILTERED.includes(name) && status?.marks?.revision],
     queryFn: ({ signal }: { signal: AbortSignal }): Promise<Api[K]> => ask(url, { signal }),

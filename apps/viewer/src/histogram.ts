@@ -35,7 +35,8 @@ export function histogramOf(values: ReadonlyArray<number>): Histogram {
     }
     return 0
   }
-  const [min, max] = [rank(0), rank(1)]
+  const min = rank(0)
+  const max = rank(1)
   const bulkEnd = max - min < MOST_BINS ? max : rank(0.99)
   const width = roundWidth((bulkEnd - min + 1) / MOST_BINS)
   const start = Math.floor(min / width) * width

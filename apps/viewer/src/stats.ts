@@ -1,5 +1,5 @@
 import type { SourceNeeds } from "@trajmill/pipeline/needs/report"
-import type { SelectionReport } from "@trajmill/pipeline/select/report"
+import type { SelectionReport } from "@trajmill/pipeline/operations/report"
 import type { Histogram } from "./histogram.ts"
 
 export interface Share {

@@ -9,7 +9,8 @@ import { fromParcel, toParcel } from "./parcel.ts"
 import { cacheKey, type Task } from "./task.ts"
 
 const FOLDERS = ["receipts", "fragments", "orders"] as const
-const KEY = /^[0-9a-f]{32}$/
+/** The files of one unit may have a number after its key. */
+const KEY = /^[0-9a-f]{32}(-\d+)?$/
 
 /** A set of outputs that is written through the cache, and the keys that its last run needed. */
 interface User {
@@ -44,7 +45,7 @@ export class Cache {
   }
 
   addressOf(folder: (typeof FOLDERS)[number], key: string): Address {
-    // Orders say where this run found things, so runs that share the cache each have their own.
+    // Orders are files that only their own run needs, so runs that share the cache each have their own.
     return { uri: this.storage.uri, file: `${folder}/${folder === "orders" ? keyOf(this.user, key) : key}` }
   }
 

@@ -3,8 +3,8 @@ import { availableParallelism, totalmem } from "node:os"
 
 const MAIN_THREAD_BYTES = 300_000_000
 const WORKER_BYTES = 200_000_000
-// More than this many threads only queue for the disk.
-export const MOST_WORKERS = 16
+/** More threads than this only queue for a machine's disk. */
+export const DISK_LANES = 16
 
 export interface Capacity {
   readonly cores: number
@@ -36,4 +36,4 @@ const capacity = (): Capacity => ({
 })
 
 export const defaultWorkers = ({ cores, memoryBytes } = capacity()): number =>
-  Math.max(1, Math.min(cores, MOST_WORKERS, Math.floor((memoryBytes - MAIN_THREAD_BYTES) / WORKER_BYTES)))
+  Math.max(1, Math.min(cores, Math.floor((memoryBytes - MAIN_THREAD_BYTES) / WORKER_BYTES)))

@@ -19,19 +19,6 @@ export function getOrAdd<K, V>(map: Map<K, V>, key: K, make: () => V): V {
   return made
 }
 
-/** A list that is made at its full length. One that grows leaves twice its size in garbage. */
-export function listOfLength<A>(length: number, itemAt: (at: number) => A): A[] {
-  const items = new Array<A>(length)
-  for (let at = 0; at < length; at++) items[at] = itemAt(at)
-  return items
-}
-
-/** Like `filter`, but a list that loses nothing is not copied. */
-export function keepIf<A>(items: ReadonlyArray<A>, passes: (item: A) => boolean): ReadonlyArray<A> {
-  const first = items.findIndex((item) => !passes(item))
-  return first === -1 ? items : items.filter((item, at) => at < first || (at > first && passes(item)))
-}
-
 /** Distinct values, numbered from 0. */
 export class Dictionary<A> {
   readonly values: A[] = []

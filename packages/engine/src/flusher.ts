@@ -52,7 +52,8 @@ export const makeFlusher = (cache: Cache, durable: boolean, lanes: number) =>
     const limit = yield* UnflushedBytes
     const budget = yield* Effect.makeSemaphore(limit)
     const oneAtATime = yield* Effect.makeSemaphore(1)
-    const [wanted, urgent] = [yield* Queue.sliding<void>(1), yield* Queue.sliding<void>(1)]
+    const wanted = yield* Queue.sliding<void>(1)
+    const urgent = yield* Queue.sliding<void>(1)
     // A unit larger than the budget must still get its turn, and beside others.
     const share = (bytes: number) => Math.min(bytes, Math.floor(limit / Math.max(64, 2 * lanes)))
     const pending: Finished[] = []

@@ -26,7 +26,8 @@ export class PackedTexts {
   }
 
   get(number: number): string {
-    const [block, at] = [this.blocks[number >>> BLOCK_BITS], number & BLOCK_MASK]
+    const block = this.blocks[number >>> BLOCK_BITS]
+    const at = number & BLOCK_MASK
     return block
       ? block.bytes.toString("utf8", at > 0 ? block.ends[at - 1] : 0, block.ends[at])
       : (this.waiting[at] as string)

@@ -5,7 +5,7 @@ import * as Fiber from "effect/Fiber"
 import * as FiberSet from "effect/FiberSet"
 import * as Stream from "effect/Stream"
 import type { Cache, Memo } from "./cache.ts"
-import { MOST_WORKERS } from "./capacity.ts"
+import { DISK_LANES } from "./capacity.ts"
 import { groupBy, sumOf } from "./collections.ts"
 import type { StepCount } from "./counts.ts"
 import { attempt, type RunError } from "./errors.ts"
@@ -23,8 +23,17 @@ export interface Work<T extends AnyTask = AnyTask, About = unknown> {
   readonly task: T
   readonly input: T["input"]["Type"]
   readonly about: About
+  /**
+   * Units that run side by side before this one, and only if it has to run. It puts their results together, so they are
+   * not cached, and their files are not flushed.
+   */
+  readonly parts?: ReadonlyArray<Work>
   /** Called only if the unit has to run. Files that it keeps belong in `workspace`, under `key`. */
-  places(key: string, workspace: Cache): T["places"]["Type"] | Promise<T["places"]["Type"]>
+  places(
+    key: string,
+    workspace: Cache,
+    partOutputs?: ReadonlyArray<unknown>,
+  ): T["places"]["Type"] | Promise<T["places"]["Type"]>
   /** About how many it reads. */
   readonly bytes: number
   readonly inputFiles?: ReadonlyArray<InputFile>
@@ -53,7 +62,7 @@ export type Done<W extends Work> =
       }
     : never
 
-type Pass = <W extends Work>(step: string, works: ReadonlyArray<W>) => Stream.Stream<Done<W>, RunError>
+type Pass = <W extends Work>(step: string, works: ReadonlyArray<W>, detail?: string) => Stream.Stream<Done<W>, RunError>
 
 /** Runs units through the cache and the executor. */
 export class Runner extends Context.Tag("trajmill/Runner")<
@@ -74,9 +83,11 @@ export class Runner extends Context.Tag("trajmill/Runner")<
   }
 >() {}
 
-/** `step` names the work in the progress bar and in the report. */
-export const runUnits = <W extends Work>(step: string, works: ReadonlyArray<W>) =>
-  Stream.unwrap(Effect.map(Runner, ({ run }) => run(step, works)))
+/** `step` names the work in the report, and with `detail` in the progress bar. */
+export const runUnits = <W extends Work>(step: string, works: ReadonlyArray<W>, detail?: string) =>
+  Stream.unwrap(Effect.map(Runner, ({ run }) => run(step, works, detail)))
+
+const unitsIn = ({ parts = [] }: Work): number => 1 + parts.length
 
 // How far the other lanes may get ahead of one slow unit, whose output must be taken first.
 const LOOKAHEAD_PER_LANE = 8
@@ -92,8 +103,8 @@ export const makeRunner = (cache: Cache, scratch?: Cache) =>
     // One more than the lanes, so that the next unit is ready when a lane comes free.
     const lanes = yield* Effect.makeSemaphore(executor.lanes + 1)
     const recalls = yield* Effect.makeSemaphore(RECALLS_AT_ONCE)
-    // More lanes than one machine has by default are a cluster.
-    const largeLanes = yield* Effect.makeSemaphore(Math.ceil(executor.lanes / MOST_WORKERS))
+    // That many lanes stand for one machine's memory.
+    const largeLanes = yield* Effect.makeSemaphore(Math.ceil(executor.lanes / DISK_LANES))
     const counts: StepCount[] = []
 
     const recall = async (work: Work, key: string) => {
@@ -102,21 +113,36 @@ export const makeRunner = (cache: Cache, scratch?: Cache) =>
       return holds ? { output: receipt.output, cache, wasCached: true } : undefined
     }
 
-    const execute = (work: Work, key: string) =>
+    const executeOne = (work: Work, key: string, { isPart = false, partOutputs = [] as ReadonlyArray<unknown> }) =>
       Effect.gen(function* () {
         const { task, bytes, inputFiles = [] } = work
         if (work.isWanted?.() === false) return undefined
-        yield* flusher.reserve(bytes)
-        const given = { ...work.input, ...(yield* attempt(() => work.places(key, workspace))) }
+        if (!isPart) yield* flusher.reserve(bytes)
+        const given = { ...work.input, ...(yield* attempt(() => work.places(key, workspace, partOutputs))) }
         const unit = { task: task.name, key, given, inputFiles }
         const ran: Ran = yield* work.onThisThread
           ? Effect.map(runUnit(task, unit, storages), (output) => ({ output }))
           : executor.run(task, unit, workspace)
         const { output } = ran
-        const receipt = task.neverCached ? undefined : (ran.receipt ?? toParcel({ output }))
-        yield* flusher.submit({ key, bytes, receipt, wrote: task.files?.(given, output) ?? [] })
+        if (!isPart) {
+          const receipt = task.neverCached ? undefined : (ran.receipt ?? toParcel({ output }))
+          yield* flusher.submit({ key, bytes, receipt, wrote: task.files?.(given, output) ?? [] })
+        }
         return { output, cache: workspace, wasCached: false }
       }).pipe(lanes.withPermits(1), largeLanes.withPermits(work.oversized ? 1 : 0))
+
+    /** `advance` hears of the bytes of each part as that ends. */
+    const execute = (work: Work, key: string, advance: (bytes: number) => void) =>
+      Effect.gen(function* () {
+        const executePart = (part: Work) =>
+          Effect.map(executeOne(part, cacheKey(part.task, part.input), { isPart: true }), (done) => {
+            advance(part.bytes)
+            return done?.output
+          })
+        const partOutputs =
+          work.parts && (yield* Effect.forEach(work.parts, executePart, { concurrency: executor.lanes + 1 }))
+        return yield* executeOne(work, key, { partOutputs })
+      })
 
     const areCached = (works: ReadonlyArray<Work>) =>
       attempt(async () => {
@@ -135,12 +161,12 @@ export const makeRunner = (cache: Cache, scratch?: Cache) =>
 
     const pass =
       (uncached?: typeof execute): Pass =>
-      <W extends Work>(step: string, works: ReadonlyArray<W>) =>
+      <W extends Work>(step: string, works: ReadonlyArray<W>, detail?: string) =>
         Effect.gen(function* () {
           if (works.length === 0) return Stream.empty
-          const progress = { step, done: 0, total: sumOf(works, (work) => work.bytes) }
+          const progress = { step, detail, done: 0, total: sumOf(works, (work) => work.bytes) }
           const requests = yield* attempt(() => announceRequests(works))
-          const count = { step, units: works.length, cached: 0, bytes: 0, ...(requests > 0 && { requests }) }
+          const count = { step, units: sumOf(works, unitsIn), cached: 0, bytes: 0, ...(requests > 0 && { requests }) }
           counts.push(count)
           report({ ...progress })
 
@@ -148,11 +174,16 @@ export const makeRunner = (cache: Cache, scratch?: Cache) =>
             Effect.gen(function* () {
               const key = cacheKey(work.task, work.input)
               const recalled = yield* recalls.withPermits(1)(attempt(() => recall(work, key)))
-              const done = recalled ?? (uncached && (yield* uncached(work, key)))
-              if (recalled) count.cached++
+              let left = work.bytes
+              const advance = (bytes: number): void => {
+                progress.done += Math.min(bytes, left)
+                left -= Math.min(bytes, left)
+                report({ ...progress })
+              }
+              const done = recalled ?? (uncached && (yield* uncached(work, key, advance)))
+              if (recalled) count.cached += unitsIn(work)
               else count.bytes += work.bytes
-              progress.done += work.bytes
-              report({ ...progress })
+              advance(left)
               return done && ({ ...done, key, about: work.about } as Done<W>)
             })
           // The set waits for its units when the stream ends, however it ends, so that none outlives the run's lock.

@@ -26,6 +26,8 @@ export class StorageAccess extends Context.Tag("trajmill/StorageAccess")<Storage
 
 export interface ProgressReport {
   readonly step: string
+  /** What is at work within that, such as the recipe's steps. */
+  readonly detail?: string
   /** In bytes. */
   readonly done: number
   readonly total: number

@@ -25,6 +25,8 @@ export interface Task<Input = object, Places = object, Output = unknown> {
   files?(given: Input & Places, output: Output): Iterable<Address>
   /** True for a check, whose output says nothing about a later time. */
   readonly neverCached?: boolean
+  /** Its speed is the disk's, so a machine runs only some of its units at once, however many cores it has. */
+  readonly isDiskBound?: boolean
   /** Whether this would run code that the user wrote. */
   runsScript?(given: Input & Places): boolean
 }
@@ -46,9 +48,17 @@ export const Unit = Schema.Struct({
 })
 export type Unit = typeof Unit.Type
 
+// Printing a schema takes longer than all else that the main thread does for a unit.
+const shapes = new WeakMap<Schema.Schema.Any, string>()
+
 /** The output's schema is part of the key, so a cached output always has the shape that its reader expects. */
-export const cacheKey = ({ name, version, output }: Pick<AnyTask, "name" | "version" | "output">, input: unknown) =>
-  keyOf(name, version, String(output.ast), input)
+export function cacheKey(
+  { name, version, output }: Pick<AnyTask, "name" | "version" | "output">,
+  input: unknown,
+): string {
+  if (!shapes.has(output)) shapes.set(output, keyOf(String(output.ast)))
+  return keyOf(name, version, shapes.get(output), input)
+}
 
 /** Does a unit's work on this thread. Every executor ends here. */
 export const runUnit = (task: AnyTask, { given, inputFiles }: Unit, storages: Storages) =>

@@ -2,7 +2,7 @@ import { Worker } from "node:worker_threads"
 import { fileError, reasonOf } from "@trajmill/io/errors"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Queue from "effect/Queue"
+import { DISK_LANES } from "./capacity.ts"
 import type { RunError } from "./errors.ts"
 import { fromParcel, toParcel } from "./parcel.ts"
 import { fromReply } from "./replies.ts"
@@ -12,16 +12,17 @@ import type { Unit } from "./task.ts"
 // Half of V8's own. Little outlives a batch of rows, so collecting more often costs almost nothing.
 const YOUNG_MEGABYTES = 24
 
+/** These load their program while the run is being planned. */
+const STARTED_AT_ONCE = 8
+
 /** Runs one unit at a time. A thread that died, or whose unit was interrupted, is replaced for the next. */
 class Lane {
   private thread: Worker | undefined
   private listener: ((reply: Effect.Effect<Uint8Array, RunError>) => void) | undefined
 
-  constructor(private readonly script: URL) {
-    this.start()
-  }
+  constructor(private readonly script: URL) {}
 
-  private start() {
+  start(): Worker {
     // The parent's own flags, such as --input-type or a loader, are not for this program.
     const thread = new Worker(this.script, {
       execArgv: [],
@@ -64,21 +65,23 @@ export const threads = (script: URL, count: number): Layer.Layer<Executor> =>
   Layer.scoped(
     Executor,
     Effect.gen(function* () {
-      const idle = yield* Queue.unbounded<Lane>()
-      const turns = yield* Effect.makeSemaphore(count)
       const lane = Effect.acquireRelease(
         Effect.sync(() => new Lane(script)),
         ({ stop }) => stop,
       )
-      yield* Queue.offerAll(idle, yield* Effect.replicateEffect(lane, count))
+      // The last is taken first, so a small run on a large machine keeps to a few threads, and never starts the others.
+      const idle = yield* Effect.replicateEffect(lane, count)
+      for (const first of idle.slice(-STARTED_AT_ONCE)) first.start()
+      const turns = yield* Effect.makeSemaphore(count)
+      const diskTurns = yield* Effect.makeSemaphore(DISK_LANES)
       return {
         lanes: count,
-        run: (_, unit) =>
+        run: (task, unit) =>
           Effect.acquireUseRelease(
-            Queue.take(idle),
+            Effect.sync(() => idle.pop() as Lane),
             (free) => free.run(unit),
-            (free) => Queue.offer(idle, free),
-          ).pipe(turns.withPermits(1), Effect.flatMap(opened)),
+            (free) => Effect.sync(() => idle.push(free)),
+          ).pipe(turns.withPermits(1), diskTurns.withPermits(task.isDiskBound ? 1 : 0), Effect.flatMap(opened)),
       }
     }),
   )

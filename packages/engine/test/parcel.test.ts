@@ -1,6 +1,5 @@
 import { expect, it } from "vitest"
 import { fromParcel, toParcel } from "../src/parcel.ts"
-import { findRepeats } from "../src/repeats.ts"
 
 it("carries bytes beside JSON, whatever they and the texts hold", () => {
   const value = {
@@ -15,13 +14,4 @@ it("carries bytes beside JSON, whatever they and the texts hold", () => {
 
 it("reads plain JSON, which is what an older cache holds", () => {
   expect(fromParcel(Buffer.from('{"output":[1]}'))).toEqual({ output: [1] })
-})
-
-it("finds repeated keys, and is not misled by keys that only hash alike", () => {
-  // Among this many keys, several pairs have the same 32 bits.
-  const keys = Array.from({ length: 300_000 }, (_, at) => `${(at * 2654435761) % 2 ** 32}-${at}`)
-  expect(findRepeats([...keys, keys[7], keys[5], keys[7]], (key) => key)).toEqual([
-    [keys[5], keys[5]],
-    [keys[7], keys[7], keys[7]],
-  ])
 })

@@ -17,7 +17,8 @@ export class ByteBuilder {
   }
 
   text(text: string): this {
-    const [count, start] = [text.length, this.length]
+    const count = text.length
+    const start = this.length
     // No UTF-16 unit takes more than three bytes.
     const buffer = this.room(3 * count)
     let at = 0
@@ -39,6 +40,15 @@ export class ByteBuilder {
     this.length += digits
     for (let at = this.length - 1, left = count; digits-- > 0; at--, left = Math.floor(left / 10))
       buffer[at] = 0x30 + (left % 10)
+    return this
+  }
+
+  /** Not text: a whole number below 2³², in seven bits a byte, with the high bit set in all but the last. */
+  varint(number: number): this {
+    const buffer = this.room(5)
+    let left = number
+    for (; left >= 0x80; left >>>= 7) buffer[this.length++] = (left & 0x7f) | 0x80
+    buffer[this.length++] = left
     return this
   }
 

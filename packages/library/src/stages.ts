@@ -1,12 +1,11 @@
-import type { NamedDraft } from "@trajmill/dialects/plain/print"
 import { DIALECTS, dialectNamed } from "@trajmill/dialects/registry/dialects"
 import { attempt, type RunError, type UsageError } from "@trajmill/engine/errors"
 import type { Problem } from "@trajmill/model/finding"
 import type { MediaReference, Trajectory } from "@trajmill/model/trajectory"
-import { type Batches, decodeRecords, type Verdict, validateRows } from "@trajmill/pipeline/rows/stages"
+import { changeStreamedRows } from "@trajmill/pipeline/pass/streamed"
+import { type Batches, decodeRecords, type Verdict, validateRows } from "@trajmill/pipeline/read/stages"
 import { type GivenStep, GivenSteps } from "@trajmill/pipeline/steps/given"
 import { loadSteps, openStep } from "@trajmill/pipeline/steps/load"
-import { type Changeable, type Changes, changeRows } from "@trajmill/pipeline/transform/change-rows"
 import { decodeOptions } from "@trajmill/pipeline/values/decode"
 import { choice } from "@trajmill/pipeline/values/values"
 import * as Chunk from "effect/Chunk"
@@ -35,7 +34,12 @@ const DialectName = choice(DIALECTS.map(({ name }) => name))
 const inBatches = <A, B, E, R>(items: Stream.Stream<A, E, R>, convert: (item: A) => B): Batches<B, E, R> =>
   Stream.map(Stream.chunks(items), (chunk) => Chunk.toReadonlyArray(chunk).map(convert))
 
-const asRows = <E, R>(batches: Batches<Verdict & Changes, E, R>): Stream.Stream<DecodedRow, E, R> =>
+const asVerdict = ({ row, ...verdict }: DecodedRow): Verdict => ({
+  ...verdict,
+  draft: row && { ...row, id: verdict.id },
+})
+
+const asRows = <E, R>(batches: Batches<Verdict, E, R>): Stream.Stream<DecodedRow, E, R> =>
   Stream.mapConcat(batches, (batch) =>
     batch.map(({ id, draft, problems, filtered }) => ({ id, row: draft, problems, ...(filtered && { filtered }) })),
   )
@@ -52,26 +56,7 @@ export const decode =
 
 /** Applies the rules that hold in every dialect, such as turn order and calls against their tools. */
 export const validate = <E, R>(rows: Stream.Stream<DecodedRow, E, R>): Stream.Stream<DecodedRow, E, R> =>
-  inBatches(rows, ({ row, ...verdict }) => ({ ...verdict, draft: row && { ...row, id: verdict.id } })).pipe(
-    validateRows,
-    asRows,
-  )
-
-/** Such rows have no source, and only the media that they embed can be read. */
-function asChangeable({ row, ...verdict }: DecodedRow): Changeable {
-  const draft: NamedDraft | undefined = row && { source: "stream", ...row, id: verdict.id ?? "" }
-  const readMedia = (index: number) => {
-    const bytes = draft?.media[index]?.bytes
-    return bytes && Promise.resolve(bytes)
-  }
-  return { ...verdict, draft, readMedia }
-}
-
-/** A kept item comes whole, so a caller has no use for the index that it had. */
-const withoutIndexes = ({ draft, notes: _notes, ...verdict }: Changeable & Changes): Changeable & Changes => ({
-  ...verdict,
-  draft: draft && { ...draft, media: draft.media.map(({ kept: _, ...item }) => item) },
-})
+  inBatches(rows, asVerdict).pipe(validateRows, asRows)
 
 /** Passes each row through steps, given as `convert` takes them, and validates what they change. Nothing is cached. */
 export const transform =
@@ -82,15 +67,11 @@ export const transform =
         decodeOptions(GivenSteps, given, () => "A step"),
         (valid) => loadSteps(valid),
       )
-      let changed: Stream.Stream<DecodedRow, E | RunError, R> = rows
-      for (const step of steps) {
-        const open = yield* attempt(() => openStep(step))
-        yield* Effect.addFinalizer(() => Effect.promise(async () => open.host.close?.()))
-        changed = inBatches(changed, asChangeable).pipe(
-          changeRows(open),
-          Stream.map((batch) => batch.map(withoutIndexes)),
-          asRows,
-        )
-      }
-      return changed
+      const open = yield* Effect.forEach(steps, (step) =>
+        Effect.acquireRelease(
+          attempt(() => openStep(step)),
+          ({ runner }) => Effect.promise(async () => ("close" in runner ? runner.close?.() : undefined)),
+        ),
+      )
+      return inBatches(rows, asVerdict).pipe(changeStreamedRows(open), asRows)
     }).pipe(Stream.unwrapScoped)

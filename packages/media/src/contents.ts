@@ -4,7 +4,13 @@ import type { Probed } from "./inspect.ts"
 
 const HASH_BYTES = 32
 const HASH_WORDS = 8
-const [MIME, BYTES, WIDTH, HEIGHT, FRAMES, FPS, CAUTIONS] = [0, 1, 2, 3, 4, 5, 6]
+const MIME = 0
+const BYTES = 1
+const WIDTH = 2
+const HEIGHT = 3
+const FRAMES = 4
+const FPS = 5
+const CAUTIONS = 6
 // The limits on bytes and pixels keep those within 32 bits.
 const FIELDS = [Int8Array, Int32Array, Int32Array, Int32Array, Float64Array, Float64Array, Int8Array]
 const UNKNOWN = -1
@@ -86,7 +92,8 @@ export class Contents {
 
   /** By hash, which does not depend on the order of reading. */
   compare(a: number, b: number): number {
-    const [from, to] = [a * HASH_BYTES, b * HASH_BYTES]
+    const from = a * HASH_BYTES
+    const to = b * HASH_BYTES
     return this.hashes.compare(this.hashes, to, to + HASH_BYTES, from, from + HASH_BYTES)
   }
 

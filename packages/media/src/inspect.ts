@@ -46,6 +46,8 @@ export const inspection = (check: MediaCheck = "structure"): typeof Inspection.T
 export const ITEM_BYTES = 16 << 10
 export const MEDIA_UNIT_BYTES = 32 << 20
 
+export const cautionsIn = ([, , , , , , , cautions]: Probed): number => cautions
+
 export const factsOf = ([hash, mime, bytes, width, height, frames, fps]: Probed): MediaFacts => ({
   sha256: hash,
   mime: MIMES[mime] as string,

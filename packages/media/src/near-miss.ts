@@ -22,7 +22,8 @@ const LONGEST_END = 8
 async function otherStart(root: Storage, path: string, source: string) {
   const folders = ["", ...(await root.children("")).filter((name) => name.endsWith("/")).slice(0, FOLDERS_TRIED)]
   for (const { index } of [...path.matchAll(/\/(?=[^/.])/g)].slice(-LONGEST_END)) {
-    const [start, end] = [path.slice(0, index + 1), path.slice(index + 1)]
+    const start = path.slice(0, index + 1)
+    const end = path.slice(index + 1)
     for (const folder of folders) {
       if (end.includes("../") || !(await root.stat(folder + end))) continue
       const mapping = `path-prefix: { ${JSON.stringify(start)}: ${JSON.stringify(`./${folder}`)} }`

@@ -19,7 +19,8 @@ import { EntryReader } from "@trajmill/io/zip/entries"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 
-const [Text, Count] = [Schema.String, Schema.Number]
+const Text = Schema.String
+const Count = Schema.Number
 
 /** Where a media item's bytes are: a whole file, a ZIP entry, a range of a file, or a row that embeds them. */
 export const Origin = Schema.Struct({

@@ -8,15 +8,15 @@ export class PathIndex {
 
   constructor(private readonly keyOf: (mediaId: number) => string) {}
 
-  get(key: string): number | undefined {
+  /** A caller that has the key's `hash` already can give it. */
+  get(key: string, hash?: number): number | undefined {
     if (this.count === 0) return undefined
-    const held = this.places[this.placeOf(rankOfText(key), key) + 1] as number
+    const held = this.places[this.placeOf(hash ?? rankOfText(key), key) + 1] as number
     return held === 0 ? undefined : held - 1
   }
 
   /** Gives the media id that has the key: this one, unless an earlier one had it. */
-  add(key: string, mediaId: number): number {
-    const hash = rankOfText(key)
+  add(key: string, mediaId: number, hash: number = rankOfText(key)): number {
     const place = this.placeOf(hash, key)
     if (this.places[place + 1] !== 0) return (this.places[place + 1] as number) - 1
     this.places[place] = hash

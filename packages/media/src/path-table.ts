@@ -1,6 +1,9 @@
 import { NumberTable } from "@trajmill/engine/number-table"
 
-const [FOLDER, BLOCK, START, END] = [0, 1, 2, 3]
+const FOLDER = 0
+const BLOCK = 1
+const START = 2
+const END = 3
 const BLOCK_BYTES = 1 << 18
 
 /** Paths, numbered from 0. A folder is kept once and the last names as bytes, where strings would take thrice the memory. */
@@ -13,7 +16,8 @@ export class PathTable {
 
   add(path: string): number {
     const nameAt = path.lastIndexOf("/") + 1
-    const [folder, name] = [path.slice(0, nameAt), path.slice(nameAt)]
+    const folder = path.slice(0, nameAt)
+    const name = path.slice(nameAt)
     if (!this.folderNumbers.has(folder)) this.folderNumbers.set(folder, this.folders.push(folder) - 1)
     // No UTF-16 unit takes more than three bytes.
     if (this.filled + 3 * name.length > (this.blocks.at(-1) as Buffer).length) {

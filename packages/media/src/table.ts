@@ -23,9 +23,16 @@ export type MediaContainer =
   | { readonly type: "fragment"; readonly uri: string; readonly path: string }
 
 // In a file of rows, OFFSET is the row and METHOD the item's place in it. NAME and VERSION are numbers of `texts`.
-const [CONTAINER, CONTENT, PROMISED, NAME, VERSION, CRC, SIZE, OFFSET, STORED_SIZE, METHOD] = [
-  0, 1, 2, 3, 4, 5, 6, 7, 8, 9,
-]
+const CONTAINER = 0
+const CONTENT = 1
+const PROMISED = 2
+const NAME = 3
+const VERSION = 4
+const CRC = 5
+const SIZE = 6
+const OFFSET = 7
+const STORED_SIZE = 8
+const METHOD = 9
 const FIELDS = [...Array(5).fill(Int32Array), Uint32Array, ...Array(4).fill(Float64Array)]
 const NONE = -1
 
@@ -158,9 +165,11 @@ export class MediaTable {
 
   originOf(mediaId: number): Origin {
     const container = this.containerOf(mediaId)
-    const [{ uri }, name] = [container, this.nameOf(mediaId)]
+    const { uri } = container
+    const name = this.nameOf(mediaId)
     if (container.type === "folder") return { uri, file: name, version: this.versionOf(mediaId) }
-    const [offset, method] = [this.numbers.get(mediaId, OFFSET), this.numbers.get(mediaId, METHOD)]
+    const offset = this.numbers.get(mediaId, OFFSET)
+    const method = this.numbers.get(mediaId, METHOD)
     if (container.type === "fragment")
       return { uri, file: container.path, range: { offset, length: this.sizeOf(mediaId) } }
     const file = container.file.path
@@ -182,7 +191,8 @@ export class MediaTable {
   /** What must stay the same for the item to count as unchanged. */
   identityOf(mediaId: number): string {
     const container = this.containerOf(mediaId)
-    const [path, size] = [this.nameOf(mediaId), this.sizeOf(mediaId)]
+    const path = this.nameOf(mediaId)
+    const size = this.sizeOf(mediaId)
     if (container.type === "archive") return `${path}\n${size}\n${this.crcOf(mediaId)}`
     if (container.type === "folder") return identityOf(container.uri, { path, size, version: this.versionOf(mediaId) })
     if (container.type === "fragment") return `${container.path}\n${this.numbers.get(mediaId, OFFSET)}`

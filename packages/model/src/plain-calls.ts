@@ -1,3 +1,4 @@
+import { rememberingLast } from "@trajmill/io/remembering"
 import type { Json, JsonObject, PlainCall, PlainImage, PlainMessage, PlainRow, PlainTool } from "./plain.ts"
 
 // Ways to read a plain row's calls, which steps, checks and the viewer share.
@@ -27,11 +28,20 @@ export function setArguments(call: PlainCall, given: JsonObject): void {
   if (text !== JSON.stringify(argumentsOf(call))) call.arguments = typeof call.arguments === "string" ? text : given
 }
 
-export const textIn = ({ content }: PlainMessage): string =>
-  content.map((part) => (part.type === "text" ? part.text : "")).join("")
+export function textIn({ content }: PlainMessage): string {
+  let text = ""
+  for (const part of content) if (part.type === "text") text += part.text
+  return text
+}
 
-export const imagesOf = ({ content }: PlainMessage): PlainImage[] =>
-  content.flatMap((part) => (part.type === "image" ? [part] : part.type === "tool_call" ? (part.images ?? []) : []))
+export function imagesOf({ content }: PlainMessage): PlainImage[] {
+  const images: PlainImage[] = []
+  for (const part of content) {
+    if (part.type === "image") images.push(part)
+    else if (part.type === "tool_call") for (const image of part.images ?? []) images.push(image)
+  }
+  return images
+}
 
 /** A call with the turn that made it, and its result, which several calls may share. */
 export interface Exchange {
@@ -58,21 +68,29 @@ export function toolIn(value: unknown): PlainTool | undefined {
   return typeof tool.name === "string" ? (tool as PlainTool) : undefined
 }
 
-/** The schemas that a system prompt lists between `<tools>` tags, as one list or one on each line. */
-export function toolsInPrompt(messages: ReadonlyArray<PlainMessage>): PlainTool[] {
-  const prompt = messages[0]?.role === "system" ? textIn(messages[0]) : ""
-  return prompt
+const toolsListedIn = rememberingLast((prompt): PlainTool[] =>
+  prompt
     .split("<tools>")
     .slice(1)
     .flatMap((piece) => {
       const [list = ""] = piece.split("</tools>", 1)
       return [parsed(list) ?? list.split("\n").map(parsed)].flat().flatMap((value) => toolIn(value) ?? [])
-    })
+    }),
+)
+
+/** The schemas that a system prompt lists between `<tools>` tags, as one list or one on each line. Rows share them. */
+export function toolsInPrompt(messages: ReadonlyArray<PlainMessage>): PlainTool[] {
+  const prompt = messages[0]?.role === "system" ? textIn(messages[0]) : ""
+  return prompt.includes("<tools>") ? toolsListedIn(prompt) : []
 }
 
 /** Each schema that the model was shown, by name. */
-export const schemasOf = ({ messages, tools }: Exchanges): Map<string, PlainTool> =>
-  new Map([...toolsInPrompt(messages), ...tools].map((tool) => [tool.name, tool]))
+export function schemasOf({ messages, tools }: Exchanges): Map<string, PlainTool> {
+  const schemas = new Map<string, PlainTool>()
+  for (const tool of toolsInPrompt(messages)) schemas.set(tool.name, tool)
+  for (const tool of tools) schemas.set(tool.name, tool)
+  return schemas
+}
 
 export const propertiesOf = (tool: PlainTool | undefined): JsonObject => objectIn(objectIn(tool?.parameters).properties)
 

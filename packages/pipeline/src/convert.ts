@@ -16,31 +16,29 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { preparePublication } from "./commit/publication.ts"
 import { exportRows } from "./flow.ts"
-import { gateFailures } from "./gates.ts"
+import { gateFailures, sourceFailures } from "./gates.ts"
+import type { Accounts } from "./operations/accounts.ts"
 import type { ExportRequest } from "./options/export-plan.ts"
 import type { IngestOptions } from "./options/options.ts"
+import { type Admitted, admit } from "./plan/admit.ts"
 import type { ConvertReport } from "./report.ts"
-import type { Ledger } from "./rows/ledger.ts"
 import { inTurn, planRun, readCatalog } from "./run-plan.ts"
-import { warnOfAbsolutePaths } from "./select/absolute-paths.ts"
-import { outcomeOf } from "./select/outcome.ts"
-import { type Admitted, admit } from "./select/select.ts"
-import { stageRowIndexes } from "./shards/indexes.ts"
 import { requireRoomFor } from "./sinks/room.ts"
 import { sinkOf } from "./sinks/sinks.ts"
 import { inputFilesOf, sourceFilesOf } from "./sources/source-plan.ts"
+import { stageRowIndexes } from "./write/indexes.ts"
 
 type Planned = Effect.Effect.Success<ReturnType<typeof planRun>>
 type Claimed = Planned["exports"][number] & Effect.Effect.Success<ReturnType<typeof claimOutput>>
 
-const passGate = ({ storage, name }: Output, ledger: Ledger, findFailures: () => string[]) =>
+const passGate = ({ storage, name }: Output, accounts: Accounts, findFailures: () => string[]) =>
   attempt(async () => {
     const failures = findFailures()
     if (failures.length === 0) return
-    const errors = ledger.eachFinding("error")
+    const errors = accounts.eachFinding("error")
     await writeMeasured(storage, `${WORK}/${REJECTS}`, (sink) => writeTexts(sink, asLines(errors)))
-    await writeMeasured(storage, `${WORK}/${FILTERED}`, (sink) => writeTexts(sink, asLines(ledger.filteredRows())))
-    const { rejected, filtered } = ledger.totals
+    await writeMeasured(storage, `${WORK}/${FILTERED}`, (sink) => writeTexts(sink, asLines(accounts.filteredRows())))
+    const { rejected, filtered } = accounts.totals
     const outcome = [
       "No dataset was written.",
       ...(rejected > 0 ? [`The rejects are in ${name}/${WORK}/${REJECTS}.`] : []),
@@ -52,18 +50,19 @@ const passGate = ({ storage, name }: Output, ledger: Ledger, findFailures: () =>
 const stageExport = (options: IngestOptions, run: Admitted, output: Output) =>
   Effect.gen(function* () {
     const [storages, { memo, flushAll }] = yield* Effect.all([StorageAccess, Runner])
+    const { accounts } = run.execution
     const written = yield* exportRows(run, {
       output,
-      passGate: passGate(output, run.ledger, () => gateFailures(options, run)),
-      index: (rows, shards) => stageRowIndexes(storages, output, run.catalog, rows, shards),
+      passGate: passGate(output, accounts, () => gateFailures(options, run)),
     })
-    run.ledger.close(written.rows)
-    warnOfAbsolutePaths(run, written.rows)
-    const outcome = outcomeOf(run, written.rows)
-    const publication = yield* attempt(() => preparePublication({ storages, memo, output }, written, outcome))
+    const report = run.execution.close(written.rows)
+    const indexes = yield* stageRowIndexes(output, written)
+    const publication = yield* attempt(() =>
+      preparePublication({ storages, memo, output }, written, { indexes, accounts, report }),
+    )
     yield* flushAll
     if (written.rows.length === 0) (yield* Notice)(`${output.name} is empty: every row was rejected or filtered.`)
-    return { publication, selection: outcome.report, withheld: run.ledger.firstWithheld }
+    return { publication, selection: report.selection, withheld: accounts.firstWithheld }
   })
 
 /** Reads the sources once, and stages each export. Nothing is at work any more when it returns. */
@@ -90,9 +89,12 @@ const stageExports = (options: IngestOptions, { sources, cache, outputs }: Plann
     // Each export makes its cheap checks before any of them reads media.
     const admitted = yield* Effect.forEach(exports, (one, at) =>
       Effect.gen(function* () {
-        const run = yield* admit({ ...one, catalog })
+        const run = yield* admit(
+          { ...one, catalog },
+          exports.toSpliced(at, 1).map(({ steps }) => steps),
+        )
         // --min-rows waits for the selection, whose own checks say better why nothing is left.
-        yield* passGate(one.output, run.ledger, () => run.ledger.failures(options))
+        yield* passGate(one.output, run.execution.accounts, () => sourceFailures(options, run.execution.accounts))
         // Steps may leave out any row, or shrink its images.
         if (run.steps.length === 0)
           yield* attempt(() => requireRoomFor(run, run.quota.firstBatch, one.output, at > 0 || others.length > 0))
@@ -154,19 +156,17 @@ export const convertAll = (options: IngestOptions, requests: ReadonlyArray<Expor
       yield* warnOfStrays(output, plan.files)
       const { target, format, rows, findings, filtered, changes, changedKeys, steps, media, shards } = plan.manifest
       reports.set(output, {
-        ...{
-          out: output.name,
-          target,
-          format,
-          rows,
-          findings,
-          filtered,
-          changes,
-          changedKeys,
-          steps,
-          selection,
-          media,
-        },
+        out: output.name,
+        target,
+        format,
+        rows,
+        findings,
+        filtered,
+        changes,
+        changedKeys,
+        steps,
+        selection,
+        media,
         sources: plan.manifest.sources.map(({ name, dialect, rows, takenKeys }) => ({
           name,
           dialect,

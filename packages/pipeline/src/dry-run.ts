@@ -11,10 +11,10 @@ import { exportRows } from "./flow.ts"
 import { gateFailures } from "./gates.ts"
 import type { ExportRequest } from "./options/export-plan.ts"
 import type { IngestOptions } from "./options/options.ts"
+import { type Admitted, admit } from "./plan/admit.ts"
 import { inTurn, planRun, readCatalog } from "./run-plan.ts"
-import { type Admitted, admit } from "./select/select.ts"
-import { cutShards } from "./shards/split.ts"
 import { sinkOf } from "./sinks/sinks.ts"
+import { cutShards } from "./write/split.ts"
 
 export interface PlannedStep extends Omit<StepCount, "bytes"> {
   /** Null for the reading that all exports share. */
@@ -24,8 +24,14 @@ export interface PlannedStep extends Omit<StepCount, "bytes"> {
   readonly writeBytes: number
 }
 
+/** What an export does to its rows between reading and writing them. The names in one entry share a pass. */
+export interface PlannedOrder {
+  readonly out: string
+  readonly operations: ReadonlyArray<string>
+}
+
 /** These read no media file, and without them nothing is known. */
-const READING_STEPS = ["rows", "values"]
+const READING_STEPS = ["rows", "measure"]
 /** No later step needs the outputs of these. */
 const WRITING_STEPS = ["write", "copy", "pack"]
 const UNCACHED = usageError("A dry run does no work.")
@@ -35,8 +41,8 @@ function counting(runner: typeof Runner.Service): typeof Runner.Service {
   const counted = new Set<string>()
   return {
     ...runner,
-    run(step, works) {
-      if (READING_STEPS.includes(step)) return runner.run(step, works)
+    run(step, works, detail) {
+      if (READING_STEPS.includes(step)) return runner.run(step, works, detail)
       if (WRITING_STEPS.includes(step)) return runner.recall(step, works)
       // What an earlier export would have done is not done again.
       const due = works.filter(({ task, input }) => !counted.has(cacheKey(task, input)))
@@ -81,11 +87,16 @@ export const dryRun = (options: IngestOptions, requests: ReadonlyArray<ExportReq
     const catalog = yield* Effect.provideService(readCatalog(options, { sources, exports }, reading), Runner, runner)
     const steps = runner.counts.map(planned(null, false))
     const failures = new Set<string>()
+    const order: PlannedOrder[] = []
     for (const one of inTurn(exports)) {
-      const [before, { output }] = [runner.counts.length, one]
-      const run = yield* Effect.provideService(admit({ ...one, catalog, reading }), Runner, runner)
+      const before = runner.counts.length
+      const { output } = one
+      const siblings = exports.filter((other) => other !== one).map((other) => other.steps)
+      const run = yield* Effect.provideService(admit({ ...one, catalog, reading }, siblings), Runner, runner)
       for (const failure of gateFailures(options, run)) failures.add(failure)
-      const guessed = yield* exportRows(run, { output, index: async () => {} }).pipe(
+      const { admit: first, eachBatch, together } = run.operations
+      order.push({ out: output.name, operations: [...first, ...eachBatch, ...together].map(({ name }) => name) })
+      const guessed = yield* exportRows(run, { output }).pipe(
         Effect.as([]),
         Effect.catchIf(
           (error) => error === UNCACHED,
@@ -96,5 +107,5 @@ export const dryRun = (options: IngestOptions, requests: ReadonlyArray<ExportReq
       const { embeds, withLocations } = sinkOf(one.plan)
       steps.push(...[...runner.counts.slice(before), ...guessed].map(planned(output.name, !embeds && !withLocations)))
     }
-    return { ok: failures.size === 0, failures: [...failures], steps }
+    return { ok: failures.size === 0, failures: [...failures], steps, order }
   }).pipe(Effect.scoped)

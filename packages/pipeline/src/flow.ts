@@ -1,45 +1,57 @@
-import * as Chunk from "effect/Chunk"
+import { StorageAccess } from "@trajmill/engine/services"
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import { deduplicate } from "./media/deduplicate.ts"
-import { mend } from "./mending/mend.ts"
-import { decode } from "./rows/decode.ts"
-import type { Flow, Reading } from "./rows/reading.ts"
-import { unify } from "./rows/unify.ts"
-import { validate } from "./rows/validate.ts"
-import { type Admitted, draw, select } from "./select/select.ts"
-import { split } from "./shards/split.ts"
-import { type Destination, write } from "./shards/write.ts"
+import type { Reading } from "./media/reading.ts"
+import type { Flow, Running } from "./operations/operation.ts"
+import type { Admitted } from "./plan/admit.ts"
+import type { Catalog } from "./read/catalog.ts"
+import { decode } from "./read/decode.ts"
+import { unify } from "./read/unify.ts"
+import { Intake, validate } from "./read/validate.ts"
 import type { SourcePlan } from "./sources/source-plan.ts"
-import { transform } from "./transform/transform.ts"
+import type { Table } from "./table/table.ts"
+import { split } from "./write/split.ts"
+import { type Destination, type Written, write } from "./write/write.ts"
 
-// The whole flow of a run. Each stage pulls from the one before it, and has a folder with both of its sides: what
-// the main thread plans, and the task that the workers run.
+// The whole flow of a run. In a Stream, each stage pulls from the one before it. Each `yield*` is a barrier, which
+// waits for all rows. Within one, units stream through the workers, and batches of rows through each unit.
 
 /** Once for a run. */
-export const readSources = (sources: ReadonlyArray<SourcePlan>, reading: Reading) =>
-  Stream.fromIterable(sources).pipe(
-    decode(reading), // rows/: each record, read in its dialect as a canonical row
-    validate(reading), // rows/: its id is new, and its media is there
-    unify(reading), // rows/: one catalog of all sources
+export const readSources = (sources: ReadonlyArray<SourcePlan>, reading: Reading): Running<Catalog> =>
+  Effect.gen(function* () {
+    const intake = new Intake(yield* StorageAccess, reading)
+    return yield* Stream.fromIterable(sources).pipe(
+      decode(reading), // each record, read in its dialect as a canonical row
+      validate(intake), // its id is new, and its media is there
+      unify(intake), // one catalog of all sources
+    )
+  })
+
+/** All candidates at once, or with `--limit` or `--sample` only as many as are still missing. */
+const drawBatches = ({ quota }: Admitted): Flow<Table> =>
+  Stream.repeatEffectOption(
+    Effect.suspend(() => Effect.mapError(Effect.fromNullable(quota.next()), Option.none<never>)),
   )
 
-/** For each export, once `admit` has left out the rows whose media is not worth reading. `stats` and `view` end here. */
-export const chooseRows = (run: Admitted) =>
-  draw(run).pipe(
-    deduplicate(run), // media/: each item read, checked, hashed and stored once
-    transform(run), // transform/: the user's steps, in order
-    mend(run), // mending/: for a trainer, each image upright, at 8 bits and opaque
-    select(run), // select/: filters, length, holdout, duplicates, mix
-  )
+/** For each export, after `admit`. plan/plan.ts lists the operations. `stats` and `view` end here. */
+export const chooseRows = (run: Admitted): Running<Table> =>
+  Effect.gen(function* () {
+    const { operations, execution, quota, steps } = run
+    yield* drawBatches(run).pipe(
+      Stream.mapEffect((batch) => execution.applyToBatch(operations.eachBatch, batch, quota)), // media, steps, filters
+      Stream.runForEach((passed) => Effect.sync(() => execution.add(quota.accept(passed)))),
+      Effect.scoped,
+    )
+    yield* execution.check(operations.eachBatch, steps.length === 0 || quota.hasDrawnAll)
+    return yield* execution.applyToAll(operations.together, execution.add(quota.close())) // best-of, mix, shuffle
+  }).pipe(Effect.scoped)
 
 /** `convert` commits what this gives. `validate` gives it no output, and a dry run a runner that only counts. */
-export const exportRows = <Index>(run: Admitted, destination: Destination<Index>) =>
-  chooseRows(run).pipe(
-    split(run), // shards/: partitions and shards
-    write(destination), // shards/ and sinks/: the exporter's records, and their media
-    only,
-  )
-
-/** The one element that `select` and the stages after it give. */
-export const only = <A>(flow: Flow<A>) => Effect.map(Stream.runCollect(flow), Chunk.unsafeHead)
+export const exportRows = (run: Admitted, destination: Destination = {}): Running<Written> =>
+  Effect.gen(function* () {
+    const count = run.execution.add.bind(run.execution)
+    const chosen = yield* chooseRows(run)
+    const shares = yield* split(run, chosen, count) // partitions and shards
+    return yield* write(shares, destination, count) // the target's records, and their media
+  })

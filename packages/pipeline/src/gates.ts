@@ -1,19 +1,21 @@
+import { Tally } from "@trajmill/engine/collections"
 import { counted } from "@trajmill/model/finding"
+import type { Accounts } from "./operations/accounts.ts"
 import type { IngestOptions } from "./options/options.ts"
-import type { ExportRun } from "./rows/export-run.ts"
+import type { Admitted } from "./plan/admit.ts"
 
 const REASONS_NAMED = 5
 
 /** Says why an export is too small, if it is. A row that is neither rejected nor filtered so far may yet be written. */
-function tooFewRows({ ledger, plan: { minRows } }: ExportRun): string[] {
-  const { read, rejected, filtered } = ledger.totals
+function tooFewRows(accounts: Accounts, minRows: number): string[] {
+  const { read, rejected, filtered } = accounts.totals
   const left = read - rejected - filtered
   if (left >= minRows) return []
-  const reasons = Object.entries({ ...ledger.filtered.toRecord(), ...(rejected > 0 && { rejected }) })
+  const reasons = Object.entries({ ...accounts.filtered.toRecord(), ...(rejected > 0 && { rejected }) })
     .sort((a, b) => b[1] - a[1])
     .slice(0, REASONS_NAMED)
     .map(([reason, rows]) => `${reason} ${rows.toLocaleString("en-US")}`)
-  const remarks = ledger.stepTotals.flatMap(({ step, notes = {} }) =>
+  const remarks = accounts.stepTotals.flatMap(({ step, notes = {} }) =>
     Object.entries(notes)
       .slice(0, REASONS_NAMED)
       .map(([remark, rows]) => `\n  ${step}, ${counted(rows, "row")}: ${remark}`),
@@ -23,8 +25,38 @@ function tooFewRows({ ledger, plan: { minRows } }: ExportRun): string[] {
   return [`${found}, and --min-rows is ${minRows}.${why}${remarks.join("")}`]
 }
 
+function commonestError(accounts: Accounts, source: string): string {
+  const errors = [...accounts.eachFinding("error")].filter((finding) => finding.source === source)
+  const tally = new Tally()
+  for (const { code } of errors) tally.add(code)
+  const [code, count] = Object.entries(tally.toRecord()).sort((a, b) => b[1] - a[1])[0] ?? []
+  const example = errors.find((finding) => finding.code === code)
+  return `The commonest error is ${code} (${count}), first in row ${example?.row} of ${example?.file}: ${example?.message}`
+}
+
+/** A sentence for each source that fails a gate. Each has its own budget, so a clean one hides no other. */
+export function sourceFailures(
+  { maxRejects = { percent: 1 }, expectRows = {} }: Pick<IngestOptions, "maxRejects" | "expectRows">,
+  accounts: Accounts,
+): string[] {
+  return [...accounts.sources].flatMap((source) => {
+    const { name } = source
+    const { read, rejected } = accounts.accountOf(source)
+    const expected = Object.hasOwn(expectRows, name) ? (expectRows[name] as number) : read
+    if (expected !== read) {
+      const cause = read < expected ? " The snapshot looks incomplete." : ""
+      return [`${name} has ${counted(read, "row")}, and ${expected.toLocaleString("en-US")} were expected.${cause}`]
+    }
+    const byRows = "rows" in maxRejects
+    if (byRows ? rejected <= maxRejects.rows : rejected * 100 <= read * maxRejects.percent) return []
+    const budget = byRows ? maxRejects.rows : `${maxRejects.percent}%`
+    const lost = `${rejected.toLocaleString("en-US")} of ${counted(read, "row")} rejected`
+    return [`${name}: ${lost}, more than --max-rejects ${budget} allows. ${commonestError(accounts, name)}`]
+  })
+}
+
 /** A sentence for each gate that the export fails, as far as it has come. */
-export function gateFailures(options: IngestOptions, run: ExportRun): string[] {
-  const ofSources = run.ledger.failures(options)
-  return ofSources.length > 0 ? ofSources : tooFewRows(run)
+export function gateFailures(options: IngestOptions, { execution: { accounts }, plan }: Admitted): string[] {
+  const ofSources = sourceFailures(options, accounts)
+  return ofSources.length > 0 ? ofSources : tooFewRows(accounts, plan.minRows)
 }

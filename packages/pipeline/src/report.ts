@@ -1,6 +1,6 @@
 import type { StepCount } from "@trajmill/engine/counts"
 import type { Finding, RowChange } from "@trajmill/model/finding"
-import type { SelectionLists, SelectionReport } from "./select/report.ts"
+import type { SelectionLists, SelectionReport } from "./operations/report.ts"
 
 // What a run gives back, in the library and with --json. These types must not need Node's, which a caller may lack.
 

@@ -6,7 +6,7 @@ import { Progress } from "@trajmill/engine/services"
 import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
 import { convert } from "../src/convert.ts"
-import { MOST_ROWS, requireRoomForRows } from "../src/rows/row-limit.ts"
+import { MOST_ROWS, requireRoomForRows } from "../src/read/row-limit.ts"
 import { asLines, chat, fresh, linesOf, put } from "./inputs-support.ts"
 import { hashesOf, watchedStorages } from "./watched-storage.ts"
 

@@ -1,6 +1,6 @@
 import { Random } from "@trajmill/testkit/random/random"
 import { expect, it } from "vitest"
-import { joinPaths, splitPaths } from "../src/rows/path-runs.ts"
+import { joinPaths, splitPaths } from "../src/read/path-runs.ts"
 
 it("joins the paths of frames that count up, and gives back any list as it was", () => {
   const frames = Array.from({ length: 120 }, (_, n) => `v/frame_${String(n).padStart(2, "0")}.png`)

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { regexOf, withinPatternTime } from "../src/values/patterns.ts"
+import { mapWithinPatternTime, regexOf } from "../src/values/patterns.ts"
 import { picture } from "./inputs-support.ts"
 import { image, row, says, text, transformed, user } from "./steps-support.ts"
 
@@ -30,7 +30,7 @@ const ENDLESS = { pattern: "(a+)+$", text: `${"a".repeat(60)}!` }
 
 it("gives up on a pattern that backtracks without end", () => {
   const match = () => ENDLESS.text.search(regexOf(ENDLESS.pattern))
-  expect(() => withinPatternTime(ENDLESS.pattern, match, 0.05)).toThrow(/"\(a\+\)\+\$" took over/)
+  expect(() => mapWithinPatternTime(ENDLESS.pattern, [0], match, 0.05)).toThrow(/"\(a\+\)\+\$" took over/)
 })
 
 it("then stops the run at the first such row", async () => {

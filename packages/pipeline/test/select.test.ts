@@ -2,9 +2,9 @@ import { HASH_BYTES } from "@trajmill/io/media/look"
 import { frameListTokens, imageTokens, videoFileTokens } from "@trajmill/model/vision"
 import { Random } from "@trajmill/testkit/random/random"
 import { describe, expect, it } from "vitest"
-import { estimateTokens } from "../src/rows/estimate-tokens.ts"
-import { tokensOf } from "../src/rows/tokens.ts"
-import { areNear, NearIndex, TOLERANCE } from "../src/select/near-index.ts"
+import { areNear, NearIndex, TOLERANCE } from "../src/media/near-index.ts"
+import { estimateTokens } from "../src/tokens/estimate-tokens.ts"
+import { visionTokensOf } from "../src/tokens/tokens.ts"
 
 const extent = (width, height, frame_count = null, fps = null) => ({ width, height, frame_count, fps })
 const [OLDER, NEWER] = [{ model: "qwen2.5-vl" }, { model: "qwen3-vl" }]
@@ -28,8 +28,8 @@ describe("vision tokens", () => {
 
   it("counts a video once, though its row also lists its frames", () => {
     const kinds = ["video-file", "file-frame", "file-frame", "target-frame", "file-frame", "image"]
-    const key = { textTokens: 7, mediaRoles: kinds.map((kind) => ({ kind })) }
-    expect(tokensOf(key, () => extent(448, 448, 4, 1), OLDER)).toEqual({ text: 7, vision: 2 * 256 + 2 + 258 })
+    const key = { mediaRoles: kinds.map((kind) => ({ kind })) }
+    expect(visionTokensOf(key, () => extent(448, 448, 4, 1), OLDER)).toBe(2 * 256 + 2 + 258)
   })
 })
 

@@ -1,7 +1,7 @@
-import { readdirSync } from "node:fs"
+import { existsSync, readdirSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
-import { fresh, pictured } from "./inputs-support.ts"
+import { asLines, chat, fresh, pictured, put } from "./inputs-support.ts"
 import { convertWith, hashesOf, watchedStorages } from "./watched-storage.ts"
 
 const convert = (options, watch) => convertWith(watchedStorages(watch), options)
@@ -26,13 +26,15 @@ async function heldRun(options, isTime) {
 }
 
 it("keeps a run's orders while another, with the same rows, begins and ends", async () => {
-  const shared = { sources: [pictured(fresh())], cacheDir: fresh("cache") }
+  // So many that their shard is written in parts, which wait among the orders.
+  const rows = Array.from({ length: 5000 }, () => chat())
+  const shared = { sources: [put(fresh("set.jsonl"), asLines(rows))], cacheDir: fresh("cache") }
   const [slow, quick] = [fresh("slow"), fresh("quick")]
   const storages = watchedStorages()
   const cache = await storages.open(await storages.resolve(join(shared.cacheDir, "trajmill-cache")))
   const { open } = cache
   cache.open = async (path) => {
-    if (path.startsWith("orders/")) await convert({ ...shared, out: quick })
+    if (path.startsWith("orders/") && !existsSync(quick)) await convert({ ...shared, out: quick })
     return open(path)
   }
   expect(await convertWith(storages, { ...shared, out: slow })).toHaveProperty("rows")
@@ -45,7 +47,7 @@ it("keeps rows that one run has done with while another reads them, and drops th
   const kept = (folder) =>
     readdirSync(join(cacheDir, "trajmill-cache"), { recursive: true }).filter((path) => path.startsWith(`${folder}/`))
   await convert({ sources: old, cacheDir, out: first })
-  const finish = await heldRun({ sources: old, cacheDir, out: second }, (_, path) => path.startsWith("orders/"))
+  const finish = await heldRun({ sources: old, cacheDir, out: second }, (_, path) => path.startsWith("media/"))
   await convert({ sources: current, cacheDir, out: first })
   expect(await finish()).toMatchObject({ rows: { written: 4 } })
   expect(kept("fragments")).toHaveLength(2)
@@ -62,7 +64,7 @@ it("waits for a run that is pruning", async () => {
   const finish = await heldRun({ sources: [pictured(fresh(), 2, 10)], cacheDir, out: first }, isPruning)
   // The prune goes on as soon as the newcomer looks at its lease or, if it does not wait, has chosen its fragments.
   const onRead = (file) => file.includes("/pruning/") && void finish()
-  const onWrite = (_, path) => String(path).startsWith("orders/") && finish()
+  const onWrite = (_, path) => String(path).startsWith("media/") && finish()
   expect(await convert({ sources: old, cacheDir, out: fresh("second") }, { onRead, onWrite })).toHaveProperty("rows")
   await finish()
 })

@@ -66,7 +66,8 @@ async function findOccupied(storage: Storage, products: Iterable<Product>) {
     return names
   }
   for (const product of products) {
-    const [names, name] = [await namesIn(posix.dirname(product.path)), posix.basename(product.path)]
+    const names = await namesIn(posix.dirname(product.path))
+    const name = posix.basename(product.path)
     if (names.has(`${name}/`)) throw notOurs(storage, `${product.path}/`)
     // Only a listing shows a link to nothing, and only `stat` a name that differs in case on a disk that ignores it.
     if (names.has(name) || (await lookup.stat(product.path))) occupied.set(product.path, product)

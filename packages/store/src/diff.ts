@@ -75,7 +75,8 @@ async function diffMedia(old: Side | undefined, now: Side): Promise<Difference["
       sizes.set(sha256, bytes)
     return sizes
   }
-  const [before, after] = [await sizesIn(old), await sizesIn(now)]
+  const before = await sizesIn(old)
+  const after = await sizesIn(now)
   if (!before || !after) return null
   const onlyIn = (one: Map<string, number>, other: Map<string, number>) => {
     const items = [...one.keys()].filter((sha256) => !other.has(sha256))
@@ -87,7 +88,8 @@ async function diffMedia(old: Side | undefined, now: Side): Promise<Difference["
 type Facts = Iterable<readonly [string, unknown]>
 
 function driftOf(old: Manifest | undefined, now: Manifest, factsOf: (manifest: Manifest) => Facts): Drift[] {
-  const [before, after] = [new Map(old ? factsOf(old) : []), new Map(factsOf(now))]
+  const before = new Map(old ? factsOf(old) : [])
+  const after = new Map(factsOf(now))
   return [...new Set([...before.keys(), ...after.keys()])]
     .map((name) => ({ name, old: before.get(name) ?? null, new: after.get(name) ?? null }))
     .filter((drift) => !isDeepStrictEqual(drift.old, drift.new))

@@ -16,6 +16,7 @@ import type { StoredFile } from "./manifest.ts"
 
 export const hashTask = defineTask({
   name: "hash",
+  isDiskBound: true,
   version: 1,
   neverCached: true,
   input: Schema.Struct({ uri: Schema.String, files: Schema.Array(Schema.String) }),

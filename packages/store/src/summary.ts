@@ -91,11 +91,8 @@ function blockOf({ rows, items }: Summary): Block {
   }
 }
 
-/** The lines for some rows, in the order of the shards. Only a summary's last rows may fill less than whole blocks. */
-export function* summaryLines(rows: number, summarise: (start: number, end: number) => Summary) {
-  for (let start = 0; start < rows; start += SUMMARY_BLOCK_ROWS)
-    yield `${inAscii(JSON.stringify(blockOf(summarise(start, start + SUMMARY_BLOCK_ROWS))))}\n`
-}
+/** The line for a block of rows, in the order of the shards. Only a summary's last may have fewer than a whole block. */
+export const summaryLine = (block: Summary): string => `${inAscii(JSON.stringify(blockOf(block)))}\n`
 
 const isText = (value: unknown) => typeof value === "string"
 const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0
@@ -126,7 +123,9 @@ const rowsOf = ({ profiles, rows }: Block) =>
     const { source, domain, modality, kind, split, turns, calls, images, cover } = profiles[
       rows.profile[place] as number
     ] as Profile
-    const [tokens, preview, items] = [rows.tokens[place], rows.preview[place], rows.items[place]]
+    const tokens = rows.tokens[place]
+    const preview = rows.preview[place]
+    const items = rows.items[place]
     return {
       id,
       source,

@@ -4,7 +4,9 @@ import { loadClientConnectConfig } from "@temporalio/envconfig"
 export const CALL_MS = 10_000
 // With five seconds between them, these carry a job through a restart of the server.
 const CALL_ATTEMPTS = 60
-const [NOT_FOUND, PERMISSION_DENIED, UNAUTHENTICATED] = [5, 7, 16]
+const NOT_FOUND = 5
+const PERMISSION_DENIED = 7
+const UNAUTHENTICATED = 16
 
 /** The namespace, TLS and API key come from Temporal's own variables and profile. */
 export function settingsFor(address: string) {

@@ -22,7 +22,7 @@ export const DRY_RUN_HELP = "print the work to do and the work that is cached, a
 // A dry run keeps its work in a temporary folder, which a cluster's workers cannot see.
 export const planned = (options: IngestOptions, requests: ReadonlyArray<ExportRequest>) =>
   Effect.map(Effect.provide(dryRun(options, requests), runtimeFor(options.cluster ? {} : options)), (plan) => ({
-    text: planSummary(plan.steps, plan.failures),
+    text: planSummary(plan),
     json: plan,
     failed: !plan.ok,
   }))

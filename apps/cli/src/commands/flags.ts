@@ -47,7 +47,8 @@ function pairsOf(key: string, typed: ReadonlyArray<string>) {
   for (const pair of typed) {
     const at = pair.indexOf("=")
     if (at < 1) throw usageError(`--${kebab(key)} takes NAME=VALUE, and ${quote(pair)} has no name before an "=".`)
-    const [name, value] = [pair.slice(0, at).trim(), pair.slice(at + 1)]
+    const name = pair.slice(0, at).trim()
+    const value = pair.slice(at + 1)
     pairs.set(name, pairs.has(name) ? [pairs.get(name) ?? [], value].flat() : value)
   }
   return Object.fromEntries(pairs)

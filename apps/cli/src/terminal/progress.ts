@@ -22,7 +22,7 @@ export class ProgressDisplay {
   }
 
   update(report: ProgressReport): void {
-    const goesOn = report.done > 0 && this.latest?.step === report.step
+    const goesOn = report.done > 0 && this.latest?.step === report.step && this.latest.detail === report.detail
     this.latest = { ...report, began: goesOn ? (this.latest?.began ?? 0) : Date.now() }
   }
 
@@ -33,14 +33,17 @@ export class ProgressDisplay {
 
   private draw() {
     if (!this.latest) return
-    const { step, done, total, began } = this.latest
+    const { step, detail, done, total, began } = this.latest
+    const atWork = detail ? ` (${detail})` : ""
     const share = total > 0 ? done / total : 1
     const rate = done / Math.max(0.001, (Date.now() - began) / 1000)
     const pace = done > 0 && done < total ? [`${inBytes(rate)}/s`, `${inSeconds((total - done) / rate)} left`] : []
     const figures = [`${Math.floor(share * 100)}%`, `${inBytes(done)} of ${inBytes(total)}`, ...pace].join(", ")
-    if (!this.live) return void this.screen.write(`${step}: ${figures}\n`)
+    if (!this.live) return void this.screen.write(`${step}${atWork}: ${figures}\n`)
     const bar = "█".repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░")
-    this.screen.write(ERASE_LINE + `${step.padEnd(5)} ${bar} ${figures}`.slice(0, (this.screen.columns || 80) - 1))
+    this.screen.write(
+      ERASE_LINE + `${step.padEnd(5)} ${bar} ${figures}${atWork}`.slice(0, (this.screen.columns || 80) - 1),
+    )
     this.drawn = true
   }
 

@@ -1,6 +1,6 @@
 import { groupBy, sumOf } from "@trajmill/engine/collections"
 import { counted } from "@trajmill/model/finding"
-import type { DomainTokens, SelectionLists, SelectionReport } from "@trajmill/pipeline/select/report"
+import type { DomainTokens, SelectionLists, SelectionReport } from "@trajmill/pipeline/operations/report"
 import { columns, figure, oneLine } from "./text.ts"
 
 const EXAMPLES = 10

@@ -1,7 +1,7 @@
 import { inBytes } from "@trajmill/engine/amounts"
 import { groupBy, sumOf } from "@trajmill/engine/collections"
 import { counted, type Finding, type FindingCode, isError, type RowChange } from "@trajmill/model/finding"
-import type { PlannedStep } from "@trajmill/pipeline/dry-run"
+import type { PlannedOrder, PlannedStep } from "@trajmill/pipeline/dry-run"
 import type { Accounts, ConvertReport, RowTotals, ValidateReport } from "@trajmill/pipeline/report"
 import { WITHHELD } from "@trajmill/store/layout"
 import { selectionExamples, selectionLines, selectionTables } from "./selection.ts"
@@ -85,7 +85,8 @@ function withheldLines({ withheld = [], out }: ConvertReport): string[] {
 
 export function convertSummary(report: ConvertReport, seconds: number): string {
   const findings = groupBy(Object.entries(report.findings), ([code]) => isError({ code: code as FindingCode }))
-  const [units, cached] = [sumOf(report.work, (step) => step.units), sumOf(report.work, (step) => step.cached)]
+  const units = sumOf(report.work, (step) => step.units)
+  const cached = sumOf(report.work, (step) => step.cached)
   const records = report.records === undefined ? "" : ` as ${counted(report.records, "record")}`
   return [
     `Wrote ${counted(report.rows.written, "row")}${records} to ${oneLine(report.out)} (${report.target}, ${report.format}) in ${inSeconds(seconds)}`,
@@ -153,7 +154,13 @@ export function validateSummary(report: ValidateReport): string {
   ].join("\n")
 }
 
-export function planSummary(steps: ReadonlyArray<PlannedStep>, failures: ReadonlyArray<string>): string {
+interface DryRun {
+  readonly steps: ReadonlyArray<PlannedStep>
+  readonly order: ReadonlyArray<PlannedOrder>
+  readonly failures: ReadonlyArray<string>
+}
+
+export function planSummary({ steps, order, failures }: DryRun): string {
   const line = (name: string, out: string, some: ReadonlyArray<PlannedStep>) => [
     name,
     sumOf(some, (step) => step.units - step.cached),
@@ -163,6 +170,11 @@ export function planSummary(steps: ReadonlyArray<PlannedStep>, failures: Readonl
     out,
   ]
   return [
+    ...order.flatMap(({ out, operations }) => [
+      oneLine(`For ${out}, in this order:`),
+      ...operations.map((name) => `  ${oneLine(name)}`),
+      "",
+    ]),
     ...columns([
       ["step", "to do", "cached", "to read", "to write", "for"],
       ...steps.map((step) => line(step.step, step.out ?? "", [step])),

@@ -59,7 +59,8 @@ const SEVERITIES = [
 export function FindingsPage() {
   const { query, filter } = useLocation()
   const mediaRead = useStatus().data?.mediaRead
-  const [severity, code] = [query.get("severity") ?? "error", query.get("code")]
+  const severity = query.get("severity") ?? "error"
+  const code = query.get("code")
   const chosen = [...filter, ["severity", severity], ["code", code]] as const
   const list = useApi("findings", [...chosen, ["page", query.get("page")]])
   const pages = usePages(list.data ?? {}, chosen)

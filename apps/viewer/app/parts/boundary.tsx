@@ -27,7 +27,8 @@ export class Boundary extends Component<Props, State> {
   }
 
   override render() {
-    const [{ children, data }, { failure }] = [this.props, this.state]
+    const { children, data } = this.props
+    const { failure } = this.state
     if (failure === undefined) return children
     return (
       <div className="stack">

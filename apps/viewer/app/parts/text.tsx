@@ -23,7 +23,8 @@ export function Found({ text }: { text: string }) {
   )
 }
 
-const [MOST_CHARACTERS, MOST_LINES] = [1600, 20]
+const MOST_CHARACTERS = 1600
+const MOST_LINES = 20
 
 /** Long text is cut short until asked for, unless the rest holds what was searched for. */
 export function LongText({ text, most = MOST_CHARACTERS }: { text: string; most?: number }) {

@@ -29,7 +29,8 @@ function Shapes({ shapes, size }: { shapes: ReadonlyArray<Shape>; size: Size }) 
         const key = `${place}`
         if (type === "point") return <circle key={key} cx={across(x1)} cy={down(y1)} r={7} />
         if (type === "line") return <line key={key} x1={across(x1)} y1={down(y1)} x2={across(x2)} y2={down(y2)} />
-        const [width, height] = [across(Math.abs(x2 - x1)), down(Math.abs(y2 - y1))]
+        const width = across(Math.abs(x2 - x1))
+        const height = down(Math.abs(y2 - y1))
         return <rect key={key} x={across(Math.min(x1, x2))} y={down(Math.min(y1, y2))} width={width} height={height} />
       })}
     </svg>

@@ -32,9 +32,11 @@ export function Zoomable({ slot, marks }: Inspected) {
 
   /** What lies under `fixed`, or in the middle, stays there. */
   function zoomTo(wanted: number, fixed?: Point) {
-    const [view, image] = [stage.current, stage.current?.querySelector("img")]
+    const view = stage.current
+    const image = stage.current?.querySelector("img")
     if (!view || !image) return
-    const [frame, before] = [view.getBoundingClientRect(), image.getBoundingClientRect()]
+    const frame = view.getBoundingClientRect()
+    const before = image.getBoundingClientRect()
     const { clientX = frame.x + frame.width / 2, clientY = frame.y + frame.height / 2 } = fixed ?? {}
     flushSync(() => setZoom(Math.min(MOST_ZOOM, Math.max(wanted, Math.min(1, fitsOf(natural)[0])))))
     const after = image.getBoundingClientRect()
@@ -48,7 +50,8 @@ export function Zoomable({ slot, marks }: Inspected) {
   const fit = () => zoomTo(fitsOf(natural)[0])
 
   useEffect(() => {
-    const [zoomIn, done] = [() => zoomBy(STEP), new AbortController()]
+    const zoomIn = () => zoomBy(STEP)
+    const done = new AbortController()
     const keys: Record<string, () => void> = {
       "+": zoomIn,
       "=": zoomIn,

@@ -33,7 +33,7 @@ export const stats = (options: StatsOptions, runtime: Runtime) =>
     return yield* Effect.gen(function* () {
       const raw = yield* readRaw(plans, options, { ...counting, transform: options.transform })
       const part = yield* options.skipMedia ? raw.withoutMedia : raw.withMedia
-      const needs = yield* raw.needsOf(part.rows, part.mediaRead)
-      return { ...statsOf(new Dataset([...parts, part])), needs, ...(counting && { tokens: raw.tokensOf(part.rows) }) }
+      const needs = yield* raw.needsOf(part.table, part.mediaRead)
+      return { ...statsOf(new Dataset([...parts, part])), needs, ...(counting && { tokens: raw.tokensOf(part.table) }) }
     }).pipe(Effect.provide(runtime))
   }).pipe(Effect.scoped)

@@ -119,7 +119,8 @@ export const view = (
 
     const isCanonical = (plan: SourcePlan) => !trial && isWholeDataset(plan)
     const canonicalPart = async (plan: SourcePlan) => {
-      const [storage, manifest] = [await storages.open(plan.uri), plan.manifest as Stored["manifest"]]
+      const storage = await storages.open(plan.uri)
+      const manifest = plan.manifest as Stored["manifest"]
       return readablePart({ name: plan.name, storage, manifest }, records, media, plan)
     }
     const parts = yield* attempt(() =>

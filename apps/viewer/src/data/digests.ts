@@ -1,9 +1,9 @@
 import type { Storages } from "@trajmill/io/open/storages"
 import { RowDigests } from "@trajmill/pipeline/keyed/row-digests"
 import type { DigestedRow } from "@trajmill/pipeline/keyed/stale-marks"
-import type { Catalog } from "@trajmill/pipeline/rows/catalog"
-import type { CatalogEntry, Entries } from "@trajmill/pipeline/rows/entry"
-import { parseDigest, recordedDigestOf } from "@trajmill/pipeline/rows/source-digest"
+import type { Catalog } from "@trajmill/pipeline/read/catalog"
+import type { Row } from "@trajmill/pipeline/table/row"
+import { parseDigest, recordedDigestOf } from "@trajmill/pipeline/table/source-digest"
 import { indexedRows } from "@trajmill/store/indexes"
 import type { Summary } from "@trajmill/store/summary"
 import type { PartDigests } from "./dataset.ts"
@@ -11,10 +11,10 @@ import type { Stored } from "./stored.ts"
 
 // Only marks need these, so nothing is read until one does.
 
-export function rawDigests(storages: Storages, catalog: Catalog, rows: Entries): PartDigests {
+export function rawDigests(storages: Storages, catalog: Catalog, rows: ReadonlyArray<Row>): PartDigests {
   const opened = (): Promise<RowDigests> => RowDigests.open(storages, catalog)
   return {
-    at: async (places) => (await opened()).of(places.map((place) => rows[place] as CatalogEntry)),
+    at: async (places) => (await opened()).of(places.map((place) => rows[place] as Row)),
     withText: async (texts) => (await opened()).withText(texts),
   }
 }

@@ -82,7 +82,8 @@ export class ExportReader implements WrittenReader {
 
   /** Each row's records: one, in the summary's order, or else all that have its id. */
   private async locate() {
-    const [{ storage, manifest }, { rows }] = [this.stored, this.summary]
+    const { storage, manifest } = this.stored
+    const { rows } = this.summary
     if (manifest.format === "tar") return []
     if (sumOf(manifest.shards, (shard) => shard.rows) === rows.length)
       return manifest.shards.flatMap(({ path: file, rows }) =>

@@ -2,35 +2,29 @@ import type { Storages } from "@trajmill/io/open/storages"
 import { inspect, isProbed, type Probed } from "@trajmill/media/inspect"
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
 import { BadRow } from "@trajmill/model/finding"
-import type { CatalogEntry } from "@trajmill/pipeline/rows/entry"
-import { pointerOf } from "@trajmill/pipeline/rows/entry"
-import { FragmentReader } from "@trajmill/pipeline/rows/fragment"
-import { assemble } from "@trajmill/pipeline/rows/spec"
+import type { StoredRow } from "@trajmill/pipeline/table/codec"
+import type { Row } from "@trajmill/pipeline/table/row"
+import { labelOf } from "@trajmill/pipeline/table/row-list"
+import { assemble } from "@trajmill/pipeline/table/spec"
+import { readStoredRows, storedBatches } from "@trajmill/pipeline/table/stored-rows"
 import type { RowReader } from "./dataset.ts"
 import type { MediaReader } from "./readers.ts"
 
-async function* storedRows(storages: Storages, rows: ReadonlyArray<CatalogEntry>) {
-  const fragments = new FragmentReader(storages)
-  try {
-    for (const row of rows) yield { ...(await fragments.read(pointerOf(row))), licence: row.licence }
-  } finally {
-    await fragments.close()
-  }
+async function* storedRows(storages: Storages, rows: ReadonlyArray<Row>) {
+  let place = 0
+  for await (const batch of storedBatches(
+    storages,
+    rows.map((row) => row.pointer),
+  ))
+    for (const stored of batch) yield { ...stored, licence: (rows[place++] as Row).licence }
 }
 
 /** Reads raw sources' rows from their fragments, and their media where it lies. */
-export function fragmentReader(
-  storages: Storages,
-  rows: ReadonlyArray<CatalogEntry>,
-  table: MediaTable,
-  media: MediaReader,
-) {
-  const rowAt = (place: number) => rows[place] as CatalogEntry
+export function fragmentReader(storages: Storages, rows: ReadonlyArray<Row>, table: MediaTable, media: MediaReader) {
+  const rowAt = (place: number) => rows[place] as Row
 
-  async function stored(place: number) {
-    const fragments = new FragmentReader(storages)
-    return fragments.read(pointerOf(rowAt(place))).finally(() => fragments.close())
-  }
+  const stored = async (place: number): Promise<StoredRow> =>
+    (await readStoredRows(storages, [rowAt(place).pointer]))[0] as StoredRow
 
   async function probed(mediaId: number): Promise<Probed> {
     const content = table.contentOf(mediaId)
@@ -44,8 +38,7 @@ export function fragmentReader(
     const row = rowAt(place)
     const facts = []
     for (const mediaId of row.mediaIds) facts.push(mediaId === LEFT_OUT ? null : await probed(mediaId))
-    const { id, source, licence, split } = row
-    const spec = { stored: pointerOf(row), id, source: source.name, licence, split, media: facts }
+    const spec = { ...row.pointer, ownId: row.ownId, label: labelOf(row), media: { probes: facts } }
     return assemble(await stored(place), spec)
   }
 

@@ -1,7 +1,8 @@
 import { Tally } from "@trajmill/engine/collections"
 import { counted } from "@trajmill/model/finding"
+import { sourceFailures } from "@trajmill/pipeline/gates"
+import { ADDED, type Added, typesOfAdded } from "@trajmill/pipeline/measures/expressions"
 import type { ExportOptions, IngestOptions } from "@trajmill/pipeline/options/options"
-import { CatalogEntry } from "@trajmill/pipeline/rows/entry"
 import * as Effect from "effect/Effect"
 import type { Reason } from "../api.ts"
 import type { ReadablePart } from "./dataset.ts"
@@ -25,29 +26,33 @@ export const outcomeOf = (
   readable: (part: RawPart) => ReadablePart,
 ) =>
   Effect.gen(function* () {
-    const { ledger, steps, plan, added } = raw.run
+    const { steps, plan, files, catalog, execution } = raw.run
+    const { accounts } = execution
+    const template = files.expressions.columns
     const withBefore = (part: RawPart) =>
       Effect.gen(function* () {
         if (steps.length === 0) return { ...readable(part), plan }
-        // The copies that a mix makes have ids of their own.
-        const rows = part.rows.flatMap(({ before, id }) => before?.with({ id }) ?? [])
+        const rows = part.table.filter((row) => row.before).asBefore()
         const before = readable({ ...(yield* raw.partOf(rows, part.mediaRead)), findings: [], rejected: 0 })
         return { ...readable(part), plan, before: { ...before, plan } }
       })
     const exported = yield* raw.asExported
     const kept: ReadablePart = {
       ...(yield* withBefore(exported)),
-      added: added && { types: added.types, recordAt: (place) => added.recordOf(exported.rows[place] as CatalogEntry) },
+      added: template && {
+        types: typesOfAdded(exported.table),
+        recordAt: (place) => template.fill((exported.table.at(place).get(ADDED) as Added)[0]),
+      },
     }
 
-    const [rows, reasons, unread] = [[] as CatalogEntry[], new Map<string, Reason>(), new Tally()]
-    for (const { row, ...reason } of ledger.leftOutRows()) {
-      if (raw.isSample && reason.reason === "sample" && !reason.step) continue
-      if (row instanceof CatalogEntry) rows.push(row)
-      else unread.add(`${reason.step} left out as ${reason.reason}`)
-      reasons.set(row.id, reason)
-    }
-    const part = yield* raw.partOf(rows, false)
+    const isShown = ({ reason, step }: Pick<Reason, "reason" | "step">): boolean =>
+      !(raw.isSample && reason === "sample" && !step)
+    const reasons = new Map<string, Reason>()
+    for (const { id, ...reason } of accounts.filteredRows()) if (isShown(reason)) reasons.set(id, reason)
+    const unread = new Tally()
+    for (const { script, reason } of catalog.passedOver) unread.add(`${script} left out as ${reason}`)
+    const leftOut = catalog.rows.empty.concat(...accounts.leftOut.filter(isShown).map(({ rows }) => rows))
+    const part = yield* raw.partOf(leftOut.inSourceOrder(), false)
     const findings = part.findings.filter(({ id }) => reasons.has(id ?? ""))
     const filtered = { ...(yield* withBefore({ ...part, findings, rejected: 0 })), reasons }
 
@@ -56,7 +61,7 @@ export const outcomeOf = (
       ...Object.entries(unread.toRecord()).map(
         ([how, count]) => `Not among the filtered rows: ${counted(count, "record")} that ${how}.`,
       ),
-      ...("out" in wanted ? ledger.failures(options).map((failure) => `The run would fail. ${failure}`) : []),
+      ...("out" in wanted ? sourceFailures(options, accounts).map((failure) => `The run would fail. ${failure}`) : []),
     ]
     return { kept, filtered, notes }
   })

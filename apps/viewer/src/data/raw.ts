@@ -2,19 +2,18 @@ import { sumOf } from "@trajmill/engine/collections"
 import type { RunError } from "@trajmill/engine/errors"
 import { attempt } from "@trajmill/engine/errors"
 import { Runner } from "@trajmill/engine/runner"
-import { type Executor, StorageAccess } from "@trajmill/engine/services"
-import { chooseRows, exportRows, only } from "@trajmill/pipeline/flow"
+import type { Executor, StorageAccess } from "@trajmill/engine/services"
+import { reportTokens } from "@trajmill/pipeline/choose/length"
+import { chooseRows, exportRows } from "@trajmill/pipeline/flow"
 import { mediaIdsOf } from "@trajmill/pipeline/media/deduplicate"
 import { needsOf } from "@trajmill/pipeline/needs/needs"
 import { planExport } from "@trajmill/pipeline/options/export-plan"
 import type { ExportOptions, IngestOptions } from "@trajmill/pipeline/options/options"
-import type { Entries } from "@trajmill/pipeline/rows/entry"
-import { readPreviews } from "@trajmill/pipeline/rows/previews"
+import { admit } from "@trajmill/pipeline/plan/admit"
 import { prepareExport, readCatalog, scratchRunner } from "@trajmill/pipeline/run-plan"
-import { admit } from "@trajmill/pipeline/select/select"
-import { tokenReportOf } from "@trajmill/pipeline/select/token-report"
-import { Summariser } from "@trajmill/pipeline/shards/summariser"
 import { type SourcePlan, sourceFilesOf } from "@trajmill/pipeline/sources/source-plan"
+import type { Table } from "@trajmill/pipeline/table/table"
+import { summarise } from "@trajmill/pipeline/write/summariser"
 import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import { type Sample, sampled } from "./sample.ts"
@@ -33,7 +32,6 @@ export const readRaw = (
   sample?: Sample,
 ) =>
   Effect.gen(function* () {
-    const storages = yield* StorageAccess
     const prepared = yield* prepareExport(wanted)
     const withRunner = Effect.provideService(Runner, yield* scratchRunner(options.cacheDir))
     const reading = { check: options.checkMedia }
@@ -47,25 +45,30 @@ export const readRaw = (
     const run = yield* withRunner(admit({ ...prepared, plan, catalog, reading }))
     const { media } = catalog
 
-    const partOf = (rows: Entries, mediaRead: boolean) =>
-      attempt(async () => {
-        const summariser = new Summariser(media, { vision: plan.selection.vision, textOnly: !mediaRead })
-        const summary = summariser.add(rows, await readPreviews(storages, rows))
-        return { rows, summary, findings: run.ledger.findings, rejected: run.ledger.totals.rejected, mediaRead }
-      })
+    const partOf = (table: Table, mediaRead: boolean) =>
+      Effect.map(
+        withRunner(summarise(run, table, { vision: plan.selection.vision, textOnly: !mediaRead })),
+        (summary) => {
+          const { findings, totals } = run.execution.accounts
+          return { table, rows: [...table], summary, findings, rejected: totals.rejected, mediaRead }
+        },
+      )
     const unread = mediaIdsOf(media, catalog.rows).filter((mediaId) => !media.isRead(mediaId))
-    const withMedia = Effect.flatMap(withRunner(only(chooseRows(run))), (rows) => partOf(rows, true))
+    const withMedia = Effect.flatMap(withRunner(chooseRows(run)), (rows) => partOf(rows, true))
     // A target refuses some rows only when it renders them.
-    const rendered = withRunner(exportRows(run, { index: async () => {} }))
+    const rendered = withRunner(exportRows(run))
     return {
       run,
       isSample: plan !== prepared.plan,
       sourceFiles: sourceFilesOf(catalog.plans),
       unreadBytes: sumOf(unread, (mediaId) => media.sizeOf(mediaId)),
-      needsOf: (rows: Entries, mediaRead: boolean) => withRunner(needsOf(run, rows, mediaRead)),
-      tokensOf: (rows: Entries) => tokenReportOf(run, rows),
+      needsOf: (rows: Table, mediaRead: boolean) => withRunner(needsOf(run, rows, mediaRead)),
+      tokensOf: (rows: Table) => {
+        const { vision } = plan.selection
+        return vision && reportTokens({ vision, tokenizerSha256: prepared.files.tokenizer?.sha256 }, rows)
+      },
       partOf,
-      withoutMedia: partOf(catalog.rows, false),
+      withoutMedia: Effect.suspend(() => partOf(catalog.rows, false)),
       withMedia,
       asExported: wanted.to ? Effect.flatMap(rendered, ({ rows }) => partOf(rows, true)) : withMedia,
     }

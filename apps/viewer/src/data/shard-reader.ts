@@ -115,7 +115,8 @@ export class ShardReader implements RowReader {
       if (bytes) return bytes
     }
     const row = await this.whole(place)
-    const [item, source] = [row.media[slot], this.plan.sources.find(({ name }) => name === row.source)]
+    const item = row.media[slot]
+    const source = this.plan.sources.find(({ name }) => name === row.source)
     if (!item || !source) throw new BadRow("row-shape", "The row does not agree with the dataset's manifest.")
     const found = await this.inTurn(() => this.find(item, source))
     if (typeof found !== "number") throw new BadRow(found.code, found.message)

@@ -29,13 +29,19 @@ export async function findStored(storages: Storages, address: string): Promise<S
   return storage && manifest && { name: nameOfUri(storage.uri) ?? address, storage, manifest }
 }
 
-const [Text, Place] = [Schema.NullOr(Schema.String), Schema.NullOr(Schema.Int)]
+const Text = Schema.NullOr(Schema.String)
+const Place = Schema.NullOr(Schema.Int)
 const isFinding = Schema.is(
   Schema.Struct({
     code: Schema.Literal(...(Object.keys(SEVERITIES) as FindingCode[])),
     severity: Schema.Literal("error", "warning"),
-    ...{ message: Schema.String, source: Schema.String, file: Schema.String },
-    ...{ row: Place, line: Place, id: Text, field: Text },
+    message: Schema.String,
+    source: Schema.String,
+    file: Schema.String,
+    row: Place,
+    line: Place,
+    id: Text,
+    field: Text,
   }),
 )
 

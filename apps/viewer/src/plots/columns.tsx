@@ -5,7 +5,9 @@ import type { PlotProps } from "./bars.tsx"
 
 // Across, all is in percent, and nothing is scaled: text keeps its size on any screen, with no script.
 
-const [HEIGHT, TOP, BOTTOM] = [170, 8, 146]
+const HEIGHT = 170
+const TOP = 8
+const BOTTOM = 146
 const WIDEST_BAND = 14
 /** The least pixels that the bars have in a wide card and in a narrow one. The style sheet shows one set of ticks. */
 const ROOM = { wide: 420, narrow: 220 }

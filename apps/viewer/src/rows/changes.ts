@@ -25,12 +25,14 @@ const tidy = (json: string) => (canLayOut(json) ? shownJson(asTemplatesPrint(jso
 
 async function piecesOf({ row, part: { reader, summary }, place }: Found<ReadablePart>): Promise<Piece[]> {
   const content = await reader.content(place)
-  const [digests, weights] = [digestsOf(summary, place), weightsOf(content)]
+  const digests = digestsOf(summary, place)
+  const weights = weightsOf(content)
   function pieceOf(role: string, part: Part): Piece {
     if (part.type === "tool_call") return { title: "call", text: `${part.name} ${tidy(part.arguments)}` }
     if ("text" in part) return { title: part.type === "text" ? role : "reasoning", text: part.text }
     const item = summary.rows[place]?.items[part.media] ?? -1
-    const [side, bytes = 0] = [summary.items.sides[item], summary.items.bytes[item]]
+    const side = summary.items.sides[item]
+    const bytes = summary.items.bytes[item] ?? 0
     const text = [side && `${format.count(side)} pixels long`, format.bytes(bytes)].filter(Boolean).join(", ")
     const own = digests.filter((_, slot) => slot === part.media || content.media[slot]?.video === part.media)
     const slot = content.media[part.media]?.kind === "video" ? undefined : part.media
@@ -38,7 +40,8 @@ async function piecesOf({ row, part: { reader, summary }, place }: Found<Readabl
   }
   const turns = content.messages.flatMap(({ role, parts }, at) =>
     parts.map((part, place) => {
-      const [piece, weight = null] = [pieceOf(role === "tool" ? "result" : role, part), weights[at]?.[place]]
+      const piece = pieceOf(role === "tool" ? "result" : role, part)
+      const weight = weights[at]?.[place] ?? null
       const loss =
         weight === 0 ? "‹masked from the loss›\n" : weight === null || weight === 1 ? "" : `‹loss × ${weight}›\n`
       return { ...piece, text: loss + piece.text }
@@ -67,8 +70,10 @@ function aligned<A>(
   const runs = diffArrays(olds.map(keyOf), news.map(keyOf), MOST_EDITS)
   if (!runs) return between(olds, news)
   const pairs: A[] = []
-  let [removed, added] = [[], []] as [Piece[], Piece[]]
-  const [oldsLeft, newsLeft] = [[...olds], [...news]]
+  let removed: Piece[] = []
+  let added: Piece[] = []
+  const oldsLeft = [...olds]
+  const newsLeft = [...news]
   for (const run of runs) {
     if (run.removed) removed = oldsLeft.splice(0, run.count)
     else if (run.added) added = newsLeft.splice(0, run.count)
@@ -78,7 +83,8 @@ function aligned<A>(
         ...between(removed, added),
         ...oldsLeft.splice(0, run.count).map((old, at) => same(old, now[at] as Piece)),
       )
-      ;[removed, added] = [[], []]
+      removed = []
+      added = []
     }
   }
   return pairs.concat(between(removed, added))

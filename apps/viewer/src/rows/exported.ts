@@ -7,9 +7,9 @@ import { printRecord } from "@trajmill/io/json/write"
 import { contentPath } from "@trajmill/io/media/types"
 import type { TableRecord } from "@trajmill/io/tables/format"
 import { BadRow } from "@trajmill/model/finding"
-import { MEND_DETAILS } from "@trajmill/pipeline/mending/changes"
+import { MEND_DETAILS, MENDED } from "@trajmill/pipeline/mending/changes"
 import { planExport } from "@trajmill/pipeline/options/export-plan"
-import { CatalogEntry } from "@trajmill/pipeline/rows/entry"
+import { Row } from "@trajmill/pipeline/table/row"
 import type { Exported } from "../api.ts"
 import type { ReadablePart, RowReader, WrittenReader } from "../data/dataset.ts"
 import { withoutBytes } from "../data/readers.ts"
@@ -71,8 +71,8 @@ export async function exported(
     }
     const row = mended?.row ?? given
     // The rows of a recipe's export to a trainer come with their images mended.
-    const earlier = labels instanceof CatalogEntry ? labels.mended : undefined
-    const mends = (earlier ?? mended)?.mends ?? []
+    const earlier = labels instanceof Row ? labels.get(MENDED) : undefined
+    const mends = earlier ?? mended?.mends ?? []
     const changes = new Map<string, string>(mends.map((mend) => [mend, MEND_DETAILS[mend]]))
     const usual: RenderContext = {
       settings,
@@ -86,7 +86,8 @@ export async function exported(
         ),
       changed: (code, detail) => changes.set(code, changes.get(code) ?? detail),
     }
-    const [carried, traits] = [target.ownColumns?.[row.kind], traitsOf(row)]
+    const carried = target.ownColumns?.[row.kind]
+    const traits = traitsOf(row)
     const ownColumns =
       carried && traits?.includes(carried.trait) ? { [row.kind]: typesOfOwn(carried, row, usual) } : undefined
     const context = { ...usual, settings: { ...settings, ownColumns, hasWeights: traits?.includes("weights") } }

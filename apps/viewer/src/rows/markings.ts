@@ -11,7 +11,8 @@ import type { RowContent } from "../data/dataset.ts"
 // A box in the wrong place is worse than none, so nothing here guesses an image or a scale.
 
 function drawn(shape: Shape, { order }: Convention): Shape[] {
-  const [{ type }, at] = [shape, cornersOf(shape, order)]
+  const { type } = shape
+  const at = cornersOf(shape, order)
   if (type !== "point") return type === "box" || type === "line" ? [{ type, at }] : []
   return Array.from({ length: at.length / 2 }, (_, place) => ({ type, at: at.slice(2 * place, 2 * place + 2) }))
 }

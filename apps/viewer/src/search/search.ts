@@ -12,7 +12,8 @@ import { TEXTS_PER_ROW, TextCopy } from "./text-copy.ts"
 
 /** How long an answer waits for a search to end, before it gives what has been found so far. */
 const PATIENCE_MS = 250
-const [BEFORE, AFTER] = [40, 160]
+const BEFORE = 40
+const AFTER = 160
 
 const escaped = (text: string) => Buffer.from(text).toString("hex").replace(/../g, "\\x$&")
 
@@ -46,7 +47,8 @@ export class Search {
 
   /** Reads the blocks that the query has not seen, for as long as it is the latest that was asked. */
   private async advance(query: Query) {
-    const [{ pattern, hits }, { copy }] = [query, this]
+    const { pattern, hits } = query
+    const { copy } = this
     for (let block = copy.blocks[query.blocks]; block; block = copy.blocks[++query.blocks]) {
       if (copy.isClosed || this.queries.values().next().value !== query) return
       const { offset, first, ends } = block
@@ -75,7 +77,8 @@ export class Search {
     const pattern = phrasePattern(wanted, { character: eitherCase, space: SPACE })
     const query: Query = this.queries.get(pattern) ?? { pattern: new RegExp(pattern, "g"), hits: new Map(), blocks: 0 }
     this.queries.set(pattern, query)
-    const [copying, patience] = [copy.begin(), pause(PATIENCE_MS)]
+    const copying = copy.begin()
+    const patience = pause(PATIENCE_MS)
     if (copy.blocks.length === 0) await Promise.race([copying, patience])
     query.running ??= this.advance(query).finally(() => {
       query.running = undefined

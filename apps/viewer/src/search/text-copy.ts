@@ -74,7 +74,8 @@ export class TextCopy {
   }
 
   private add(text: string) {
-    const [bytes, { texts, ends }] = [Buffer.from(text + BREAK), this.pending]
+    const bytes = Buffer.from(text + BREAK)
+    const { texts, ends } = this.pending
     texts.push(bytes)
     ends.push((ends.at(-1) ?? 0) + bytes.length)
     return this.count++
@@ -89,14 +90,16 @@ export class TextCopy {
   private async flush(rows: number) {
     const { texts, ends } = this.pending
     this.pending = { texts: [], ends: [] }
-    const [bytes, last] = [Buffer.concat(texts), this.blocks.at(-1)]
+    const bytes = Buffer.concat(texts)
+    const last = this.blocks.at(-1)
     await this.file.writeFile(bytes)
     const offset = last ? last.offset + last.length : 0
     this.blocks.push({ offset, length: bytes.length, first: this.count - ends.length, ends, rows })
   }
 
   private async copy() {
-    let [rows, turnStart] = [0, performance.now()]
+    let rows = 0
+    let turnStart = performance.now()
     for (const { reader, summary } of this.parts) {
       let place = 0
       for await (const content of reader.scan()) {

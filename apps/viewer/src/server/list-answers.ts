@@ -79,7 +79,8 @@ export function listAnswers(lister: Lister, records: RecordFiles) {
       return { ...paging, items, searched }
     },
     async findings(query) {
-      const [severity, code] = [query.get("severity") ?? "error", query.get("code")]
+      const severity = query.get("severity") ?? "error"
+      const code = query.get("code")
       const { rows, searched } = await lister.select(query)
       const counted = dataset.findingsOf(rows)
       const chosen = new Set(counted.filter((one) => one.severity === severity && (code ?? one.code) === one.code))

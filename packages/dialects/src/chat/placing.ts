@@ -62,7 +62,8 @@ export function withoutRepeats(
   )
   if (places.length === 0 || places.includes(UNFILLED)) return listed
   const isSame = (item: MediaItem, at: number) => {
-    const [name, named] = [fileName(item), fileName(inline[places[at] as number])]
+    const name = fileName(item)
+    const named = fileName(inline[places[at] as number])
     return name === undefined || named === undefined || name === named
   }
   if (places.length === listed.length && listed.every(isSame)) {

@@ -17,7 +17,8 @@ export interface Member {
 }
 
 export function memberAt(owner: Fields, path: string): Member | undefined {
-  let [fields, rest]: [Fields | undefined, string] = [owner, path]
+  let fields: Fields | undefined = owner
+  let rest = path
   while (fields && !Object.hasOwn(fields.values, rest) && rest.includes(".")) {
     fields = fields.inner(rest.slice(0, rest.indexOf(".")))
     rest = rest.slice(rest.indexOf(".") + 1)

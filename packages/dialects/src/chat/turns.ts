@@ -18,7 +18,8 @@ const turnKeys = (role: string, content: string) => ({
   content,
   known: [role, content, "tool_calls", "tool_call_id", "reasoning_content"],
 })
-const [SHAREGPT_KEYS, USUAL_KEYS] = [turnKeys("from", "value"), turnKeys("role", "content")]
+const SHAREGPT_KEYS = turnKeys("from", "value")
+const USUAL_KEYS = turnKeys("role", "content")
 
 const REASONING_KEYS = ["reasoning_content", "reasoning", "thinking", "thought"]
 /** The keys of an exchange that holds a turn of each side. */
@@ -164,7 +165,8 @@ export function turnsOf(row: RowReading, { owner, key, value, path }: Member, ar
   for (const [index, fields] of entries.entries()) {
     const { values } = fields
     const keys = keysOf(values)
-    const [role, content] = [values[keys.role], values[keys.content]]
+    const role = values[keys.role]
+    const content = values[keys.content]
     if (typeof role !== "string") {
       const exchange = exchangeKeysOf(values)
       if (!exchange) throw lacksContent(keys, `${path}[${index}]`)

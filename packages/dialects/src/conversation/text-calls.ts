@@ -56,7 +56,8 @@ function standingOf(turn: Turn | undefined): "result" | "likely" | "end" | undef
 
 function bareBlockIn(text: string): Block | undefined {
   const { rest } = reasoningSpan(text)
-  const [prose, unfenced] = [text.slice(rest), text.replace(CLOSING_FENCE, "")]
+  const prose = text.slice(rest)
+  const unfenced = text.replace(CLOSING_FENCE, "")
   const [first] = prose.matchAll(BARE_JSON)
   const calls = first && bareCallsAt(unfenced, rest + first.index + first[0].length)
   return calls && { start: rest + first.index, end: text.length, calls }
@@ -105,7 +106,8 @@ class CallFinder {
 
   /** Prose may end by showing a call. A call that is made stands on its own, or names one of the row's tools. */
   private endsOnCalls(text: string, blocks: ReadonlyArray<Block>) {
-    const [first, last] = [blocks[0], blocks.at(-1)]
+    const first = blocks[0]
+    const last = blocks.at(-1)
     if (!first || !last || text.slice(last.end).trim() !== "") return false
     const isListed = ({ part }: PartSpan) =>
       this.tools !== null && toolListOf(this.tools).schemas.has((part as ToolCall).name)
@@ -154,7 +156,8 @@ function resultPieces(turn: Turn): Turn[] {
   const result: Turn = { ...turn, kind: "tool", isShared: turn.isShared || isUsers }
   const whole = new TurnText(turn.content)
   const { text } = whole
-  const [open, close] = [text.indexOf(RESULT[0]), text.lastIndexOf(RESULT[1])]
+  const open = text.indexOf(RESULT[0])
+  const close = text.lastIndexOf(RESULT[1])
   const isBare = !hasResultTags(turn) || text.indexOf(RESULT[1]) < open
   const after = skipSpace(text, close + RESULT[1].length)
   const hasOutside = text.slice(0, open).trim() !== "" || after < text.length
@@ -173,7 +176,8 @@ function resultPieces(turn: Turn): Turn[] {
 const MAY_HOLD_CALLS = /<tool_(?:call|response)>|<function=/
 
 function needsSearch(turn: Turn, at: number, turns: ReadonlyArray<Turn>) {
-  const [kind, next] = [kindOf(turn), kindOf(turns[at + 1])]
+  const kind = kindOf(turn)
+  const next = kindOf(turns[at + 1])
   const hasCalls = kind === "call" || hasCallPart(turn)
   if (hasCalls ? next === "user" : kind === "assistant" && next === "tool") return true
   return kind !== "system" && MAY_HOLD_CALLS.test(textIn(turn))

@@ -79,7 +79,8 @@ export class TurnText {
     if (this.others.size === 0) return [part]
     const pieces = this.text.slice(start, end).split(OTHER_PART)
     const parts: Part[] = []
-    let [from, at] = [start, start]
+    let from = start
+    let at = start
     const endText = () =>
       from < at && "text" in part && parts.push({ type: part.type, text: this.text.slice(from, at) })
     for (const piece of pieces) {

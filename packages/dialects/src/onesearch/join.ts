@@ -78,7 +78,8 @@ export const joinTasks: NonNullable<Dialect["join"]> = async function* (files, j
         yield { ...record, file, row }
         continue
       }
-      const [target, copy] = [targets.byId.get(id), train.byId.get(id)]
+      const target = targets.byId.get(id)
+      const copy = train.byId.get(id)
       const problems: Problem[] = []
       const add = (code: Problem["code"], message: string, at?: Problem["at"]) => problems.push({ code, message, at })
       const identity = hash("sha256", identityOf(task) ?? id, "base64")

@@ -27,5 +27,5 @@ function printAuthored(value: unknown, field: string): string {
 /** The draft of a plain row that a dialect built. `jsonSource` and bigints keep numbers exact. Throws `BadRow`. */
 export function draftOfPlain(value: PlainRowInput): Draft {
   asRowFault(() => inspectValue(value))
-  return readRow(new Given(value, { written: printAuthored }))
+  return readRow(new Given(value, { written: (part, { field }) => printAuthored(part, field) }))
 }

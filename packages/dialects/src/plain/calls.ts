@@ -8,7 +8,8 @@ import { nodeOf, type SourceTexts } from "./source-text.ts"
 /** A call with what surrounds it, which tells it from others that look the same. */
 interface PlacedCall {
   readonly call: ToolCall
-  readonly key: string
+  /** The same for equal arguments. It is dear, and often not needed. */
+  key(): string
   readonly prose: string
   result: string
 }
@@ -19,8 +20,11 @@ function placedCalls(messages: ReadonlyArray<Message>, numbers: Numbers): Placed
   const placed: PlacedCall[] = []
   for (const message of messages) {
     const prose = proseOf(message)
-    for (const call of message.parts)
-      if (call.type === "tool_call") placed.push({ call, key: nodeOf(call.arguments, numbers).key, prose, result: "" })
+    for (const call of message.parts) {
+      if (call.type !== "tool_call") continue
+      let key: string | undefined
+      placed.push({ call, key: () => (key ??= nodeOf(call.arguments, numbers).key), prose, result: "" })
+    }
     for (const index of message.calls ?? []) if (placed[index]) placed[index].result = prose
   }
   return placed
@@ -39,12 +43,12 @@ export function restoreArguments(
     placedCalls(after, numbers),
     [
       ({ call }) => (call.call_id === null ? undefined : `${call.call_id}\0${call.name}`),
-      ({ call, key, prose, result }) => `${call.name}\0${key}\0${prose}\0${result}`,
-      ({ key, result }) => `${key}\0${result}`,
-      ({ key, prose }) => `${key}\0${prose}`,
+      ({ call, key, prose, result }) => `${call.name}\0${key()}\0${prose}\0${result}`,
+      ({ key, result }) => `${key()}\0${result}`,
+      ({ key, prose }) => `${key()}\0${prose}`,
       ({ prose, result }) => `${prose}\0${result}`,
-      ({ call, key }) => `${call.name}\0${key}`,
-      ({ key }) => key,
+      ({ call, key }) => `${call.name}\0${key()}`,
+      ({ key }) => key(),
       ({ result }) => result || undefined,
       ({ call }) => call.name,
       anyOrder,

@@ -16,7 +16,8 @@ function sameValue(a: unknown, b: unknown): boolean {
   if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return false
   if (Array.isArray(a) || Array.isArray(b))
     return Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((one, at) => sameValue(one, b[at]))
-  const [own, others] = [Object.keys(a), Object.keys(b)]
+  const own = Object.keys(a)
+  const others = Object.keys(b)
   return (
     own.length === others.length &&
     own.every((key, at) => key === others[at] && sameValue(a[key as keyof object], b[key as keyof object]))
@@ -40,7 +41,8 @@ export function isUntouched(source: string, answer: string, numbers: Numbers, an
   if (source === answer) return true
   if (!sameValue(JSON.parse(source), answered ?? JSON.parse(answer))) return false
   if (numbers === "doubles") return true
-  const [given, returned] = [numbersIn(source), numbersIn(answer)]
+  const given = numbersIn(source)
+  const returned = numbersIn(answer)
   return (
     given.length === returned.length &&
     given.every(

@@ -7,7 +7,7 @@ import { JsonSource } from "@trajmill/model/plain"
 /** Where a plain row came from. */
 export interface Origin {
   /** The row as JSON, or else a way to print any value of it. */
-  readonly written: string | ((value: unknown, field: string) => string)
+  readonly written: string | ((value: unknown, place: { readonly field: string }) => string)
   /** What `{"$bytes": N}` stands for. */
   readonly blobs?: ReadonlyArray<Uint8Array>
   /** A typed file may hold any object or list as its JSON text. */
@@ -37,10 +37,19 @@ export class Given {
   constructor(
     readonly value: unknown,
     readonly origin: Origin,
-    readonly field = "",
+    /** Its key or index in `parent`. Without a parent, all of its `field`. */
+    private readonly step: string | number = "",
     private readonly parent?: Given,
-    private readonly step?: string | number,
   ) {}
+
+  /** Its path in the row. It is put together only for a message, since that would cost more than all the checks. */
+  get field(): string {
+    const { parent, step } = this
+    if (!parent) return String(step)
+    const above = parent.field
+    if (typeof step === "number") return `${above}[${step}]`
+    return above ? `${above}.${step}` : step
+  }
 
   /** Null counts as absent, because a typed file gives every object every key. */
   get isAbsent(): boolean {
@@ -49,7 +58,7 @@ export class Given {
 
   get json(): string {
     const { parent, step, origin } = this
-    if (typeof origin.written !== "string") return origin.written(this.value, this.field)
+    if (typeof origin.written !== "string") return origin.written(this.value, this)
     if (!parent) return origin.written
     parent.texts ??= typeof step === "number" ? elementTexts(parent.json) : memberTexts(parent.json)
     return (Array.isArray(parent.texts) ? parent.texts[step as number] : parent.texts.get(step as string)) ?? "null"
@@ -64,15 +73,18 @@ export class Given {
 
   /** The value itself, if it was handed over as JSON text. */
   unpacked(): Given {
-    const { value, origin, field } = this
-    const opened = (text: string) => new Given(parseJson(text), { written: text.trim() }, field)
-    if (value instanceof JsonSource) return asRowFault(() => opened(value.text), field)
+    const { value, origin } = this
+    if (value instanceof JsonSource) return asRowFault(() => this.parsed(value.text), this.field)
     if (!origin.typed || typeof value !== "string" || !/^\s*[[{]/.test(value)) return this
     try {
-      return opened(value)
+      return this.parsed(value)
     } catch {
       return this
     }
+  }
+
+  private parsed(text: string): Given {
+    return new Given(parseJson(text), { written: text.trim() }, this.field)
   }
 
   fault(problem: string, code: FindingCode = "row-shape"): BadRow {
@@ -96,19 +108,29 @@ export class Given {
 
   at(key: string): Given {
     const value = (this.value as Record<string, unknown>)[key]
-    return new Given(value, this.origin, this.field ? `${this.field}.${key}` : key, this, key)
+    return new Given(value, this.origin, key, this)
+  }
+
+  /** Undefined if that member is absent, for use with `?.`. */
+  optional(key: string): Given | undefined {
+    const value = (this.value as Record<string, unknown>)[key]
+    return value === undefined || value === null ? undefined : new Given(value, this.origin, key, this)
   }
 
   requireOnly(known: ReadonlyArray<string>, code?: FindingCode): void {
-    const stray = this.keys.find((key) => !known.includes(key) && !this.at(key).isAbsent)
-    if (stray === undefined) return
-    throw this.fault(`has the unknown key ${quote(stray)}; its keys are ${known.join(", ")}`, code)
+    const members = this.value as Record<string, unknown>
+    for (const key in members) {
+      if (members[key] === undefined || members[key] === null || known.includes(key)) continue
+      throw this.fault(`has the unknown key ${quote(key)}; its keys are ${known.join(", ")}`, code)
+    }
   }
 
   list(expected = "a list", code?: FindingCode): Given[] {
     const given = this.unpacked()
     if (!Array.isArray(given.value)) throw this.mustBe(expected, code)
-    return Array.from(given.value, (value, at) => new Given(value, given.origin, `${this.field}[${at}]`, given, at))
+    const entries: Given[] = []
+    for (const value of given.value) entries.push(new Given(value, given.origin, entries.length, given))
+    return entries
   }
 
   string(code?: FindingCode): string {
@@ -134,10 +156,5 @@ export class Given {
   oneOf<const A extends string>(choices: ReadonlyArray<A>, code?: FindingCode): A {
     if (choices.includes(this.value as A)) return this.value as A
     throw this.mustBe(`one of ${choices.join(", ")}`, code)
-  }
-
-  /** Undefined if it is absent, for use with `?.`. */
-  get present(): Given | undefined {
-    return this.isAbsent ? undefined : this
   }
 }

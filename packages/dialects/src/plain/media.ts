@@ -45,13 +45,13 @@ export class MediaList {
 
   addVideo(part: Given): number {
     const first = this.items.length
-    const frames = part.at("frames").present?.list() ?? []
+    const frames = part.optional("frames")?.list() ?? []
     const hasFile = ["path", "bytes", "ref"].some((key) => !part.at(key).isAbsent)
     if (!hasFile && frames.length === 0) throw part.fault('needs a "path", "bytes" or "frames"')
     if (hasFile) this.add(this.file(part, "video"))
-    if (part.at("frames_omitted").present?.boolean()) this.framesOmitted = true
+    if (part.optional("frames_omitted")?.boolean()) this.framesOmitted = true
     const isRate = (rate: number) => rate > 0 && Number.isFinite(rate)
-    const fps = part.at("fps").present?.number("a number above 0", isRate) ?? null
+    const fps = part.optional("fps")?.number("a number above 0", isRate) ?? null
     for (const [place, entry] of frames.entries()) {
       const frame = this.listed(entry, "frame")
       this.add({ ...frame, video: first, frame_index: frame.frame_index ?? place, fps })
@@ -68,20 +68,20 @@ export class MediaList {
     const given = entry.unpacked()
     if (typeof given.value === "string") return this.atPath(given.value, kind)
     given.object().requireOnly(IMAGE_KEYS)
-    given.at("type").present?.oneOf(["image"])
+    given.optional("type")?.oneOf(["image"])
     return this.image(given, kind)
   }
 
   private image(part: Given, kind: "image" | "frame"): DraftMedia {
-    const frame_index = part.at("frame_index").present?.integer(0, "frame-index-invalid") ?? null
+    const frame_index = part.optional("frame_index")?.integer(0, "frame-index-invalid") ?? null
     return { ...this.file(part, kind), frame_index }
   }
 
   private file(part: Given, kind: DraftMedia["kind"]): DraftMedia {
-    const path = part.at("path").present?.string() || null
-    const ref = this.before && part.at("ref").present?.integer(0)
+    const path = part.optional("path")?.string() || null
+    const ref = this.before && part.optional("ref")?.integer(0)
     const meant = ref === undefined ? undefined : this.before?.[ref]
-    const bytes = part.at("bytes").present
+    const bytes = part.optional("bytes")
     // The old name would say that the new bytes are that file's.
     if (bytes) return mediaOf(kind, path === meant?.path ? null : path, bytesOf(bytes))
     if (ref !== undefined && meant && (path === null || path === meant.path)) return this.kept(ref, kind, part.field)

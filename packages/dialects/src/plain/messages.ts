@@ -27,12 +27,12 @@ function callOf(part: Given, media: MediaList): ToolCall {
   if (name === "") throw part.at("name").fault("is empty", "call-invalid")
   const given = part.at("arguments").unpacked()
   if (given.isAbsent) throw given.fault("is missing; write {} for none", "call-invalid")
-  const images = part.at("images").present?.list() ?? []
+  const images = part.optional("images")?.list() ?? []
   return {
     type: "tool_call",
     name,
     arguments: given.storedJson,
-    call_id: part.at("call_id").present?.string("call-invalid") ?? null,
+    call_id: part.optional("call_id")?.string("call-invalid") ?? null,
     media: images.length > 0 ? media.addListedImages(images) : null,
   }
 }
@@ -46,16 +46,19 @@ function partOf(part: Given, role: Role, media: MediaList): Part {
   if (role !== "assistant") throw part.fault(`is a call in a message of the ${role}`, "call-invalid")
   const first = media.items.length
   const call = callOf(part, media)
-  const [images, tags] = [media.items.length - first, countTags(call.arguments, "<image>")]
-  if (images === 0 || images === tags) return call
+  const images = media.items.length - first
+  if (images === 0) return call
+  const tags = countTags(call.arguments, "<image>")
+  if (images === tags) return call
   const problem = `lists ${counted(images, "image")}, but its arguments have ${counted(tags, "<image> tag")}`
   throw part.fault(problem, "placeholder-count")
 }
 
 function conventionsOf(part: Given): Record<string, string> | undefined {
-  const given = part.at("coordinates").present?.object()
-  const entries = (given?.keys ?? []).flatMap((argument) => {
-    const written = given?.at(argument).present
+  const given = part.optional("coordinates")?.object()
+  if (!given) return undefined
+  const entries = given.keys.flatMap((argument) => {
+    const written = given.optional(argument)
     const convention = written && parseConvention(written.string())
     if (convention && (convention.scale !== "model" || convention.vision))
       return [[argument, spellConvention(convention)]]
@@ -66,37 +69,49 @@ function conventionsOf(part: Given): Record<string, string> | undefined {
 }
 
 function lossOf(owner: Given, role: Role): boolean | undefined {
-  const loss = owner.at("loss").present?.boolean()
+  const loss = owner.optional("loss")?.boolean()
   if (role === "assistant") return loss
   if (loss) throw owner.at("loss").fault("is true, but only the assistant is trained on")
   return undefined
 }
 
-/** A message's parts. A mask that covers all that the model writes in it is the message's, and any other the parts'. */
-function contentOf(message: Given, role: Role, media: MediaList) {
+/**
+ * A message's parts. A mask that covers all that the model writes in it is the message's. Any other mask, and each
+ * convention, is added to `entries` under the message's place `at`.
+ */
+function contentOf(
+  message: Given,
+  role: Role,
+  at: number,
+  media: MediaList,
+  entries: string[],
+): Pick<Message, "parts" | "loss"> {
   const content = message.at("content")
-  const whole = lossOf(message, role) ?? true
-  const given =
-    typeof content.value === "string"
-      ? [{ part: { type: "text", text: content.value } as Part, loss: whole, conventions: undefined }]
-      : content.list("a string or a list of parts").map((entry) => {
-          const part = entry.object()
-          return {
-            part: partOf(part, role, media),
-            loss: lossOf(part, role) ?? whole,
-            conventions: conventionsOf(part),
-          }
-        })
-  const kept = given.filter(({ part }) => part.type !== "text" || part.text !== "")
-  const written = [...kept.entries()].filter(([, { part }]) => part.type !== "image" && part.type !== "video")
-  const masked = written.filter(([, { loss }]) => !loss).map(([place]) => place)
-  const isMasked = written.length === 0 ? !whole : masked.length === written.length
-  return {
-    parts: kept.map(({ part }) => part),
-    loss: isMasked ? false : null,
-    masked: isMasked ? [] : masked,
-    conventions: kept.map(({ conventions }) => conventions),
+  const isTrained = lossOf(message, role) ?? true
+  if (typeof content.value === "string") {
+    const parts: Part[] = content.value === "" ? [] : [{ type: "text", text: content.value }]
+    return { parts, loss: isTrained ? null : false }
   }
+  const parts: Part[] = []
+  const masks: string[] = []
+  const records: string[] = []
+  let writtenParts = 0
+  for (const entry of content.list("a string or a list of parts")) {
+    const given = entry.object()
+    const part = partOf(given, role, media)
+    const hasLoss = lossOf(given, role) ?? isTrained
+    const conventions = conventionsOf(given)
+    if (part.type === "text" && part.text === "") continue
+    const place = parts.push(part) - 1
+    if (conventions) records.push(conventionRecord(at, place, conventions))
+    if (part.type === "image" || part.type === "video") continue
+    writtenParts++
+    if (!hasLoss) masks.push(partMask(at, place))
+  }
+  const isMasked = writtenParts === 0 ? !isTrained : masks.length === writtenParts
+  if (!isMasked) for (const mask of masks) entries.push(mask)
+  for (const record of records) entries.push(record)
+  return { parts, loss: isMasked ? false : null }
 }
 
 /** `entries` are for the row's `spelling`: the masks of parts, and the conventions of calls and texts. */
@@ -107,19 +122,17 @@ export function readMessages(given: Given, media: MediaList): { messages: Messag
     const message = entry.object()
     const role = message.at("role").oneOf(ROLES, "role-unknown")
     message.requireOnly(role === "tool" ? RESULT_KEYS : MESSAGE_KEYS)
-    const { parts, loss, masked, conventions } = contentOf(message, role, media)
-    for (const place of masked) entries.push(partMask(at, place))
-    for (const [place, own] of conventions.entries()) if (own) entries.push(conventionRecord(at, place, own))
+    const { parts, loss } = contentOf(message, role, at, media, entries)
     if (role === "tool") {
-      const count = message.at("calls").present?.integer(1) ?? 1
-      const calls = waiting.answer(count, message.at("call_id").present?.string() ?? null, message.field)
+      const count = message.optional("calls")?.integer(1) ?? 1
+      const calls = waiting.answer(count, message.optional("call_id")?.string() ?? null, message)
       return { role, parts, calls, loss: null, spelling: null }
     }
-    waiting.requireAnswered(`before ${message.field}`)
+    waiting.requireAnswered(message)
     waiting.add(parts)
     return { role, parts, calls: null, loss, spelling: null }
   })
   // A call that ends the conversation is its answer.
-  if (messages.at(-1)?.role !== "assistant") waiting.requireAnswered("at the end")
+  if (messages.at(-1)?.role !== "assistant") waiting.requireAnswered()
   return { messages, entries }
 }

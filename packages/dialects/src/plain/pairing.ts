@@ -24,6 +24,7 @@ export function pairUp<A>(
   likenesses: ReadonlyArray<Likeness<A>>,
   spellingOf: (item: A) => string,
 ): (number | undefined)[] {
+  if (before.length === 1 && after.length === 1 && likenesses.includes(anyOrder)) return [0]
   const origins: (number | undefined)[] = after.map(() => undefined)
   const taken = new Set<number>()
   for (const likeness of likenesses) {

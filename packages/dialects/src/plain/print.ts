@@ -11,7 +11,7 @@ import { flatTools } from "./tools.ts"
 /** A draft that has its place in a run. `id` is the id in the source. */
 export type NamedDraft = Draft & { readonly id: string; readonly source: string }
 
-interface Shown extends Pick<Draft, "messages" | "spelling"> {
+export interface Shown extends Pick<Draft, "messages" | "spelling"> {
   readonly media: ReadonlyArray<Omit<DraftMedia, "bytes">>
 }
 

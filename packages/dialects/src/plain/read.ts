@@ -23,7 +23,7 @@ const TARGET_KEYS = ["answer", "facts", "boxes", "box_scale", "grounding_contrac
 
 /** An object's `extra`, with its unknown keys added. */
 function extraOf(owner: Given, known: ReadonlyArray<string>): string | null {
-  const extra = owner.at("extra").present?.object()
+  const extra = owner.optional("extra")?.object()
   const unknown = owner.keys.filter((key) => !known.includes(key))
   if (unknown.length === 0) return extra?.keys.length ? extra.storedJson : null
   const members = memberTexts(extra?.storedJson ?? "{}")
@@ -37,7 +37,7 @@ function targetsOf(given: Given): Targets {
   const code = "target-invalid"
   const targets = given.object(code)
   const listOf = <A>(key: string, read: (entry: Given) => A) =>
-    targets.at(key).present?.list("a list", code).map(read) ?? null
+    targets.optional(key)?.list("a list", code).map(read) ?? null
   const boxOf = (box: Given) => {
     const numbers = box.list("a list", code).map((side) => side.number("a number", Number.isFinite, code))
     if (numbers.length === 4) return numbers
@@ -48,7 +48,7 @@ function targetsOf(given: Given): Targets {
     frame.requireOnly(["frame_index", "description"], code)
     return {
       frame_index: frame.at("frame_index").integer(0, "frame-index-invalid"),
-      description: frame.at("description").present?.string(code) ?? null,
+      description: frame.optional("description")?.string(code) ?? null,
     }
   }
   const answer = targets.at("answer")
@@ -56,8 +56,8 @@ function targetsOf(given: Given): Targets {
     answer: answer.isAbsent ? null : textOf(answer),
     facts: listOf("facts", (fact) => fact.string(code)),
     boxes: listOf("boxes", boxOf),
-    box_scale: targets.at("box_scale").present?.integer(1, code) ?? null,
-    grounding_contract: targets.at("grounding_contract").present?.string(code) ?? null,
+    box_scale: targets.optional("box_scale")?.integer(1, code) ?? null,
+    grounding_contract: targets.optional("grounding_contract")?.string(code) ?? null,
     frames: listOf("frames", frameOf),
     extra: extraOf(targets, TARGET_KEYS),
   }
@@ -77,14 +77,16 @@ function kindOf(messages: ReadonlyArray<Message>, targets: Targets | null): Kind
 }
 
 function labelOf(given: Given): string | undefined {
-  const label = given.present?.string() || undefined
+  const label = given.isAbsent ? undefined : given.string() || undefined
   if ((label?.length ?? 0) <= LIMITS.labelCharacters) return label
   throw given.fault(`is longer than ${LIMITS.labelCharacters} characters, which is the limit`, "limit-exceeded")
 }
 
 /** The id in the source, the source and the split, as far as the row names them. */
 function identityOf(row: Given): Pick<Draft, "id" | "source" | "split"> {
-  const [given, source, split] = [row.at("id"), labelOf(row.at("source")), labelOf(row.at("split"))]
+  const given = row.at("id")
+  const source = labelOf(row.at("source"))
+  const split = labelOf(row.at("split"))
   if (!given.isAbsent && !["string", "number", "bigint"].includes(typeof given.value))
     throw given.mustBe("a string or a number")
   // Both become names of folders.
@@ -106,12 +108,15 @@ export function readRow(given: Given, before?: Draft): Draft {
   const { messages, entries } = readMessages(row.at("messages"), media)
   const spelling = media.framesOmitted ? [...entries, SOME_FRAMES] : entries
   const targets = row.at("targets").isAbsent ? null : targetsOf(row.at("targets"))
-  const kind = row.at("kind").present?.oneOf(["trajectory", "task"]) ?? before?.kind ?? kindOf(messages, targets)
+  const kind = row.optional("kind")?.oneOf(["trajectory", "task"]) ?? before?.kind ?? kindOf(messages, targets)
   if (kind === "task" && messages.at(-1)?.role === "assistant")
     throw new BadRow("turn-order", "The task ends on the assistant, so there is nothing to answer.", "messages")
   const licence = row.at("licence")
+  const { id, source, split } = before ?? identityOf(row)
   return {
-    ...(before ? { id: before.id } : identityOf(row)),
+    id,
+    source,
+    split,
     kind,
     domain: labelOf(row.at("domain")) ?? before?.domain ?? UNSPECIFIED_DOMAIN,
     licence: (licence.value === undefined ? before?.licence : labelOf(licence)) ?? null,

@@ -21,8 +21,8 @@ export class WaitingCalls {
     for (const part of parts) if (part.type === "tool_call") this.waiting.push({ index: this.made++, id: part.call_id })
   }
 
-  /** The calls that the result at `field` answers. */
-  answer(count: number, id: string | null, field: string): number[] {
+  /** The calls that a result answers. */
+  answer(count: number, id: string | null, result: { readonly field: string }): number[] {
     const at = id === null ? 0 : this.waiting.findIndex((call) => call.id === id)
     const answered = at === -1 ? [] : this.waiting.splice(at, count)
     if (answered.length === count) return answered.map(({ index }) => index)
@@ -30,11 +30,13 @@ export class WaitingCalls {
       answered.length > 0
         ? `answers ${count} calls, but only ${counted(answered.length, "waits", "wait")} for it`
         : `is a tool result, but no call ${id === null ? "" : `with the id ${quote(id)} `}waits for it`
-    throw new BadRow("result-without-call", `${field} ${problem}.`, field)
+    throw new BadRow("result-without-call", `${result.field} ${problem}.`, result.field)
   }
 
-  requireAnswered(where: string): void {
+  /** Without the `next` message, the conversation has ended. */
+  requireAnswered(next?: { readonly field: string }): void {
     if (this.waiting.length === 0) return
+    const where = next ? `before ${next.field}` : "at the end"
     const calls = counted(this.waiting.length, "tool call has", "tool calls have")
     throw new BadRow("call-unanswered", `${calls} no result ${where}.`, "messages")
   }

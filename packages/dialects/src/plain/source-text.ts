@@ -33,6 +33,23 @@ const isLongInteger = ({ text }: JsonNode) => /^-?\d{16,}$/.test(text)
 
 const isCompact = (json: string) => /^[[{]\S/.test(json) && /":\S/.test(json) && !json.includes('": ')
 
+/** An object of strings without escapes, short integers and lists of those, with `space` after each comma and colon. */
+function flatObject(space: string): RegExp {
+  const string = String.raw`"[^"\\]*"`
+  const scalar = String.raw`(?:${string}|-?[1-9]\d{0,14}|0|true|false|null)`
+  const member = String.raw`${string}:${space}(?:${scalar}|\[(?:${scalar}(?:,${space}${scalar}){0,64})?\])`
+  return new RegExp(String.raw`^\{${member}(?:,${space}${member}){0,64}\}$`)
+}
+
+const SPACED_FLAT_OBJECT = flatObject(" ")
+const COMPACT_FLAT_OBJECT = flatObject("")
+/** A number that a script may give back as a short integer. */
+const SPELLED_NUMBER = /[:,[]\s*(?:-0|-?\d+(?:\.0*(?!\d)|(?:\.\d+)?[eE]))/
+const STRING_OR_SEPARATOR = /"[^"]*"|[,:]/g
+const withSpaceAfterSeparator = (token: string): string => (token.length === 1 ? `${token} ` : token)
+
+const keysOf = (object: string): string => JSON.stringify(Object.keys(JSON.parse(object)))
+
 /** The JSON texts of one row, from which values may come back at any place. */
 export class SourceTexts {
   private found: Map<string, Set<string>> | undefined
@@ -46,12 +63,24 @@ export class SourceTexts {
   /** `answer` with the text of `source`, which is what stood at its place, for all that is equal. */
   restore(source: string | undefined, answer: string, field: string): string {
     if (source !== undefined && isUntouched(source, answer, this.numbers)) return source
+    const respaced = source === undefined ? undefined : this.respaced(source, answer)
+    if (respaced !== undefined) return respaced
     const before = source === undefined ? undefined : nodeOf(source, this.numbers)
     const after = nodeOf(answer, this.numbers)
     if (source !== undefined && before?.key === after.key) return source
     // What is new is spaced as its neighbours are, or else as chat templates print JSON.
     const space = isCompact(source ?? this.texts[0] ?? "") ? "" : " "
     return this.merge(before, after, { space, field })
+  }
+
+  /** Most arguments are flat, and have one way to be written. Then only the spacing is to restore, which is far quicker. */
+  private respaced(source: string, answer: string): string | undefined {
+    const isSpaced = SPACED_FLAT_OBJECT.test(source)
+    if (!(isSpaced || COMPACT_FLAT_OBJECT.test(source)) || !COMPACT_FLAT_OBJECT.test(answer)) return undefined
+    if (this.texts.some((text) => text !== source && SPELLED_NUMBER.test(text))) return undefined
+    const text = isSpaced ? answer.replace(STRING_OR_SEPARATOR, withSpaceAfterSeparator) : answer
+    const mayBeReordered = text.length === source.length && keysOf(text) !== keysOf(source)
+    return mayBeReordered ? undefined : text
   }
 
   private merge(
@@ -72,7 +101,8 @@ export class SourceTexts {
       return `[${after.elements.map((element, at) => this.merge(olds[origins[at] ?? -1], element, style)).join(`,${space}`)}]`
     }
     if (!after.members) return after.text[0] === '"' ? after.key : after.text
-    const [olds, news] = [[...(before?.members ?? [])], [...after.members]]
+    const olds = [...(before?.members ?? [])]
+    const news = [...after.members]
     const origins = pairUp(olds, news, [([key]) => key, ([, { key }]) => key, anyOrder], ([, { text }]) => text)
     const members = news.map(
       ([key, member], at) =>

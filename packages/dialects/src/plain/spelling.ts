@@ -1,40 +1,25 @@
-import { partMask, partMasksOf } from "@trajmill/model/masks"
-import { type Message, type Part, SOME_FRAMES } from "@trajmill/model/trajectory"
+import { type Message, SOME_FRAMES } from "@trajmill/model/trajectory"
 import { LABEL_IS_OTHER } from "../conversation/labels.ts"
-import { countTags } from "../conversation/slots.ts"
-import type { Draft, DraftMedia } from "../dialect.ts"
+import type { Draft } from "../dialect.ts"
 import { TOOLS_AS_LIST } from "../openvistool/dialect.ts"
 import { IMAGES_NULL, TOOLS_EMPTY } from "../vc-tooler/dialect.ts"
+import type { Meanings } from "./meanings.ts"
 import { pairUp } from "./pairing.ts"
 
 // What a revised row keeps of the way that its source wrote it.
 
-/** The same for two messages that say the same, wherever they stand. `identify` names a media item in both rows. */
-export function meaningsOf(
-  { messages, media, spelling }: Pick<Draft, "messages" | "media" | "spelling">,
-  identify: (item: DraftMedia, index: number) => number | undefined,
-): string[] {
-  const item = (index: number) => {
-    const one = media[index] as DraftMedia
-    return [identify(one, index) ?? "new", one.kind, one.frame_index, one.fps]
-  }
-  const partMeaning = (part: Part) => {
-    if ("text" in part) return `${part.type} ${part.text.length} ${part.text}`
-    if (part.type === "image") return JSON.stringify(item(part.media))
-    if (part.type !== "tool_call")
-      return JSON.stringify(
-        [...media.keys()].filter((at) => at === part.media || media[at]?.video === part.media).map(item),
-      )
-    const first = part.media
-    const images =
-      first === null ? [] : Array.from({ length: countTags(part.arguments, "<image>") }, (_, at) => item(first + at))
-    return JSON.stringify([part.name, part.call_id, part.arguments, images])
-  }
-  const masks = partMasksOf({ spelling })
-  return messages.map(({ role, parts, calls, loss }, at) => {
-    const content = parts.map((part, place) => `${masks.has(partMask(at, place))} ${partMeaning(part)}`)
-    return `${role} ${calls?.length} ${loss === false} ${content.join("\0")}`
-  })
+/** For each message of the revision, the place of the one that it was, if it is unchanged. */
+function originsOf(before: ReadonlyArray<Message>, meanings: Meanings): ReadonlyArray<number | undefined> {
+  // Where no two messages were alike, each meaning is its message's place.
+  if (meanings.before.at(-1) === before.length - 1)
+    return meanings.after.map((meaning) => (meaning < before.length ? meaning : undefined))
+  const inContext = (all: ReadonlyArray<number>) => all.map((meaning, at) => ({ at, meaning, previous: all[at - 1] }))
+  return pairUp(
+    inContext(meanings.before),
+    inContext(meanings.after),
+    [({ meaning, previous }) => `${meaning} ${previous}`, ({ meaning }) => `${meaning}`],
+    ({ at }) => JSON.stringify(before[at]?.spelling),
+  )
 }
 
 const continues = (message: Message | undefined) => message?.spelling?.[0]?.role === null
@@ -43,17 +28,9 @@ const continues = (message: Message | undefined) => message?.spelling?.[0]?.role
 export function withSpellings(
   before: ReadonlyArray<Message>,
   after: ReadonlyArray<Message>,
-  meanings: { readonly before: ReadonlyArray<string>; readonly after: ReadonlyArray<string> },
+  meanings: Meanings,
 ): ReadonlyArray<Message> {
-  if (before.every(({ spelling }) => spelling === null)) return after
-  const described = (messages: ReadonlyArray<Message>, all: ReadonlyArray<string>) =>
-    messages.map(({ spelling }, at) => ({ spelling, meaning: all[at] as string, previous: all[at - 1] }))
-  const origins = pairUp(
-    described(before, meanings.before),
-    described(after, meanings.after),
-    [({ meaning, previous }) => `${meaning}\0${previous}`, ({ meaning }) => meaning],
-    ({ spelling }) => JSON.stringify(spelling),
-  )
+  const origins = originsOf(before, meanings)
   const messages = [...after]
   for (let at = 0; at < after.length; at++) {
     const origin = origins[at]
@@ -62,15 +39,21 @@ export function withSpellings(
     while (continues(before[origin + length])) length++
     const turn = before.slice(origin, origin + length)
     if (!turn.every((_, step) => meanings.before[origin + step] === meanings.after[at + step])) continue
-    for (const [step, { spelling }] of turn.entries())
-      messages[at + step] = { ...(after[at + step] as Message), spelling }
+    for (let step = 0; step < length; step++) {
+      const { role, parts, calls, loss } = after[at + step] as Message
+      messages[at + step] = { role, parts, calls, loss, spelling: (turn[step] as Message).spelling }
+    }
     at += length - 1
   }
   return messages
 }
 
 /** The entries of a row's `spelling` that hold for what it became. */
-export function rowSpelling(before: Draft, after: Pick<Draft, "tools" | "media" | "spelling">): string[] | null {
+export function rowSpelling(
+  before: Draft,
+  after: Pick<Draft, "tools" | "media" | "spelling">,
+): ReadonlyArray<string> | null {
+  if (before.spelling === null) return after.spelling
   const holds: Readonly<Record<string, boolean>> = {
     [TOOLS_AS_LIST]: after.tools !== null,
     [LABEL_IS_OTHER]: true,
@@ -79,6 +62,6 @@ export function rowSpelling(before: Draft, after: Pick<Draft, "tools" | "media" 
     // The frames that remain tell what the judge looks for, so a script cannot lose the mark by accident.
     [SOME_FRAMES]: after.media.some(({ kind, kept }) => kind !== "image" && kept !== undefined),
   }
-  const entries = new Set([...(before.spelling ?? []).filter((entry) => holds[entry]), ...(after.spelling ?? [])])
+  const entries = new Set([...before.spelling.filter((entry) => holds[entry]), ...(after.spelling ?? [])])
   return entries.size > 0 ? [...entries] : null
 }

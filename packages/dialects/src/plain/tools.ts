@@ -25,7 +25,8 @@ export const flatTools = rememberingLast((tools) => oneLine(`[${listOf(tools).ma
 function restore(source: string, answer: string, numbers: Numbers): string {
   if (isUntouched(flatTools(source), answer, numbers)) return source
   const withNodes = (tools: string) => listOf(tools).map((tool) => ({ ...tool, node: nodeOf(tool.schema, numbers) }))
-  const [olds, news] = [withNodes(source), withNodes(answer)]
+  const olds = withNodes(source)
+  const news = withNodes(answer)
   const origins = pairUp(
     olds,
     news,

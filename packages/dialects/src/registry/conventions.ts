@@ -1,13 +1,13 @@
 import type { Convention } from "@trajmill/model/geometry/convention"
 import type { ImageRule } from "@trajmill/model/geometry/gallery"
-import type { Mark, Scene } from "@trajmill/model/geometry/marks"
+import type { Mark, MarkedCall } from "@trajmill/model/geometry/marks"
 import { statedConvention, statesOtherOrder } from "@trajmill/model/geometry/wording"
 import { DIALECTS } from "./dialects.ts"
 
 /** What a row's dataset says of a mark, if the tool is the dataset's own and its schema does not say otherwise. */
 export function fixedByDataset(
   dialect: string,
-  { call, tool }: Scene,
+  { call, tool }: MarkedCall,
   mark: Mark,
 ): { readonly convention: Convention; readonly rules: ReadonlyArray<ImageRule> } | undefined {
   const [argument = ""] = mark.names

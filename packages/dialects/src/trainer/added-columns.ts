@@ -61,7 +61,8 @@ export const columnsWithAdded = (table: Table, settings: ExportSettings): Column
 /** `json` is what was added to this row. */
 export function withAdded(record: TableRecord, json: string, added: Columns): TableRecord {
   const members = Array.from(memberTexts(json), ([name, text]) => {
-    const [type, own] = [memberOf(added, name) ?? NO_VALUE, memberOf(record, name)]
+    const type = memberOf(added, name) ?? NO_VALUE
+    const own = memberOf(record, name)
     if (!(isStruct(type) && isObject(own))) return [name, typedFromJson(text, type)]
     return [name, text === "null" ? own : withAdded(own, text, type.struct)]
   })

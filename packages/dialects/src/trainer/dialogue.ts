@@ -147,7 +147,8 @@ function stretchesOf(
 ) {
   const starts: (Loss & { start: number })[] = []
   for (const [at, part] of prose.entries()) {
-    const [loss, last] = [losses.get(part), starts.at(-1)]
+    const loss = losses.get(part)
+    const last = starts.at(-1)
     if (loss && (loss.masked !== last?.masked || loss.weight !== last.weight))
       starts.push({ ...loss, start: last ? at : 0 })
   }

@@ -72,7 +72,8 @@ export const withOwnColumns = (kind: Kind, own: OwnColumns, table: Table): Table
     return { ...usual, ...writtenColumns(settings.ownColumns?.[kind] ?? {}, usual) }
   },
   async render(row, context) {
-    const [records, types] = [await table.render(row, context), context.settings.ownColumns?.[kind]]
+    const records = await table.render(row, context)
+    const types = context.settings.ownColumns?.[kind]
     if (!types) return records
     const values = typedValues(own.of(row, context), types, "", context)
     return records.map((record) => ({ ...record, ...values }))

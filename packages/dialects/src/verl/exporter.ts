@@ -61,7 +61,8 @@ function sftCommand(run: TrainingRun, summary: ExportSummary): string {
 }
 
 function rlCommand(run: TrainingRun, summary: ExportSummary): string {
-  const [{ partitions }, length] = [summary, maxLengthOf(summary)]
+  const { partitions } = summary
+  const length = maxLengthOf(summary)
   const { rollouts, batch, update } = rlSizes(rowsOf(run))
   const heldOut = partitions.filter(({ table, split }) => table === run.name && split !== "train")
   return command(

@@ -53,7 +53,8 @@ async function slicesOf(source: ByteSource): Promise<Slice[]> {
       continue
     }
     if (!message.isRecordBatch()) throw new Error("a message is neither a batch nor a dictionary")
-    const [header, bytes] = [message.header(), end - offset]
+    const header = message.header()
+    const bytes = end - offset
     const also = open?.also ?? dictionaries.map(({ offset }) => offset)
     const shares = canShare(header) ? Math.min(header.length, Math.floor(bytes / SLICE_BYTES)) : 1
     if (shares > 1) {
@@ -75,7 +76,7 @@ async function* batchesOf(source: ByteSource, { start, end, also = [], share }: 
   const types = schema.fields.map(({ type }) => type)
   const sizes = new Map<number, number>()
   const reading = { dictionaries, valuesLeft: 0 }
-  for (let [at, next] = [start, 0]; at < end; next++) {
+  for (let at = start, next = 0; at < end; next++) {
     const { message, bodyStart, end: bodyEnd } = await messageAt(also[next] ?? at)
     if (next >= also.length) at = bodyEnd
     const isShared = share !== undefined && message.isRecordBatch()

@@ -17,7 +17,8 @@ export async function readShare(
     if (!array?.byteLength) return
     if (array.buffer !== body.buffer) throw new Error("a buffer of a large batch is not aligned")
     const width = (array as Uint8Array).BYTES_PER_ELEMENT
-    const [start, stop] = [Math.max(0, from * width), Math.min(array.byteLength, to * width)]
+    const start = Math.max(0, from * width)
+    const stop = Math.min(array.byteLength, to * width)
     if (!(stop > start)) return
     const into = Buffer.from(body.buffer, array.byteOffset + start, stop - start)
     const bytes = await source.read(bodyStart + into.byteOffset - body.byteOffset, into.length, into)

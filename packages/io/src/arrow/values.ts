@@ -53,7 +53,8 @@ function nonNullReader(data: Data, reading: Reading): ValueAt {
   if (is.isList(type) || is.isLargeList(type) || is.isFixedSizeList(type) || is.isMap(type)) {
     const itemAt = valueReader(children[0] as Data, reading)
     return (index) => {
-      const [start, end] = [offsetAt(index), offsetAt(index + 1)]
+      const start = offsetAt(index)
+      const end = offsetAt(index + 1)
       if (!(start <= end)) throw new RangeError("a list ends before it starts")
       const items = []
       for (let at = start; at < end; at++) items.push(itemAt(at))
@@ -67,7 +68,8 @@ function nonNullReader(data: Data, reading: Reading): ValueAt {
   if (is.isTimestamp(type)) return (index) => timeOf(values[index], type.unit * 3, !!type.timezone)
   if (is.isDate(type)) return (index) => dayOf(Number(values[index]) / (type.unit === arrow.DateUnit.DAY ? 1 : 864e5))
   if (is.isDecimal(type)) {
-    const [bytes, width] = [arrow.util.toUint8Array(values), type.bitWidth / 8]
+    const bytes = arrow.util.toUint8Array(values)
+    const width = type.bitWidth / 8
     const bigEndianAt = (index: number) => within(bytes, index * width, (index + 1) * width).toReversed()
     return (index) => decimalOf(bigEndianAt(index), type.precision, type.scale)
   }
@@ -84,7 +86,9 @@ function nonNullReader(data: Data, reading: Reading): ValueAt {
 
 function viewAt({ values, variadicBuffers }: Data, index: number): Buffer {
   const view = within(values, index * 16, (index + 1) * 16)
-  const [length, buffer, start] = [view.readInt32LE(0), view.readInt32LE(8), view.readInt32LE(12)]
+  const length = view.readInt32LE(0)
+  const buffer = view.readInt32LE(8)
+  const start = view.readInt32LE(12)
   if (length <= INLINE_BYTES) return within(view, 4, 4 + length)
   return within(variadicBuffers[buffer] ?? Buffer.alloc(0), start, start + length)
 }

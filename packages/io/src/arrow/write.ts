@@ -1,3 +1,4 @@
+import { copyRange } from "../storage/writing.ts"
 import { JSON_EXTENSION, schemaMetadata } from "../tables/arrow-metadata.ts"
 import { columnarSizes, groupedWriter, membersOf } from "../tables/columnar.ts"
 import { type Columns, type ColumnType, IMAGE_COLUMNS } from "../tables/columns.ts"
@@ -55,6 +56,10 @@ class DrainedWriter extends arrow.RecordBatchStreamWriter {
   }
 }
 
+/** A message starts with a marker and the length of its header. With a length of 0, it ends the stream. */
+const PREFIX_BYTES = 8
+const END_OF_STREAM = Uint8Array.of(0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0)
+
 /** The IPC stream format, which is the one that `datasets` reads and writes. */
 export const arrowFormat: TableFormat = {
   extension: "arrow",
@@ -81,4 +86,11 @@ export const arrowFormat: TableFormat = {
       },
     })
   },
+  join: async (sink) => ({
+    async add(part) {
+      const schemaBytes = PREFIX_BYTES + (await part.read(0, PREFIX_BYTES)).readUInt32LE(4)
+      await copyRange(part, sink, sink.bytes === 0 ? 0 : schemaBytes, part.size - PREFIX_BYTES)
+    },
+    end: () => sink.write(END_OF_STREAM),
+  }),
 }

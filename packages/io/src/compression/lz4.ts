@@ -3,7 +3,9 @@ import { asBuffer } from "../json/values.ts"
 // hyparquet's decoder fails on an empty block, and cannot follow Arrow's blocks, which refer back into earlier ones.
 
 const MAGIC = 0x184d2204
-const [HAS_BLOCK_CHECKSUMS, HAS_SIZE, HAS_DICTIONARY] = [0x10, 0x08, 0x01]
+const HAS_BLOCK_CHECKSUMS = 0x10
+const HAS_SIZE = 0x08
+const HAS_DICTIONARY = 0x01
 const STORED = 0x8000_0000
 const SHORTEST_MATCH = 4
 
@@ -11,7 +13,8 @@ const damaged = () => new Error("LZ4 data does not decompress")
 
 /** Appends a block's content at `start`, and says where it ends. */
 function inflateBlock(block: Buffer, output: Buffer, start: number): number {
-  let [from, to] = [0, start]
+  let from = 0
+  let to = start
   const lengthOf = (nibble: number) => {
     let length = nibble
     for (let more = nibble === 15 ? 255 : 0; more === 255; length += more) more = block.readUInt8(from++)

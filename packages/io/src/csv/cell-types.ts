@@ -46,7 +46,8 @@ export class ColumnSurvey {
 
   add(text: string, row: number): void {
     if (BLANK.test(text)) return
-    const [point, comma] = [numberIn(text, "point"), numberIn(text, "comma")]
+    const point = numberIn(text, "point")
+    const comma = numberIn(text, "comma")
     if (point === undefined) this.misfits.point ??= { text, row }
     if (comma === undefined) this.misfits.comma ??= { text, row }
     if (point !== undefined && comma !== undefined && point !== comma) this.ambiguous ??= { text, row }

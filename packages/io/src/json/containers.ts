@@ -1,7 +1,7 @@
 import { ByteBuilder } from "../byte-builder.ts"
 import { unreadable } from "../errors.ts"
 import type { SourceRecord } from "../records/container.ts"
-import { type Container, type RecordBatch, type Slice, wholeFile } from "../records/container.ts"
+import { type Container, type RecordBatch, SLICES_WANTED, type Slice, wholeFile } from "../records/container.ts"
 import { chunksOf, chunksPast, ReadAhead, worthwhileRead } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import type { Frame, Framing } from "./frames.ts"
@@ -10,7 +10,13 @@ import { Unpacker, unpackStart } from "./gzip.ts"
 import { BATCH_BYTES, splitLines } from "./split.ts"
 import { asBuffer } from "./values.ts"
 
-const SLICE_BYTES = 8 << 20
+const SLICE_BYTES = { least: 1 << 20, most: 8 << 20 }
+
+const sliceBytesFor = (source: ByteSource): number =>
+  Math.min(
+    SLICE_BYTES.most,
+    Math.max(worthwhileRead(source, SLICE_BYTES.least), Math.ceil(source.size / SLICES_WANTED)),
+  )
 
 function slicesOf(size: number, step: number) {
   const slices: Slice[] = []
@@ -22,7 +28,7 @@ function slicesOf(size: number, step: number) {
 }
 
 export const jsonLines: Container = {
-  slices: async ({ size }) => slicesOf(size, SLICE_BYTES),
+  slices: async (source) => slicesOf(source.size, sliceBytesFor(source)),
   async *read(source, { start, end }) {
     const from = Math.max(0, start - 1)
     try {
@@ -48,7 +54,8 @@ const END_OF_SLICE = null
 
 /** The frames that end in each of a file's slices, which must follow one another from its start to its end. */
 async function* framesIn(source: ByteSource, slices: ReadonlyArray<Slice>, framing: Framing, isPacked: boolean) {
-  const [framer, unpacker] = [framing.begin(), isPacked ? new Unpacker() : undefined]
+  const framer = framing.begin()
+  const unpacker = isPacked ? new Unpacker() : undefined
   const bytes = new ReadAhead(source, worthwhileRead(source, 0))
   try {
     for (const { start, end } of slices) {
@@ -71,7 +78,9 @@ const TOO_LONG = 2 ** 32 - 1
 
 function* framesOfPiece(piece: Buffer): Generator<Frame> {
   for (let at = 0; at < piece.length; ) {
-    const [length, line, mark] = [piece.readUInt32LE(at), piece.readUInt32LE(at + 4), piece.readUInt32LE(at + 8)]
+    const length = piece.readUInt32LE(at)
+    const line = piece.readUInt32LE(at + 4)
+    const mark = piece.readUInt32LE(at + 8)
     const bytes = length === TOO_LONG ? undefined : piece.subarray(at + HEADER_BYTES, at + HEADER_BYTES + length)
     at += HEADER_BYTES + (bytes?.length ?? 0)
     yield { bytes, line, mark }
@@ -79,14 +88,16 @@ function* framesOfPiece(piece: Buffer): Generator<Frame> {
 }
 
 function* batchesOf(frames: Iterable<Frame>, { parse }: Framing): Generator<RecordBatch> {
-  let [records, bytes]: [SourceRecord[], number] = [[], 0]
+  let records: SourceRecord[] = []
+  let bytes = 0
   for (const frame of frames) {
     for (const record of parse(frame)) records.push(record)
     bytes += frame.bytes?.length ?? 0
     if (bytes < BATCH_BYTES) continue
     // A record's line counts from the start of the file already.
     yield { records, lines: 0 }
-    ;[records, bytes] = [[], 0]
+    records = []
+    bytes = 0
   }
   yield { records, lines: 0 }
 }

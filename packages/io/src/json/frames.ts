@@ -5,7 +5,10 @@ import { closes, opens } from "./text.ts"
 // Finding where records begin and end is quick, and needs all that came before. Parsing them is slow, and needs nothing
 // else. So the two are apart, and can be done on different threads.
 
-const [NEWLINE, QUOTE, BACKSLASH, COMMA] = [0x0a, 0x22, 0x5c, 0x2c]
+const NEWLINE = 0x0a
+const QUOTE = 0x22
+const BACKSLASH = 0x5c
+const COMMA = 0x2c
 
 /** The bytes of a record. */
 export interface Frame {
@@ -99,8 +102,10 @@ class ValueFramer implements Framer {
       } else if (byte !== 0x20 && byte !== 0x0d && byte !== 0x09) {
         isBlank = false
         if (byte === QUOTE) inString = true
-        else if (opens(byte) && depth++ === 0) [this.begun, this.begunOn] = [this.begun + 1, line]
-        else if (closes(byte) && depth > 0 && --depth === 0) {
+        else if (opens(byte) && depth++ === 0) {
+          this.begun++
+          this.begunOn = line
+        } else if (closes(byte) && depth > 0 && --depth === 0) {
           this.endValue(frames, chunk.subarray(from, at + 1), isBlank)
           from = at + 1
           isBlank = true

@@ -35,9 +35,13 @@ export class RepeatedMember {
   /** Takes note of a row that `parse` did not know. Two in a row with the same long text make it known. */
   learn(row: unknown, text: string): void {
     if (text.length < LONG_CHARACTERS || !isObject(row)) return
-    let [key, value] = ["", ""]
+    let key = ""
+    let value = ""
     for (const [name, member] of Object.entries(row))
-      if (typeof member === "string" && member.length > value.length) [key, value] = [name, member]
+      if (typeof member === "string" && member.length > value.length) {
+        key = name
+        value = member
+      }
     if (value.length < LONG_CHARACTERS) return
     const span = value === this.longest && membersOf(text).get(key)
     this.longest = value

@@ -39,7 +39,9 @@ export async function* splitLines(
       done = passed + from >= limit
       if (from - batchStart < batchBytes || line === linesBefore) continue
       yield { records, lines: line - linesBefore }
-      ;[records, linesBefore, batchStart] = [[], line, from]
+      records = []
+      linesBefore = line
+      batchStart = from
     }
     if (line > linesBefore) yield { records, lines: line - linesBefore }
     passed += chunk.length

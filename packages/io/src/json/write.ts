@@ -1,3 +1,4 @@
+import { copyRange } from "../storage/writing.ts"
 import { type Columns, type ColumnType, IMAGE_COLUMNS } from "../tables/columns.ts"
 import type { TableFormat, TableRecord } from "../tables/format.ts"
 import { NO_VALUE, typeOfJson, widest } from "./inferred.ts"
@@ -61,4 +62,5 @@ export const jsonlFormat: TableFormat = {
       end: async () => found,
     }
   },
+  join: async (sink) => ({ add: (part) => copyRange(part, sink), async end() {} }),
 }

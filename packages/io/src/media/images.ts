@@ -86,7 +86,8 @@ export function walkJpeg(bytes: Buffer): Shape {
 export function walkGif(bytes: Buffer): Shape {
   const paletteBytes = (flags: number) => (flags & 0x80 ? 3 << ((flags & 7) + 1) : 0)
   let at = 13 + paletteBytes(bytes.readUInt8(10))
-  let [hasPixels, hasAlpha] = [false, false]
+  let hasPixels = false
+  let hasAlpha = false
   for (let block = bytes.readUInt8(at); block !== 0x3b; block = bytes.readUInt8(at)) {
     // The control block of the first frame says whether a colour is transparent.
     hasAlpha ||= !hasPixels && block === 0x21 && bytes[at + 1] === 0xf9 && (bytes.readUInt8(at + 3) & 1) === 1

@@ -37,7 +37,8 @@ function shrinkAcross(pixels: Float32Array, width: number): Float32Array {
   const cells = new Float32Array(lines * HASH_SIDE)
   for (let cell = 0; cell < HASH_SIDE; cell++) {
     const middle = ((cell + 0.5) * width) / HASH_SIDE - 0.5
-    const [first, last] = [Math.max(0, Math.ceil(middle - reach)), Math.min(width - 1, middle + reach)]
+    const first = Math.max(0, Math.ceil(middle - reach))
+    const last = Math.min(width - 1, middle + reach)
     for (let line = 0; line < lines; line++) {
       let sum = 0
       let weights = 0

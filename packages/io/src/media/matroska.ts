@@ -1,7 +1,12 @@
 import { corrupt, type Shape, truncated, zeroed } from "./shape.ts"
 
-const [SEGMENT, TRACKS, TRACK, VIDEO, CLUSTER] = [0x18538067, 0x1654ae6b, 0xae, 0xe0, 0x1f43b675]
-const [WIDTH, HEIGHT] = [0xb0, 0xba]
+const SEGMENT = 0x18538067
+const TRACKS = 0x1654ae6b
+const TRACK = 0xae
+const VIDEO = 0xe0
+const CLUSTER = 0x1f43b675
+const WIDTH = 0xb0
+const HEIGHT = 0xba
 
 /** The first byte of an id or a size tells its length. */
 function lengthAt(bytes: Buffer, at: number) {

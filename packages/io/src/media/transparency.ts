@@ -3,7 +3,8 @@ import type { Sharp } from "sharp"
 
 // Pillow's `convert("RGB")` drops the alpha channel, and shows whatever colour lay under it.
 
-const [FAINT, DARK] = [16, 48]
+const FAINT = 16
+const DARK = 48
 const START_BYTES = 400
 /** Of all pixels. Rounded corners are less. */
 const HARMFUL_SHARE = 0.02

@@ -105,7 +105,8 @@ function* eachSample(table: Buffer | undefined): Generator<number, undefined> {
 
 /** How many of some sorted times come before one. */
 function countBefore(times: Float64Array, limit: number) {
-  let [low, high] = [0, times.length]
+  let low = 0
+  let high = times.length
   while (low < high) {
     const middle = (low + high) >>> 1
     if ((times[middle] as number) < limit) low = middle + 1
@@ -129,7 +130,8 @@ function shownFrames(file: Buffer, track: Buffer, samples: Buffer, frames: numbe
   const numberAt = (at: number) => (width === 8 ? Number(edits.readBigInt64BE(at)) : edits.readInt32BE(at))
   let shown = 0
   for (let edit = 0, at = 8; edit < edits.readUInt32BE(4); edit++, at += 2 * width + 4) {
-    const [length, start] = [Math.round(numberAt(at) * ticksPerUnit), numberAt(at + width)]
+    const length = Math.round(numberAt(at) * ticksPerUnit)
+    const start = numberAt(at + width)
     // An edit that starts at -1 is a pause.
     if (start >= 0)
       shown += countBefore(times, length > 0 ? start + length : Number.POSITIVE_INFINITY) - countBefore(times, start)

@@ -45,7 +45,8 @@ export class RecordCursor {
       return
     }
     for (const [place, slice] of (await container.slices(this.source)).entries()) {
-      const [before, count] = [this.row, this.counts[place]]
+      const before = this.row
+      const count = this.counts[place]
       if (count !== undefined && before + count < this.wanted) this.row += count
       else for await (const { records } of container.read(this.source, slice)) yield* records
       this.counts[place] = this.row - before

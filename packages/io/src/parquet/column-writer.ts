@@ -148,7 +148,8 @@ export class ColumnWriter {
   ): Page {
     const packed = this.codec === "SNAPPY" ? [compressSync(joined(body), { copyOutputData: true })] : body
     const header = new ByteWriter(64)
-    const [stored, inflated] = [levels.length + bytesIn(packed), levels.length + bytesIn(body)]
+    const stored = levels.length + bytesIn(packed)
+    const inflated = levels.length + bytesIn(body)
     writePageHeader(header, { ...kind, compressed_page_size: stored, uncompressed_page_size: inflated })
     return {
       pieces: [header.getBytes(), levels, ...packed],

@@ -4,7 +4,7 @@ import { getPhysicalColumns, isListLike, isMapLike } from "hyparquet/src/schema.
 import { Refusal, unreadable } from "../errors.ts"
 import { LIMITS } from "../limits.ts"
 import type { Container, RecordBatch, Slice } from "../records/container.ts"
-import { inShares } from "../records/container.ts"
+import { inShares, SLICES_WANTED } from "../records/container.ts"
 import { joinRanges, worthwhileRead } from "../storage/reading.ts"
 import type { ByteSource } from "../storage/storage.ts"
 import type { Columns, ColumnType } from "../tables/columns.ts"
@@ -14,6 +14,7 @@ import { parsersFor } from "./values.ts"
 
 const SLICE_BYTES = 16 << 20
 const SLICE_ROWS = 1 << 17
+const LEAST_SLICE_ROWS = 4096
 // Each share has to read and decompress the pages before its own. On a network that costs more than a second core gains.
 const MOST_SHARES = 16
 const DISTANT_SHARE_ROWS = 1 << 20
@@ -91,7 +92,8 @@ function withLeaves(node: SchemaTree, isWanted: (path: ReadonlyArray<string>) =>
 }
 
 function rowsPerBatch(cursors: ReadonlyArray<ColumnCursor>, rows: number) {
-  let [byBytes, byValues] = [0, 0]
+  let byBytes = 0
+  let byValues = 0
   for (const { column, isBinary } of cursors) {
     byBytes += Number(column.total_uncompressed_size) / (isBinary ? BATCH_BINARY_BYTES : BATCH_BYTES)
     byValues += Number(column.num_values) / BATCH_VALUES
@@ -180,8 +182,10 @@ export const parquet: Container = {
     const slices: Slice[] = []
     const footer = await readFooter(source)
     const shareRows = source.requestCost < DISTANT_REQUEST_COST ? SLICE_ROWS : DISTANT_SHARE_ROWS
+    const sliceRows = Math.min(SLICE_ROWS, Math.max(LEAST_SLICE_ROWS, Number(footer.num_rows) / SLICES_WANTED))
     for (const [index, group] of footer.row_groups.entries()) {
-      const [bytes, records] = [storedBytes(group), Number(group.num_rows)]
+      const bytes = storedBytes(group)
+      const records = Number(group.num_rows)
       const whole = {
         start: index,
         end: index + 1,
@@ -192,9 +196,10 @@ export const parquet: Container = {
       const shares = Math.min(MOST_SHARES, Math.round(records / shareRows))
       const last = slices.at(-1)
       if (shares > 1) slices.push(...inShares(whole, records, shares))
-      else if (!last || last.share || last.bytes >= SLICE_BYTES || (last.records ?? 0) >= SLICE_ROWS) slices.push(whole)
+      else if (!last || last.share || last.bytes >= SLICE_BYTES || (last.records ?? 0) >= sliceRows) slices.push(whole)
       else {
-        const [start, oversized] = [last.start, last.oversized || whole.oversized]
+        const start = last.start
+        const oversized = last.oversized || whole.oversized
         slices.splice(-1, 1, {
           ...whole,
           start,

@@ -22,7 +22,8 @@ export class TextBounds {
     if (this.hasLongText || plain.length === 0) return
     const bytes = Buffer.from(plain.buffer, plain.byteOffset, plain.length)
     const endOf = (start: number) => start + bytes.readUInt32LE(start - 4)
-    let [least, greatest] = [4, 4]
+    let least = 4
+    let greatest = 4
     for (let start = 4; start <= bytes.length; start = endOf(start) + 4) {
       const end = endOf(start)
       this.hasLongText = end - start > LONGEST_BOUND_BYTES

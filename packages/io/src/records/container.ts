@@ -67,10 +67,14 @@ export interface Container {
 /** Divides a slice that has this many records. */
 export const inShares = (slice: Slice, records: number, shares: number): Slice[] =>
   Array.from({ length: shares }, (_, share) => {
-    const [first, end] = [Math.floor((records * share) / shares), Math.floor((records * (share + 1)) / shares)]
+    const first = Math.floor((records * share) / shares)
+    const end = Math.floor((records * (share + 1)) / shares)
     return { ...slice, bytes: Math.ceil(slice.bytes / shares), records: end - first, share: [first, end] }
   })
 
 export const wholeFile = async (source: ByteSource): Promise<Slice[]> => [
   { start: 0, end: source.size, bytes: source.size },
 ]
+
+/** A large file is cut into about this many slices or more, so that a large machine can use its cores on it. */
+export const SLICES_WANTED = 48

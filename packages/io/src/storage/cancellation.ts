@@ -22,7 +22,8 @@ export class Cancellation {
 
   /** Ends the waits under way. Later ones, with which the run cleans up, share a few seconds. */
   cancel(): void {
-    const [ended, cleanUp] = [this.controller, controllerForMany()]
+    const ended = this.controller
+    const cleanUp = controllerForMany()
     this.controller = cleanUp
     setTimeout(() => cleanUp.abort(new Cancelled()), CLEAN_UP_MS).unref()
     ended.abort(new Cancelled())

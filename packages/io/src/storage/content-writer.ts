@@ -31,7 +31,8 @@ export class ContentWriter {
   /** Stores new files as hard links without reading them, if that is asked for. Gives the paths that it stored. */
   async linkUnread(originals: ReadonlyMap<string, Original>): Promise<Set<string>> {
     const { storage } = this
-    const [absent, linked]: [[string, Original][], Set<string>] = [[], new Set()]
+    const absent: [string, Original][] = []
+    const linked = new Set<string>()
     for (const entry of this.how === "hard" && storage.link ? originals : [])
       if (!(await storage.stat(entry[0]))) absent.push(entry)
     if (absent.length > 0)
@@ -72,7 +73,8 @@ export class ContentWriter {
     const entries = contents.filter((_, at) => !present[at]).map(([path]) => ({ path }))
     if (entries.length > 0) await addToJournal(storage, entries)
     await mapAtOnce(storage, contents.keys(), async (at) => {
-      const [[path, bytes, original], file] = [contents[at] as Content, present[at]]
+      const [path, bytes, original] = contents[at] as Content
+      const file = present[at]
       if (!file) return (original && (await this.link(original, path))) || writeAll(storage, path, bytes)
       return (file.size === bytes.length && (await this.isOfThisRun(file))) || storage.putOnce(path, bytes)
     })

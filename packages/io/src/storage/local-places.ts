@@ -27,7 +27,8 @@ function identify(real: string) {
 }
 
 function isWithin(folder: string, file: string) {
-  const [top, identity] = [realPath(folder), identify(realPath(folder))]
+  const top = realPath(folder)
+  const identity = identify(realPath(folder))
   for (let place = realPath(file); ; place = dirname(place)) {
     if (place === top || identify(place) === identity) return true
     if (place === dirname(place)) return false

@@ -213,7 +213,8 @@ class LocalStorage implements Storage {
   }
 
   private begin(relative: string) {
-    const [name, temporary] = [this.at(relative), this.nextTemporary()]
+    const name = this.at(relative)
+    const temporary = this.nextTemporary()
     const descriptor = naming(name, () => inFolderOf(temporary, () => fs.openSync(temporary, "w")))
     let state: "open" | "closed" | "published" = "open"
     const close = () => {
@@ -268,7 +269,9 @@ class LocalStorage implements Storage {
 
   async link({ uri, file, size, version, notAfter }: Original, relative: string, how: Linking) {
     if (!uri.startsWith("file:") || this.unlinkable.has(how + uri)) return false
-    const [from, name, temporary] = [path.join(pathOfUri(uri), file), this.at(relative), this.nextTemporary()]
+    const from = path.join(pathOfUri(uri), file)
+    const name = this.at(relative)
+    const temporary = this.nextTemporary()
     try {
       inFolderOf(temporary, () => LINKERS[how](from, temporary))
       const stats = fs.statSync(how === "hard" ? temporary : from)

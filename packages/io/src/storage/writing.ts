@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto"
-import type { ByteSink, Storage } from "./storage.ts"
+import { chunksOf } from "./reading.ts"
+import type { ByteSink, ByteSource, Storage } from "./storage.ts"
 
 const BUFFER_BYTES = 1 << 20
 
@@ -71,4 +72,8 @@ export async function writeMeasured(
   } finally {
     await sink.abort()
   }
+}
+
+export async function copyRange(source: ByteSource, sink: MeasuredSink, start = 0, end = source.size): Promise<void> {
+  for await (const chunk of chunksOf(source, start, end)) await sink.write(chunk)
 }

@@ -1,3 +1,4 @@
+import type { ByteSource } from "../storage/storage.ts"
 import type { MeasuredSink } from "../storage/writing.ts"
 import type { Columns } from "./columns.ts"
 
@@ -10,6 +11,12 @@ export interface TableWriter {
   end(): Promise<Columns>
 }
 
+/** Makes one file of several that have its columns, without decoding their records. */
+export interface TableJoiner {
+  add(part: ByteSource): Promise<void>
+  end(): Promise<void>
+}
+
 /** A way to write records to a file. The same records always give the same bytes. */
 export interface TableFormat {
   readonly extension: string
@@ -18,4 +25,6 @@ export interface TableFormat {
   /** No less than the bytes of a file beyond its records. */
   overhead(columns: Columns): number
   open(sink: MeasuredSink, columns: Columns): Promise<TableWriter>
+  /** The file is no larger than its parts together. It needs at least one. */
+  join(sink: MeasuredSink, columns: Columns): Promise<TableJoiner>
 }

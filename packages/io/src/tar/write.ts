@@ -1,6 +1,7 @@
 import { pack } from "tar-stream"
 import { printValue } from "../json/write.ts"
 import { EXTENSIONS } from "../media/types.ts"
+import { copyRange } from "../storage/writing.ts"
 import type { Columns, ColumnType } from "../tables/columns.ts"
 import type { TableFormat, TableRecord } from "../tables/format.ts"
 import { KEY } from "./keys.ts"
@@ -8,6 +9,7 @@ import { KEY } from "./keys.ts"
 const BLOCK = 512
 // A long name takes a header and a block of its own.
 const HEADER_BYTES = 3 * BLOCK
+const END_BYTES = 2 * BLOCK
 const NAME_BYTES = 100
 
 const IMAGE_EXTENSIONS = Object.entries(EXTENSIONS).flatMap(([mime, name]) => (mime.startsWith("image/") ? name : []))
@@ -29,7 +31,7 @@ export const tarFormat: TableFormat = {
       const header = Buffer.byteLength(`${record[KEY]}.${field}`) > NAME_BYTES ? HEADER_BYTES : BLOCK
       return sum + header + Math.ceil(bytes.length / BLOCK) * BLOCK
     }, 0),
-  overhead: () => 2 * BLOCK,
+  overhead: () => END_BYTES,
 
   async open(sink, columns) {
     const archive = pack()
@@ -57,4 +59,8 @@ export const tarFormat: TableFormat = {
       },
     }
   },
+  join: async (sink) => ({
+    add: (part) => copyRange(part, sink, 0, part.size - END_BYTES),
+    end: () => sink.write(new Uint8Array(END_BYTES)),
+  }),
 }

@@ -20,7 +20,8 @@ export const tabSeparated: Container = {
       skip_empty_lines: true,
       max_record_size: LIMITS.recordBytes,
     })
-    let [records, characters]: [SourceRecord[], number] = [[], 0]
+    let records: SourceRecord[] = []
+    let characters = 0
     try {
       for await (const cells of Readable.from(chunksOf(source)).compose(parser)) {
         const entries = Object.entries<string>(cells)
@@ -28,7 +29,8 @@ export const tabSeparated: Container = {
         for (const [, text] of entries) characters += text.length + 1
         if (characters < BATCH_CHARACTERS) continue
         yield { records, lines: 0 }
-        ;[records, characters] = [[], 0]
+        records = []
+        characters = 0
       }
     } catch (cause) {
       throw unreadable(source.name, "TSV", cause)

@@ -32,7 +32,9 @@ export async function placeOfDirectory(bytes: ReadAhead, at: number): Promise<Di
     return { count: field(32), size: field(40), start: field(48), limit, isZip64: true, hasWrappedOffsets: false }
   }
   const record = await bytes.read(at, END_RECORD_BYTES)
-  const [count, size, stated] = [record.readUInt16LE(10), record.readUInt32LE(12), record.readUInt32LE(16)]
+  const count = record.readUInt16LE(10)
+  const size = record.readUInt32LE(12)
+  const stated = record.readUInt32LE(16)
   const isPastReach = at - size >= FOUR_GIB
   if (isPastReach && (at - size) % FOUR_GIB !== stated) throw lostOffsets()
   return {

@@ -59,7 +59,8 @@ export const serve = (address: string, script: URL, allowScripts: boolean) =>
     const [{ lanes: threads }, notice] = yield* Effect.all([Executor, Notice])
     const services = yield* Effect.context<Executor | StorageAccess>()
     const temporal = yield* attempt(() => loadTemporal("worker"))
-    const [version, name] = [buildOf(script), `${process.pid}@${hostname()}`]
+    const version = buildOf(script)
+    const name = `${process.pid}@${hostname()}`
 
     const work = async (ticket: unknown, tries: number, signal: AbortSignal): Promise<Reply> => {
       const redeeming = redeem(Schema.validateSync(Ticket)(ticket), name, allowScripts).pipe(

@@ -1,3 +1,4 @@
+import { remembering } from "@trajmill/io/remembering"
 import type { JsonObject } from "../plain.ts"
 import { descriptionOf } from "../plain-calls.ts"
 
@@ -32,10 +33,12 @@ export function meaningOfWords(words: ReadonlyArray<string>): Meaning {
   return words.some((word) => VAGUE_WORD.test(word)) ? "other" : "unclear"
 }
 
+const meaningOfName = remembering((name) => meaningOfWords(wordsIn(name)))
+
 export function meaningOf(name: string, schema: JsonObject): Meaning {
   const description = descriptionOf(schema)
   if (SPELLS_A_PLACE.test(description)) return "place"
-  const byName = meaningOfWords(wordsIn(name))
+  const byName = meaningOfName(name)
   return byName === "unclear" && SPELLS_A_COLOUR.test(description) ? "other" : byName
 }
 
@@ -43,20 +46,20 @@ const AXIS_WORDS = { x: /^(xs?|xmin|xmax|xrange|horizontal)$/, y: /^(ys?|ymin|ym
 const BESIDE_AN_AXIS = /^(\d|range|span|bounds?|min|max|start|end|values|px|pixels?)$/
 
 /** The axis on which all numbers under this name lie, as with `x_range` or `y_start`. */
-export function axisOf(name: string): "x" | "y" | undefined {
+export const axisOf = remembering((name): "x" | "y" | undefined => {
   const words = wordsIn(name).filter((word) => !BESIDE_AN_AXIS.test(word) && meaningOfWords([word]) !== "place")
   if (words.length !== 1) return undefined
   return (["x", "y"] as const).find((axis) => AXIS_WORDS[axis].test(words[0] as string))
-}
+})
 
 const EXTENT_WORDS = { length: /^(radius|r|diameter|side|size)$/, x: /^(width|w)$/, y: /^(height|h)$/ }
 const BESIDE_AN_EXTENT = /^(crop|box|bbox|region|roi|window|patch|zoom|circle|square|half|length|px|pixels?)$/
 
-function extentKindOf(name: string): keyof typeof EXTENT_WORDS | undefined {
+const extentKindOf = remembering((name): keyof typeof EXTENT_WORDS | undefined => {
   const words = wordsIn(name).filter((word) => !BESIDE_AN_EXTENT.test(word))
   if (words.length !== 1) return undefined
   return (["length", "x", "y"] as const).find((kind) => EXTENT_WORDS[kind].test(words[0] as string))
-}
+})
 
 /** The names that say how far something reaches from a point beside them. A `width` alone is that of a stroke. */
 export function extentsAmong(names: ReadonlyArray<string>): Map<string, "length" | "x" | "y"> {

@@ -115,7 +115,8 @@ const SIDES_ALONG: Partial<Record<Shape["type"], (extent: Size) => number>> = {
 
 /** The shape's numbers in another frame. Each is rounded once, and none if the scale stays. */
 export function convertShape(shape: Shape, from: Frame, to: Frame): ReadonlyArray<number> {
-  const [before, after] = [extentOf(from.convention, from.size), extentOf(to.convention, to.size)]
+  const before = extentOf(from.convention, from.size)
+  const after = extentOf(to.convention, to.size)
   const isSameScale = before.width === after.width && before.height === after.height
   const { order, scale } = to.convention
   if (isSameScale && order === from.convention.order) return shape.at

@@ -51,6 +51,7 @@ function namesByAffix(names: ReadonlyArray<string>): Map<string, Map<string, str
 
 /** The groups of these names that each spell a shape. */
 export function keyedGroups(names: ReadonlyArray<string>): KeyedGroup[] {
+  if (names.length < 2) return []
   const byAffix = namesByAffix(names)
   const taken = new Set<string>()
   const groups: KeyedGroup[] = []

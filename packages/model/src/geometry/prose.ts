@@ -23,6 +23,8 @@ const JOINT = String.raw`(?:"? ?[,，]${GAP}(?:${LABEL})?|"?\s(?:and )?(?=[xy])$
 const RUNS = new RegExp(String.raw`(?<![\w.-])${NUMBER}(?:${JOINT}${NUMBER})+(?![\w%])`, "g")
 /** As NumPy prints a list, and as some models write a point. */
 const SPACED_RUNS = new RegExp(String.raw`(?<=^|[[(>] {0,4})${NUMBER}(?: {1,4}${NUMBER})+(?= ?[\])<]|$)`, "g")
+/** How every such list ends, which is far quicker to find. */
+const SPACED_END = /\d {1,4}-?[\d.]+(?: ?[\])<]|$)/
 /** NumPy's `image[top:bottom, left:right]`. */
 const SLICES = /(?<=\w\[)\d+ ?: ?\d+, ?\d+ ?: ?\d+(?=[,\]])/g
 const ASSIGNMENTS = /(?<=\b(?:[xy]_?(?:\d|min|max)?|left|top|right|bottom) ?= ?)\d{2,}(?![\w.]| ?, ?\d)/g
@@ -31,8 +33,17 @@ const NUMBERS = new RegExp(String.raw`(?<![\w.])${NUMBER}`, "g")
 const LAST_LABEL = /(\w{1,24})["']? ?[=:] ?"?$/
 const LABEL_REACH = 32
 
-/** A text's sentences, and its lines. */
-export const sentencesIn = (text: string): string[] => text.split(/(?<=(?<!e\.g|i\.e)[.!?] |[\n。])/)
+const SENTENCE_ENDS = /[.!?] (?<!(?:e\.g|i\.e). )|[\n。]/g
+
+/** A text's sentences, and its lines. Together they are the text. */
+export function sentencesIn(text: string): string[] {
+  const sentences: string[] = []
+  let start = 0
+  for (SENTENCE_ENDS.lastIndex = 0; SENTENCE_ENDS.test(text); start = SENTENCE_ENDS.lastIndex)
+    sentences.push(text.slice(start, SENTENCE_ENDS.lastIndex))
+  if (start < text.length || sentences.length === 0) sentences.push(text.slice(start))
+  return sentences
+}
 
 interface Placed {
   readonly start: number
@@ -116,8 +127,10 @@ function inOrder(lists: ReadonlyArray<NumberList>): NumberList[] {
   return ordered
 }
 
-export const listsIn = (text: string): NumberList[] =>
-  inOrder([...text.matchAll(RUNS), ...text.matchAll(SPACED_RUNS)].flatMap((run) => listsOfRun(text, run)))
+export function listsIn(text: string): NumberList[] {
+  const runs = [...text.matchAll(RUNS), ...(SPACED_END.test(text) ? text.matchAll(SPACED_RUNS) : [])]
+  return inOrder(runs.flatMap((run) => listsOfRun(text, run)))
+}
 
 /** Code also names places by slices and by single variables. */
 export function listsInCode(code: string): NumberList[] {

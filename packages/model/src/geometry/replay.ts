@@ -96,16 +96,21 @@ export class Picture {
 
   /** The finest grid that this box can fill. */
   gridOf(box: Box): Grid {
-    const [{ width, height }, shrink] = [sidesOf(box), this.grey.width / this.grey.original.width]
+    const { width, height } = sidesOf(box)
+    const shrink = this.grey.width / this.grey.original.width
     const cells = (length: number) => Math.min(MOST_CELLS, Math.floor((length * shrink) / LEAST_CELL))
     return { columns: Math.max(0, cells(width)), rows: Math.max(0, cells(height)) }
   }
 
   cells(box: Box, { columns, rows }: Grid): Float64Array {
     const { width, height, original } = this.grey
-    const [across, down, sides] = [width / original.width, height / original.height, sidesOf(box)]
-    const [cellWidth, cellHeight] = [(sides.width * across) / columns, (sides.height * down) / rows]
-    const [cells, above] = [new Float64Array(columns * rows), new Float64Array(columns)]
+    const across = width / original.width
+    const down = height / original.height
+    const sides = sidesOf(box)
+    const cellWidth = (sides.width * across) / columns
+    const cellHeight = (sides.height * down) / rows
+    const cells = new Float64Array(columns * rows)
+    const above = new Float64Array(columns)
     for (let row = 0; row <= rows; row++) {
       const y = box[1] * down + row * cellHeight
       for (let column = 0, left = this.sumTo(box[0] * across, y); column < columns; column++) {
@@ -123,7 +128,10 @@ export class Picture {
   insideBorder(corner: number): Box {
     const { width, height, levels, original } = this.grey
     const colour = levels.at(corner) as number
-    let [left, top, right, bottom] = [width, height, 0, 0]
+    let left = width
+    let top = height
+    let right = 0
+    let bottom = 0
     for (let at = 0; at < levels.length; at++) {
       if (Math.abs((levels[at] as number) - colour) <= 3 * BORDER_RANGE) continue
       const x = at % width
@@ -132,13 +140,15 @@ export class Picture {
       bottom = (at - x) / width + 1
       if (bottom <= top) top = bottom - 1
     }
-    const [across, down] = [original.width / width, original.height / height]
+    const across = original.width / width
+    const down = original.height / height
     return [left * across, top * down, right * across, bottom * down]
   }
 }
 
 function varianceOf(cells: Float64Array) {
-  let [sum, squares] = [0, 0]
+  let sum = 0
+  let squares = 0
   for (let at = 0; at < cells.length; at++) {
     sum += cells[at] as number
     squares += (cells[at] as number) ** 2
@@ -165,8 +175,10 @@ function isFlat(picture: Picture, box: Box): boolean {
 }
 
 function isStriped(picture: Picture, box: Box): boolean {
-  const [[left, top, right, bottom], grid] = [box, picture.gridOf(box)]
-  const [x, y] = [(right - left) / 10, (bottom - top) / 10]
+  const [left, top, right, bottom] = box
+  const grid = picture.gridOf(box)
+  const x = (right - left) / 10
+  const y = (bottom - top) / 10
   const cells = picture.cells([left, top, right - x, bottom - y], grid)
   const moved: Box[] = [
     [left + x, top, right, bottom - y],
@@ -201,10 +213,12 @@ export class Crop {
 
   /** Where a box of this shape may lie in it: all of it, or inside padding, enlarged or not. */
   private viewsFor(box: Box): Box[] {
-    const [{ width, height }, own] = [sidesOf(box), sidesOf(this.picture.whole)]
+    const { width, height } = sidesOf(box)
+    const own = sidesOf(this.picture.whole)
     const fitted = Math.min(own.width / width, own.height / height)
     const placed = (fitted > 1 ? [fitted, 1] : [fitted]).flatMap((zoom): Box[] => {
-      const [x, y] = [own.width - width * zoom, own.height - height * zoom]
+      const x = own.width - width * zoom
+      const y = own.height - height * zoom
       return x + y < 2 ? [] : [grown(this.picture.whole, -x / 2, -y / 2), [0, 0, width * zoom, height * zoom]]
     })
     // Compression blurs the edge of the padding.
@@ -214,7 +228,8 @@ export class Crop {
   }
 
   private compare(source: Picture, box: Box, view: Box): number {
-    const [own, other] = [this.picture.gridOf(view), source.gridOf(box)]
+    const own = this.picture.gridOf(view)
+    const other = source.gridOf(box)
     const grid = { columns: Math.min(own.columns, other.columns), rows: Math.min(own.rows, other.rows) }
     if (!isEnough(grid)) return Number.POSITIVE_INFINITY
     const key = `${view} ${grid.columns} ${grid.rows}`
@@ -246,7 +261,8 @@ export class Crop {
   /** Undefined if it does not show this box of the source. */
   match(source: Picture, given: Box): Match | undefined {
     const box = source.clamped(given)
-    const [{ width, height }, own] = [sidesOf(box), sidesOf(this.picture.whole)]
+    const { width, height } = sidesOf(box)
+    const own = sidesOf(this.picture.whole)
     if (width <= 0 || height <= 0) return undefined
     const margin = Math.max(own.width - width, own.height - height) / 2
     const widened = [
@@ -263,7 +279,8 @@ export class Crop {
     const { cut, difference } = this.unrounded(source, best)
     if (difference > MATCH) return undefined
     // In a smooth picture, a box that is only near the right one differs little. Its neighbours then do better.
-    const [x, y] = [Math.max(3, width / 25), Math.max(3, height / 25)]
+    const x = Math.max(3, width / 25)
+    const y = Math.max(3, height / 25)
     const nudges = [-1, 1].flatMap((sign): Box[] => [
       [cut[0] + sign * x, cut[1], cut[2] + sign * x, cut[3]],
       [cut[0], cut[1] + sign * y, cut[2], cut[3] + sign * y],

@@ -19,7 +19,11 @@ export function lengthTypeOf(schema: JsonObject): Shape["type"] | undefined {
 export const NUMBER = String.raw`-?(?:\d+(?:\.\d+)?|\.\d+)`
 const NUMBERS = new RegExp(NUMBER, "g")
 const ONE_NUMBER = new RegExp(`^ *${NUMBER} *$`)
+/** How a list that is written as a string can begin. Most strings are paths or code, and do not. */
+const OPENS_A_LIST = /^\s*[\d.,;()[\]{<-]/
 const TAGS = /<\|?\/?[a-z_]+\|?>/gi
+
+const isOnlyWords = (value: Json): boolean => typeof value === "string" && !OPENS_A_LIST.test(value)
 
 const numberIn = (value: Json | undefined) =>
   typeof value === "number" ? value : typeof value === "string" && ONE_NUMBER.test(value) ? Number(value) : undefined
@@ -60,7 +64,7 @@ class ShapeMapper {
   map(value: Json, place: Place): Json {
     const number = numberIn(value)
     if (number !== undefined) return likeOld(value, this.number(number, place))
-    if (typeof value === "string") return this.text(value, place)
+    if (typeof value === "string") return isOnlyWords(value) ? value : this.text(value, place)
     if (isJsonObject(value)) return this.members(value, place)
     if (!Array.isArray(value)) return value
     const at = numbersIn(value)
@@ -196,6 +200,7 @@ class ShapeMapper {
   }
 
   private members(object: JsonObject, place: Place): JsonObject {
+    if (Object.values(object).every(isOnlyWords)) return object
     const start = this.visited.length
     const moved = new Map([...this.keyed(object, place), ...this.spans(object, place)])
     const others = Object.keys(object).filter((name) => !moved.has(name))

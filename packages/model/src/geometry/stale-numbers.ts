@@ -59,9 +59,8 @@ export class StaleNumbers {
 
   /** `text` must not have the lists that were converted. */
   areIn(text: string): boolean {
-    return (
-      this.written.size > 0 && /\d/.test(text) && sentencesIn(text).some((sentence) => this.areInSentence(sentence))
-    )
+    if (this.written.size === 0) return false
+    return sentencesIn(text).some((sentence) => /\d/.test(sentence) && this.areInSentence(sentence))
   }
 
   private areInSentence(sentence: string): boolean {
@@ -70,7 +69,7 @@ export class StaleNumbers {
     // Two round numbers can be a chart's, unless they are computed with.
     if (repeated.size > 2 || (repeated.size === 2 && ARITHMETIC.test(sentence))) return true
     const isDerived = (number: number): boolean => this.derived.has(number)
-    if (GEOMETRY.test(sentence) && (repeated.size > 0 || numbers.some(isDerived))) return true
+    if ((repeated.size > 0 || numbers.some(isDerived)) && GEOMETRY.test(sentence)) return true
     if (repeated.size > 0 && speaksOfPlaces(sentence.replace(/\b(crop|zoom)\w*/gi, ""))) return true
     const sides = Array.from(sentence.matchAll(SIDES), (match) => [Number(match[1]), Number(match[2])])
     if (sides.some((pair) => pair.some(isDerived))) return true

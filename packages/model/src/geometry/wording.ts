@@ -1,3 +1,4 @@
+import { rememberingEach } from "@trajmill/io/remembering"
 import type { Json, JsonObject, PlainTool } from "../plain.ts"
 import { descriptionOf, isJsonObject, objectIn, propertiesOf } from "../plain-calls.ts"
 import { axisOf, extentsAmong, meaningOf, wordsIn } from "./argument-names.ts"
@@ -27,8 +28,10 @@ const TAIL = "(?: (?:relative|normali[sz]ed|scale|range|coords|coordinates))*"
 const SCALE_PHRASE = new RegExp(`${LEAD}(?:${THOUSAND}|${UNIT}|${PIXELS})${TAIL}(?! edge)`, "gi")
 const OF_A_SIDE = / of (?:min|max) ?\(\w+, ?\w+\)(?:; e\.g\..*(?=\.$))?/gi
 
-const [X, Y] = [String.raw`(?:x(?!_?c(?:ent|\b))\w*|left)`, String.raw`(?:y\w*|top|upper)`]
-const [RIGHT, BOTTOM] = [String.raw`(?:x\w*|right)`, String.raw`(?:y\w*|bottom|lower)`]
+const X = String.raw`(?:x(?!_?c(?:ent|\b))\w*|left)`
+const Y = String.raw`(?:y\w*|top|upper)`
+const RIGHT = String.raw`(?:x\w*|right)`
+const BOTTOM = String.raw`(?:y\w*|bottom|lower)`
 /** Four names tell a list without brackets too. */
 function listOf(...items: string[]) {
   const names = items.join(" ?, ?")
@@ -73,6 +76,9 @@ export const scaleIn = (text: string): StatedScale | undefined =>
 export const orderIn = (text: string): Order | undefined =>
   (Object.keys(ORDER_WORDS) as Order[]).find((order) => text.search(ORDER_WORDS[order][0]) !== -1)
 
+/** A piece of every phrase that `scaleIn` or `orderIn` knows. Most prose has none, and this is far quicker to find. */
+export const SIGN_OF_A_CONVENTION = /pixel|0 ?(?:-|–|~|to|,|and) ?[19]|1000|, ?(?:[xy]|top|upper|left)/i
+
 /** The descriptions in a schema, at any depth. */
 const wordsOf = (schema: Json | undefined): string =>
   isJsonObject(schema)
@@ -83,7 +89,8 @@ const wordsOf = (schema: Json | undefined): string =>
 
 /** A tool that calls its screen 1000 by 1000 goes on to call those units pixels. */
 function statedScale(own: string, tool: PlainTool | undefined) {
-  const [scale, general] = [scaleIn(own), scaleIn(descriptionOf(tool))]
+  const scale = scaleIn(own)
+  const general = scaleIn(descriptionOf(tool))
   return scale === "pixels" && /1000 ?[x×] ?1000/.test(descriptionOf(tool)) ? general : (scale ?? general)
 }
 
@@ -98,7 +105,7 @@ function orderStatedIn(text: string): Order | "other" | undefined {
 }
 
 /** What the argument's own words say, or else the tool's, apart from those about its result. */
-function statedOrder(tool: PlainTool | undefined, argument: string) {
+const statedOrder = rememberingEach((tool: PlainTool | undefined, argument) => {
   const own = wordsOf(propertiesOf(tool)[argument])
   const general = sentencesIn(descriptionOf(tool)).filter(
     (one) => !/return|output|result|report|cent(er|re)/i.test(one),
@@ -106,15 +113,18 @@ function statedOrder(tool: PlainTool | undefined, argument: string) {
   if (wordsIn(argument).includes("yx")) return "yxyx"
   const ofPoints = own.search(POINT_WORDS.yx) !== -1 ? "yxyx" : own.search(POINT_WORDS.xy) !== -1 ? "xyxy" : undefined
   return orderStatedIn(`${argument}\n${own}`) ?? ofPoints ?? orderStatedIn(general.join(""))
-}
+})
 
-export function statedConvention(tool: PlainTool | undefined, argument: string): Partial<Convention> {
+export const statedConvention = rememberingEach((tool: PlainTool | undefined, argument): Partial<Convention> => {
   const order = statedOrder(tool, argument)
   return {
     scale: statedScale(wordsOf(propertiesOf(tool)[argument]), tool),
     order: order === "other" ? undefined : order,
   }
-}
+})
+
+/** The scale that any part of a tool's schema speaks of. */
+export const scaleInSchema = rememberingEach((tool: PlainTool | undefined) => scaleIn(JSON.stringify(tool ?? {})))
 
 /** Whether the schema gives a box's numbers a meaning that no convention has. */
 export const statesOtherOrder = (tool: PlainTool | undefined, { names, shapes }: Mark): boolean =>
@@ -199,7 +209,8 @@ export function reworded(tool: PlainTool, to: Convention, keeps: (argument: stri
     const keyed = singleNumbersAmong(Object.keys(schema.properties))
     const members = Object.entries(schema.properties).map(([name, member]) => {
       if (!isJsonObject(member) || (isTop && keeps(name))) return [name, member]
-      const [text, isKeyed] = [descriptionOf(member), keyed.includes(name)]
+      const text = descriptionOf(member)
+      const isKeyed = keyed.includes(name)
       const isList = !["number", "integer", "boolean"].includes(member.type as string) && !member.enum
       const isShape =
         isKeyed || lengthTypeOf(member) || (isList && (meaningOf(name, member) === "place" || orderIn(text)))

@@ -7,13 +7,13 @@ import { cardFeatures } from "@trajmill/io/tables/features"
 import type { Manifest } from "@trajmill/store/manifest"
 import { markdownTable, markdownText } from "@trajmill/store/markdown"
 import { stringify } from "yaml"
-import type { Entries } from "../rows/entry.ts"
+import type { Table } from "../table/table.ts"
 import { hubLabelsOf } from "./hub-labels.ts"
 
 // `datasets` takes each path for a glob pattern.
 const literal = (path: string) => path.replace(/[*?[]/g, "[$&]")
 
-function frontMatter(manifest: Manifest, partitions: ReadonlyArray<PartitionSummary>, written: Entries) {
+function frontMatter(manifest: Manifest, partitions: ReadonlyArray<PartitionSummary>, written: Table) {
   const configs = [...groupBy(partitions, (partition) => partition.name)]
   // JSONL and tar state no types, and `datasets` would guess them from the first rows, whose lists may be empty.
   const features = configs.flatMap(([name, splits]) => {
@@ -37,7 +37,7 @@ function frontMatter(manifest: Manifest, partitions: ReadonlyArray<PartitionSumm
 const countsSection = (title: string, head: string, counts: Readonly<Record<string, number>>) =>
   Object.keys(counts).length > 0 ? [`## ${title}`, markdownTable([head, "Rows"], Object.entries(counts))] : []
 
-export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage: string, written: Entries): string {
+export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage: string, written: Table): string {
   const { rows, media, sources } = manifest
   const sections = [
     `---\n${frontMatter(manifest, partitions, written)}---`,

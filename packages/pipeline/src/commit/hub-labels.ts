@@ -1,5 +1,5 @@
 import type { Manifest } from "@trajmill/store/manifest"
-import type { Entries } from "../rows/entry.ts"
+import type { Table } from "../table/table.ts"
 
 // What the Hub finds a dataset by. It refuses a card whose licence is not on its own list.
 
@@ -44,7 +44,7 @@ const TASKS = {
 
 const distinct = (names: ReadonlyArray<string>) => [...new Set(names)].sort()
 
-export function hubLabelsOf({ sources, shards, target }: Manifest, rows: Entries) {
+export function hubLabelsOf({ sources, shards, target }: Manifest, rows: Table) {
   const modalities = new Set<keyof typeof TASKS>()
   let hasTasks = false
   for (const row of rows) {

@@ -15,16 +15,17 @@ import type { Output } from "@trajmill/store/output"
 import { stage, stageCover, stageIndex, writeTexts } from "@trajmill/store/staging"
 import * as Schema from "effect/Schema"
 import { contentAt } from "../media/found-media.ts"
-import type { Ledger } from "../rows/ledger.ts"
-import { rememberCautions } from "../rows/remembered-cautions.ts"
-import { listFilesOf, type Outcome } from "../select/outcome.ts"
-import { describeSources, mediaTotals, type RowIndexes } from "../shards/indexes.ts"
-import type { RenderedShard } from "../shards/render.ts"
-import type { Written } from "../shards/write.ts"
+import type { Accounts } from "../operations/accounts.ts"
+import type { MergedReport, SelectionLists } from "../operations/report.ts"
+import { rememberCautions } from "../read/remembered-cautions.ts"
 import { distinctMediaIds } from "../sinks/sink.ts"
 import { sinkOf } from "../sinks/sinks.ts"
 import { requireFile } from "../sources/own-output.ts"
 import type { NamedSource } from "../sources/source-plan.ts"
+import { countChanges } from "../write/changes.ts"
+import { describeSources, mediaTotals, type RowIndexes } from "../write/indexes.ts"
+import type { RenderedShard } from "../write/render.ts"
+import type { Written } from "../write/write.ts"
 import { cardOf } from "./card.ts"
 
 const ATTACHMENT = { name: "attachment", version: 1, output: Schema.String }
@@ -52,21 +53,40 @@ const summariesOf = (shards: ReadonlyArray<RenderedShard>): PartitionSummary[] =
   ).filter(({ files }) => files.length > 0)
 
 /** Keeps for the user, where `publish` does not look, what the dataset's own files leave out of their findings. */
-async function keepWithheld({ storage }: Output, ledger: Ledger): Promise<void> {
-  const findings = () => ledger.eachWithheld("error", "warning")
+async function keepWithheld({ storage }: Output, accounts: Accounts): Promise<void> {
+  const findings = () => accounts.eachWithheld("error", "warning")
   if (!findings().next().done) await writeMeasured(storage, WITHHELD, (sink) => writeTexts(sink, asLines(findings())))
   else if (await storage.stat(WITHHELD)) await storage.remove([WITHHELD])
+}
+
+/** The lists as the text of files beside the manifest. */
+function listFilesOf({ duplicates, contaminated, nearDuplicates, unmatchedIds }: SelectionLists) {
+  const lists = { duplicates, contaminated, "near-duplicates": nearDuplicates, "unmatched-ids": unmatchedIds }
+  return Object.fromEntries(
+    Object.entries(lists).flatMap(([name, lines]) =>
+      lines ? [[`${name}.jsonl`, asLines<unknown>(lines)] as const] : [],
+    ),
+  )
+}
+
+/** What is known of an export once all its rows are written. */
+interface Closed {
+  readonly indexes: RowIndexes
+  readonly accounts: Accounts
+  readonly report: MergedReport
 }
 
 /** Stages the media index and the attachments, and describes the whole dataset. */
 export async function preparePublication(
   { storages, memo, output }: { readonly storages: Storages; readonly memo: Memo; readonly output: Output },
-  written: Written<RowIndexes>,
-  outcome: Outcome,
+  written: Written,
+  { indexes, accounts, report }: Closed,
 ): Promise<Publication> {
   const { rows, stored } = written
-  const { plan, catalog, ledger, steps } = written.run
-  const [{ media }, { exporter: target, settings }, sink] = [catalog, plan, sinkOf(plan)]
+  const { plan, catalog, steps } = written.run
+  const { media } = catalog
+  const { exporter: target, settings } = plan
+  const sink = sinkOf(plan)
   const shards = written.shards.flatMap((shard) => shard.files)
   const products: Product[] = [...shards, ...(stored.archives ?? [])]
 
@@ -76,7 +96,7 @@ export async function preparePublication(
   }
   const attachmentsOf = async (source: NamedSource) => {
     // A layout has them under their own names, and a trainer has no use for them.
-    const wanted = target.layout ? ledger.accountOf(source).written > 0 : target.name === "canonical"
+    const wanted = target.layout ? accounts.accountOf(source).written > 0 : target.name === "canonical"
     const attached = []
     for (const { name, uri, path } of wanted ? source.attachments : []) {
       const storage = await storages.open(uri)
@@ -92,12 +112,12 @@ export async function preparePublication(
 
   const summary: ExportSummary = { settings, profile: plan.profile, partitions: summariesOf(written.shards) }
   const companions = {
-    [FILTERED]: asLines(ledger.filteredRows()),
+    [FILTERED]: asLines(accounts.filteredRows()),
     ...target.companions?.(summary),
-    ...listFilesOf(outcome.lists),
+    ...listFilesOf(report.lists),
   }
   const sources = []
-  for (const [at, source] of describeSources(catalog, rows, ledger, sink.withLocations ?? false).entries()) {
+  for (const [at, source] of describeSources(catalog, rows, accounts, sink.withLocations ?? false).entries()) {
     sources.push({ ...source, attachments: await attachmentsOf(catalog.sources[at] as NamedSource) })
   }
   const manifest: Manifest = {
@@ -114,14 +134,13 @@ export async function preparePublication(
         })),
       }),
     },
-    rows: ledger.totals,
+    rows: accounts.totals,
     sources,
-    findings: ledger.findingCounts,
-    filtered: ledger.filtered.toRecord(),
-    changes: ledger.changes.toRecord(),
-    changedKeys: ledger.changedKeys,
-    steps: steps.length > 0 ? ledger.stepTotals : undefined,
-    selection: outcome.report,
+    findings: accounts.findingCounts,
+    filtered: accounts.filtered.toRecord(),
+    ...countChanges(rows, written.shards),
+    steps: steps.length > 0 ? accounts.stepTotals : undefined,
+    selection: report.selection,
     media: { mode: settings.media, named: target.layout !== undefined, ...mediaTotals(media, rows) },
     tables: Object.fromEntries(
       Object.entries(target.tables).map(([name, table]) => [name, columnsWithAdded(table, settings)]),
@@ -129,20 +148,20 @@ export async function preparePublication(
     shards: shards.map(({ staged: _, ...shard }) => shard),
     archives: (stored.archives ?? []).map(recordOf),
     index: {
-      rows: listed(written.index.rows),
+      rows: listed(indexes.rows),
       media: listed(await stageIndex(output, "media", (sink) => writeTexts(sink, asLines(stored.index)))),
-      summary: listed(written.index.summary),
+      summary: listed(indexes.summary),
     },
     covers: [CARD, REJECTS, WARNINGS, ...Object.keys(companions)],
   }
 
   const texts = {
     [CARD]: cardOf(manifest, summary, target.usage(summary), rows),
-    [REJECTS]: asLines(ledger.eachPublished("error")),
-    [WARNINGS]: asLines(ledger.eachPublished("warning")),
+    [REJECTS]: asLines(accounts.eachPublished("error")),
+    [WARNINGS]: asLines(accounts.eachPublished("warning")),
     ...companions,
   }
-  await keepWithheld(output, ledger)
+  await keepWithheld(output, accounts)
   const covers: Product[] = []
   for (const [path, text] of Object.entries(texts)) covers.push(await stageCover(output, path, text))
   const arrivals = [...(stored.loose?.arrivals ?? [])]

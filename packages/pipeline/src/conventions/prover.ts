@@ -2,109 +2,112 @@ import { compareText, getOrAdd, groupBy } from "@trajmill/engine/collections"
 import { sha256 } from "@trajmill/engine/digest"
 import { isError } from "@trajmill/model/finding"
 import { type Proof, proofOf, type Replay } from "@trajmill/model/geometry/proof"
-import { sourceIdOf } from "@trajmill/model/views"
 import * as Effect from "effect/Effect"
+import type { Proofs } from "../geometry/original.ts"
+import { CROPS, replayCrops, WANTED_CROPS } from "../measures/crops.ts"
+import { MARKS, measureMarks, PROOFS, type Surveyed } from "../measures/marks.ts"
 import { readMedia } from "../media/deduplicate.ts"
 import { mediaProblems } from "../media/problems.ts"
-import { type CatalogEntry, type Entries, inSourceOrder } from "../rows/entry.ts"
-import type { ExportRun } from "../rows/export-run.ts"
-import type { Ledger } from "../rows/ledger.ts"
-import { replayCrops } from "./crops.ts"
-import type { ProofsOf } from "./originals.ts"
-import { type Surveyed, survey } from "./survey.ts"
+import type { Running, TableOperation } from "../operations/operation.ts"
+import { measure } from "../pass/pass.ts"
+import type { ExportRun } from "../prepare/export-run.ts"
+import type { Row } from "../table/row.ts"
+import type { Table } from "../table/table.ts"
 
 /** The rows whose crops are replayed for one tool. They do not depend on which rows are selected. */
 const SAMPLE_ROWS = 12
 
-/** What is known of one source's tools. All is by interface, and `marks` by a row's number. */
+/** What is known of one source's tools, by interface. */
 interface SourceTools {
-  readonly marks: ReadonlyMap<number, ReadonlyArray<Surveyed>>
-  readonly samples: ReadonlyMap<string, Entries>
+  /** All its rows, with their `MARKS`. */
+  readonly surveyed: Table
+  /** The numbers of each one's rows. */
+  readonly samples: ReadonlyMap<string, ReadonlyArray<number>>
   readonly proofs: Map<string, Proof | null | undefined>
 }
 
-function samplesOf(rows: Entries, marks: SourceTools["marks"]) {
-  const samples = new Map<string, { row: CatalogEntry; hash: string }[]>()
-  for (const row of rows) {
-    const unknown = (marks.get(row.number) ?? []).filter(({ mayBeCrop, convention }) => mayBeCrop && !convention)
+function drawSamples(surveyed: Table): SourceTools["samples"] {
+  const samples = new Map<string, { readonly number: number; readonly hash: string }[]>()
+  for (const row of surveyed) {
+    const unknown = row.get(MARKS)?.filter(({ mayBeCrop, convention }) => mayBeCrop && !convention) ?? []
     for (const name of new Set(unknown.map((mark) => mark.interface))) {
       const sample = getOrAdd(samples, name, () => [])
-      sample.push({ row, hash: sha256(sourceIdOf({ id: row.id, source: row.source.name })) })
+      sample.push({ number: row.number, hash: sha256(row.ownId) })
       sample.sort((a, b) => compareText(a.hash, b.hash)).splice(SAMPLE_ROWS)
     }
   }
-  return new Map(Array.from(samples, ([name, sample]) => [name, sample.map(({ row }) => row)]))
+  return new Map(Array.from(samples, ([name, sample]) => [name, sample.map(({ number }) => number)]))
 }
-
-const provers = new WeakMap<Ledger, Prover>()
 
 /** Proves the conventions of an export's tools, each when a row first needs it. */
 export class Prover {
-  private readonly sources = new Map<CatalogEntry["source"], SourceTools>()
+  private readonly sources = new Map<Row["source"], SourceTools>()
 
-  private constructor(private readonly run: ExportRun) {}
+  constructor(private readonly run: ExportRun) {}
 
-  static of(run: ExportRun): Prover {
-    if (!provers.has(run.ledger)) provers.set(run.ledger, new Prover(run))
-    return provers.get(run.ledger) as Prover
+  /** Of the row as its source has it, once `survey` has had it. */
+  marksOf({ source, number }: Row): ReadonlyArray<Surveyed> {
+    return this.sources.get(source)?.surveyed.row(number).get(MARKS) ?? []
   }
 
-  /** For a row as its source has it, once `survey` has had it. */
-  marksOf(row: CatalogEntry): ReadonlyArray<Surveyed> {
-    return this.sources.get(row.source)?.marks.get(row.number) ?? []
+  /** Undefined if nothing has been proved for the row's tools. */
+  private proofsOf(row: Row): Proofs | undefined {
+    const proofs = this.sources.get(row.source)?.proofs
+    const entries = this.marksOf(row).flatMap((mark) => {
+      const proof = proofs?.get(mark.interface)
+      return proof === undefined ? [] : [[mark.interface, proof] as const]
+    })
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined
   }
-
-  /** For a row as its source has it, once `prove` has had it. */
-  readonly proofsOf: ProofsOf = (row) =>
-    Object.fromEntries(
-      this.marksOf(row).flatMap((mark) => {
-        const proof = this.sources.get(row.source)?.proofs.get(mark.interface)
-        return proof === undefined ? [] : [[mark.interface, proof]]
-      }),
-    )
 
   /** Reads the text of the whole sources of these rows. */
-  survey(rows: Entries) {
-    const sources = new Set(rows.filter((row) => row.calls.length > 0).map((row) => row.source))
+  survey(rows: Table): Running<void> {
+    const sources = new Set<Row["source"]>()
+    for (const row of rows) if ((row.before ?? row).calls.length > 0) sources.add(row.source)
+    const surveyOne = (source: Row["source"]): Running<unknown> => {
+      const all = this.run.catalog.rows.filter((row) => row.source === source)
+      return Effect.map(measure(this.run, all, measureMarks("all")), (surveyed) =>
+        this.sources.set(source, { surveyed, samples: drawSamples(surveyed), proofs: new Map() }),
+      )
+    }
     return Effect.forEach(
       [...sources].filter((source) => !this.sources.has(source)),
-      (source) => {
-        const all = this.run.catalog.rows.filter((row) => row.source === source)
-        return Effect.map(survey(all), (marks) =>
-          this.sources.set(source, { marks, samples: samplesOf(all, marks), proofs: new Map() }),
-        )
-      },
+      surveyOne,
+      { discard: true },
     )
   }
 
-  /** Tries to prove each convention that these rows need, as they were before any step. */
-  prove(rows: Entries) {
+  /** Tries to prove each convention that these rows need, as they were before any step, and gives them their `PROOFS`. */
+  prove(rows: Table): Running<Table> {
     return Effect.gen(this, function* () {
-      const originals = rows.map((row) => row.before ?? row)
-      yield* this.survey(originals)
-      for (const [source, own] of groupBy(originals, (row) => row.source)) {
+      yield* this.survey(rows)
+      for (const [source, own] of rows.groupBy((row) => row.source)) {
         const tools = this.sources.get(source)
-        const needed = new Set(own.flatMap((row) => this.marksOf(row).map((mark) => mark.interface)))
+        const needed = new Set<string>()
+        for (const row of own) for (const mark of this.marksOf(row)) needed.add(mark.interface)
         if (tools)
           yield* this.proveEach(
             tools,
             [...needed].filter((name) => !tools.proofs.has(name)),
           )
       }
-      return this.proofsOf
+      return rows.with(PROOFS, (row) => this.proofsOf(row))
     })
   }
 
-  private proveEach({ samples, proofs }: SourceTools, names: ReadonlyArray<string>) {
+  private proveEach({ samples, proofs }: SourceTools, names: ReadonlyArray<string>): Running<void> {
     return Effect.gen(this, function* () {
-      const { catalog, reading } = this.run
-      const wanted = new Map<CatalogEntry, string[]>()
+      const { catalog, reading, plan } = this.run
+      const wanted = new Map<number, string[]>()
       for (const name of names) for (const row of samples.get(name) ?? []) getOrAdd(wanted, row, () => []).push(name)
-      yield* readMedia(catalog.media, wanted.keys(), reading)
-      const sound = inSourceOrder([...wanted.keys()].filter((row) => !mediaProblems(catalog.media, row).some(isError)))
-      const replayed = yield* replayCrops(this.run, sound, { only: (row) => (wanted.get(row) ?? []).toSorted() })
+      const sampled = catalog.rows.withRows([...wanted.keys()]).inSourceOrder()
+      yield* readMedia(catalog.media, sampled, reading)
+      const sound = sampled
+        .filter((row) => !mediaProblems(catalog.media, row).some(isError))
+        .with(WANTED_CROPS, (row) => wanted.get(row.number)?.toSorted())
+      const replayed = yield* measure(this.run, sound, replayCrops(plan.profile.vision))
       const crops = groupBy(
-        replayed.flat().filter(({ replay, known }) => replay && !known),
+        [...replayed].flatMap((row) => row.get(CROPS) ?? []).filter(({ replay, known }) => replay && !known),
         (crop) => crop.interface,
       )
       for (const name of names) {
@@ -115,3 +118,8 @@ export class Prover {
     })
   }
 }
+
+export const proveConventions = (prover: Prover): TableOperation => ({
+  name: "prove conventions",
+  run: (table) => Effect.map(prover.prove(table), (proved) => ({ table: proved })),
+})

@@ -3,7 +3,6 @@ import { objectText } from "@trajmill/io/json/text"
 import { isObject, printJson } from "@trajmill/io/json/values"
 import { quote } from "@trajmill/model/finding"
 import { compile, type Expression } from "./expression.ts"
-import { toJson } from "./json-values.ts"
 import type { Scope } from "./variables.ts"
 
 /** What `columns` says, as a record with holes. */
@@ -54,14 +53,10 @@ export async function compileColumns(
 ): Promise<ColumnTemplate> {
   const expressions: Expression[] = []
   const fillOfText = async (text: string, place: string): Promise<Fill> => {
-    const [pieces, first] = [piecesOf(text, place), expressions.length]
+    const pieces = piecesOf(text, place)
+    const first = expressions.length
     for (let at = 1; at < pieces.length; at += 2) {
-      const expression = await compile(pieces[at] as string, place, scope)
-      const valueFor: Expression["valueFor"] = (row) => {
-        const value = expression.valueFor(row)
-        return value === undefined ? undefined : toJson(value)
-      }
-      expressions.push({ ...expression, valueFor })
+      expressions.push(await compile(pieces[at] as string, place, scope))
     }
     if (pieces.length === 3 && pieces[0] === "" && pieces[2] === "") return (values) => values[first] as string
     return (values) =>

@@ -16,6 +16,8 @@ export interface Expression {
   readonly text: string
   /** The option that gave it, for messages. */
   readonly place: string
+  /** What it must give, if not any value. */
+  readonly kind?: keyof typeof KINDS
   readonly references: ReadonlyArray<Reference>
   /** Undefined if the row lacks a value that it needs. It throws if a value has the wrong type. */
   valueFor(row: RowValues): unknown
@@ -97,7 +99,7 @@ export async function compile(
     if (wanted && !wanted.values.includes(typeof value)) throw new Error(`it is not ${wanted.name}`)
     return value
   }
-  return { text, place, references, valueFor }
+  return { text, place, kind, references, valueFor }
 }
 
 export const namesAny = (expressions: ReadonlyArray<Expression>, ...names: ReadonlyArray<string>): boolean =>

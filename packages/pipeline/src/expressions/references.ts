@@ -12,7 +12,8 @@ function referenceAt(node: ASTNode): Reference | undefined {
   if (node.op === "id") return { path: [node.args], isTested: false }
   if (![".", ".?", "[]", "[?]"].includes(node.op)) return undefined
   const [parent, given] = node.args as [ASTNode, ASTNode | string]
-  const [key, outer] = [isNode(given) ? given.op === "value" && given.args : given, referenceAt(parent)]
+  const key = isNode(given) ? given.op === "value" && given.args : given
+  const outer = referenceAt(parent)
   if (!outer || typeof key !== "string") return undefined
   return { path: [...outer.path, key], isTested: outer.isTested || node.op.includes("?") }
 }

@@ -42,6 +42,9 @@ const VARIABLES: Readonly<Record<string, Variable>> = {
   extra: { type: "map", of: (row, fromJson) => fromJson(row.extra()) },
 }
 
+/** These need the sizes of the row's images. */
+export const TOKEN_VARIABLES: ReadonlyArray<string> = ["tokens", "loss_tokens"]
+
 export const IMAGE_PATHS = "image_paths"
 
 const CEL_WORDS =

@@ -1,11 +1,13 @@
 import type { Draft } from "@trajmill/dialects/dialect"
-import { plainExchanges } from "@trajmill/dialects/plain/exchanges"
+import { plainExchanges } from "@trajmill/dialects/plain/objects"
 import { fixedByDataset } from "@trajmill/dialects/registry/conventions"
 import { keyOf } from "@trajmill/engine/digest"
+import { rememberingEach } from "@trajmill/io/remembering"
 import { type Convention, isInPixels, parseConvention } from "@trajmill/model/geometry/convention"
 import { type ImageRule, type Subject, underRules } from "@trajmill/model/geometry/gallery"
-import { type Mark, type Scene, scenesOf } from "@trajmill/model/geometry/marks"
+import { type Mark, type MarkedCall, type Scene, scenesOf } from "@trajmill/model/geometry/marks"
 import type { Proof } from "@trajmill/model/geometry/proof"
+import type { PlainTool } from "@trajmill/model/plain"
 
 /** By `interfaceOf`. Null says that no crop of the sample fitted any convention. */
 export type Proofs = Readonly<Record<string, Proof | null>>
@@ -17,9 +19,29 @@ export interface Known {
   readonly by: KnownBy
 }
 
+const interfaceKey = rememberingEach((tool: PlainTool | undefined, names): string => {
+  const [name, argument] = JSON.parse(names)
+  return keyOf(name, tool, argument).slice(0, 16)
+})
+
 /** Names what a proof is for, within one source: a tool's name, its schema, and an argument. */
-export const interfaceOf = ({ call, tool }: Scene, { names }: Mark): string =>
-  keyOf(call.name, tool, names[0]).slice(0, 16)
+export const interfaceOf = ({ call, tool }: MarkedCall, { names }: Mark): string =>
+  interfaceKey(tool, JSON.stringify([call.name, names[0]]))
+
+/** What is known of a mark in a row as its source has it, and the rules by which its tool chooses an image. */
+export function knownOf(
+  dialect: string,
+  call: MarkedCall,
+  mark: Mark,
+  proofs: Proofs = {},
+): (Known & { readonly rules: ReadonlyArray<ImageRule> }) | undefined {
+  const fixed = fixedByDataset(dialect, call, mark)
+  const proof = proofs[interfaceOf(call, mark)]
+  const rules = fixed?.rules ?? proof?.rules ?? []
+  if (mark.recorded) return { convention: mark.recorded, by: "record", rules }
+  if (fixed) return { convention: fixed.convention, by: "dataset", rules }
+  return proof ? { convention: parseConvention(proof.convention) as Convention, by: "crops", rules } : undefined
+}
 
 const numbersOf = ({ shapes }: Mark) => shapes.map(({ at }) => at).join(" ")
 const sizesOf = ({ candidates }: Subject) => candidates.map(({ image }) => `${image.width} ${image.height}`)
@@ -42,13 +64,8 @@ export class OriginalRow {
   }
 
   /** For one of its own marks. */
-  knownOf(scene: Scene, mark: Mark): (Known & { readonly rules: ReadonlyArray<ImageRule> }) | undefined {
-    const fixed = fixedByDataset(this.row.dialect, scene, mark)
-    const proof = this.proofs[interfaceOf(scene, mark)]
-    const rules = fixed?.rules ?? proof?.rules ?? []
-    if (mark.recorded) return { convention: mark.recorded, by: "record", rules }
-    if (fixed) return { convention: fixed.convention, by: "dataset", rules }
-    return proof ? { convention: parseConvention(proof.convention) as Convention, by: "crops", rules } : undefined
+  knownOf(scene: Scene, mark: Mark): ReturnType<typeof knownOf> {
+    return knownOf(this.row.dialect, scene, mark, this.proofs)
   }
 
   /** Whether other rows have shown that what this call's tool returns is no crop of its box. */

@@ -1,8 +1,8 @@
 import { usageError } from "@trajmill/engine/errors"
 import type { Storages } from "@trajmill/io/open/storages"
 import { counted, quote } from "@trajmill/model/finding"
-import type { Catalog } from "../rows/catalog.ts"
-import type { CatalogEntry } from "../rows/entry.ts"
+import type { Catalog } from "../read/catalog.ts"
+import type { Row } from "../table/row.ts"
 import type { IdList } from "./id-lists.ts"
 import type { KeyedFile } from "./keyed-file.ts"
 import type { Match } from "./matching.ts"
@@ -35,15 +35,15 @@ export async function requireCurrentMarks(
   const marks = list.marks?.filter(hasDigest) ?? []
   if (marks.length === 0) return
   const digests = await RowDigests.open(storages, catalog)
-  const isListed = (row: CatalogEntry): boolean => match.numberOf(row) !== undefined
-  const listed = catalog.rows.filter(isListed)
+  const isListed = (row: Row): boolean => match.numberOf(row) !== undefined
+  const listed = [...catalog.rows.filter(isListed)]
   const digested = await digests.of(listed)
   const byNumber = new Map(listed.map((row, at) => [match.numberOf(row), digested[at]]))
   const placed = marks.map((mark): PlacedMark => ({ mark, row: byNumber.get(match.numberOfId(mark.id)) }))
 
   // An output may lack a marked row and still have a duplicate of it. Only a numbered row can have moved from an id
   // that is gone, and the move does no harm if its new id is listed too.
-  const mayHaveMoved = (row: CatalogEntry): boolean => !isListed(row) && !catalog.table.groupOf(row.number).ids
+  const mayHaveMoved = (row: Row): boolean => !isListed(row) && !row.records.groupOf(row.number).ids
   const withRow = placed.filter(({ row }) => row)
   const withoutRow = placed.filter(({ row }) => !row)
   const stale = [

@@ -1,8 +1,8 @@
 import { usageError } from "@trajmill/engine/errors"
 import { TextIndex } from "@trajmill/engine/packed-texts"
 import { quote } from "@trajmill/model/finding"
-import type { Catalog } from "../rows/catalog.ts"
-import type { Place } from "../rows/entry.ts"
+import type { Catalog } from "../read/catalog.ts"
+import type { Place } from "../table/row.ts"
 import type { KeyedFile } from "./keyed-file.ts"
 
 /** Which rows the ids of a file name. */
@@ -24,7 +24,8 @@ function* recordsOf({ rows, passedOver, problems }: Catalog): Generator<Named> {
   for (const { place } of problems) if (place.id !== null) yield place
 }
 
-const [BY_FULL_ID, REPEATED] = [-1, -2]
+const BY_FULL_ID = -1
+const REPEATED = -2
 const COPY = /#\d+$/
 
 const shortIdOf = ({ id, source }: Named) => (id as string).slice(source.name.length + 1)
@@ -60,20 +61,27 @@ export function matchIds(catalog: Catalog, { ids, option, typed }: KeyedFile, is
 
   for (const { id, ordinal } of recordsOf(catalog)) {
     const number = numbers.find(id as string)
-    if (number !== undefined) [byOrdinal[ordinal], owners[number]] = [number, BY_FULL_ID]
+    if (number !== undefined) {
+      byOrdinal[ordinal] = number
+      owners[number] = BY_FULL_ID
+    }
   }
   for (const record of recordsOf(catalog)) {
-    const [{ source, ordinal }, short] = [record, shortIdOf(record)]
+    const { source, ordinal } = record
+    const short = shortIdOf(record)
     const number = numbers.find(short)
     if (number === undefined || owners[number] === BY_FULL_ID) continue
-    const [owner, other, full] = [sources.indexOf(source.name), owners[number] as number, record.id as string]
+    const owner = sources.indexOf(source.name)
+    const other = owners[number] as number
+    const full = record.id as string
     if (other !== 0 && other !== owner)
       throw refusal(
         `${quote(short)} is an id in both ${sources[other]} and ${source.name}. Write it in full, as ${quote(full)}.`,
       )
     if (isTable && byOrdinal[ordinal] !== -1 && byOrdinal[ordinal] !== number)
       throw refusal(`has both ${quote(short)} and ${quote(full)}, which are one row. ${once}`)
-    ;[byOrdinal[ordinal], owners[number]] = [number, owner]
+    byOrdinal[ordinal] = number
+    owners[number] = owner
   }
   return {
     numberOf: ({ ordinal }) => (byOrdinal[ordinal] === -1 ? undefined : byOrdinal[ordinal]),

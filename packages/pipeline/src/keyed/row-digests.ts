@@ -6,12 +6,13 @@ import type { Storages } from "@trajmill/io/open/storages"
 import { OriginReader } from "@trajmill/media/origins"
 import { indexedRows } from "@trajmill/store/indexes"
 import { readManifest } from "@trajmill/store/manifest"
-import type { Catalog } from "../rows/catalog.ts"
-import { digest } from "../rows/digests.ts"
-import type { CatalogEntry, Entries } from "../rows/entry.ts"
-import { RememberedRows } from "../rows/remembered-rows.ts"
-import { parseDigest, printDigest, textDigestOf } from "../rows/source-digest.ts"
+import type { Catalog } from "../read/catalog.ts"
+import { RememberedRows } from "../read/remembered-rows.ts"
 import type { NamedSource, SourcePlan } from "../sources/source-plan.ts"
+import { digest } from "../table/digests.ts"
+import type { Row } from "../table/row.ts"
+import { parseDigest, printDigest, textDigestOf } from "../table/source-digest.ts"
+import type { Table } from "../table/table.ts"
 import type { DigestedRow } from "./stale-marks.ts"
 
 /** What is known of a SOURCE. */
@@ -80,16 +81,25 @@ export class RowDigests {
     return new RowDigests(storages, catalog, provenances)
   }
 
-  private recordedFor({ source, number }: CatalogEntry): string | undefined {
+  private recordedFor({ source, number, records }: Row): string | undefined {
     const recorded = this.provenances.get(source)?.recorded
     if (!recorded) return undefined
     // A mix's copy has another id than its record, and a trainer's export is read under a name of its own.
-    const id = this.catalog.table.idOf(number)
-    return recorded.digestOf(id) ?? recorded.digestOf(id.slice(source.name.length + 1))
+    const root = records.rootOf(number)
+    return recorded.digestOf(records.idOf(root)) ?? recorded.digestOf(records.ownIdOf(root))
+  }
+
+  /** Whether the digest of a row, as it was before any step, follows from its text and its `readingOf` alone. */
+  followsFromText(original: Row): boolean {
+    return !original.hasMedia && !this.provenances.get(original.source)?.recorded
+  }
+
+  readingOf({ source, file }: Row): string | undefined {
+    return this.provenances.get(source)?.readings?.get(file)
   }
 
   /** A frame that `--frames` could leave out has no say. */
-  private embeddedIn({ mediaIds, mediaRoles }: CatalogEntry): number[] {
+  private embeddedIn({ mediaIds, mediaRoles }: Row): number[] {
     return mediaIds.filter((mediaId, at) => {
       const kind = mediaRoles[at]?.kind
       if (kind === "file-frame" || kind === "target-frame") return false
@@ -104,26 +114,26 @@ export class RowDigests {
     return content >= 0 ? media.contents.hashOf(content) : this.hashes.get(mediaId)
   }
 
-  private mediaDigestOf(row: CatalogEntry): string | undefined {
+  private mediaDigestOf(row: Row): string | undefined {
     const hashes = this.embeddedIn(row).map((mediaId) => this.hashOf(mediaId))
     return hashes.length === 0 || hashes.includes(undefined) ? undefined : digest(hashes.join(""))
   }
 
   /** For a row whose media has been read. */
-  ofRead(given: CatalogEntry): string {
+  ofRead(given: Row): string {
     const row = given.before ?? given
     return (
       this.recordedFor(row) ??
       printDigest({
         text: textDigestOf(row.digests),
         media: this.mediaDigestOf(row),
-        reading: this.provenances.get(row.source)?.readings?.get(row.file),
+        reading: this.readingOf(row),
       })
     )
   }
 
   /** For any rows. A run that wants few has not hashed what they embed, so that is done here. */
-  async of(rows: Entries): Promise<DigestedRow[]> {
+  async of(rows: ReadonlyArray<Row>): Promise<DigestedRow[]> {
     const { media } = this.catalog
     const unhashed = rows
       .filter((row) => this.recordedFor(row) === undefined)
@@ -142,11 +152,11 @@ export class RowDigests {
   }
 
   /** The run's rows whose digests have one of these as their `text`. */
-  withText(texts: ReadonlySet<string>, among: Entries = this.catalog.rows): Promise<DigestedRow[]> {
-    return this.of(among.filter((row) => texts.has(this.textOf(row))))
+  withText(texts: ReadonlySet<string>, among: Table = this.catalog.rows): Promise<DigestedRow[]> {
+    return this.of([...among.filter((row) => texts.has(this.textOf(row)))])
   }
 
-  private textOf(row: CatalogEntry): string {
+  private textOf(row: Row): string {
     const recorded = this.recordedFor(row)
     return recorded === undefined ? textDigestOf(row.digests) : parseDigest(recorded).text
   }

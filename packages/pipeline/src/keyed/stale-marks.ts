@@ -1,6 +1,6 @@
 import { groupBy } from "@trajmill/engine/collections"
 import type { Mark } from "@trajmill/model/marks"
-import { haveSameContent, parseDigest, wereReadAlike } from "../rows/source-digest.ts"
+import { haveSameContent, parseDigest, wereReadAlike } from "../table/source-digest.ts"
 
 export interface DigestedRow {
   readonly id: string

@@ -7,7 +7,7 @@ import { quote } from "@trajmill/model/finding"
 import { type OpenFile, textOf } from "./keyed-file.ts"
 
 /** A table with an `id` column. Only the columns that were asked for are held. */
-export interface Table {
+export interface KeyedTable {
   readonly ids: PackedTexts
   readonly columns: ReadonlyArray<string>
   /** The record of the id with this number, as JSON. */
@@ -27,8 +27,10 @@ function addId(ids: PackedTexts, id: string | undefined, place: string) {
 const typedMembers = (record: Readonly<Record<string, unknown>>) =>
   new Map(Object.entries(record).map(([name, value]) => [name, Number.isNaN(value) ? "null" : printTyped(value)]))
 
-async function readRecords(source: ByteSource, isWanted: (column: string) => boolean): Promise<Table> {
-  const [ids, records, columns] = [new PackedTexts(), new PackedTexts(), new Set<string>()]
+async function readRecords(source: ByteSource, isWanted: (column: string) => boolean): Promise<KeyedTable> {
+  const ids = new PackedTexts()
+  const records = new PackedTexts()
+  const columns = new Set<string>()
   for await (const { value, text, line, damage } of recordsOf(source)) {
     const place = line ? `line ${line}` : `record ${ids.length + 1}`
     if (!isObject(value)) throw new Error(`${place}: ${damage?.message ?? "is not an object"}`)
@@ -45,7 +47,7 @@ async function readRecords(source: ByteSource, isWanted: (column: string) => boo
 export async function readIfTable(
   { source, start, hasRecords }: OpenFile,
   wanted?: ReadonlyArray<string>,
-): Promise<Table | undefined> {
+): Promise<KeyedTable | undefined> {
   const isWanted = (column: string) => wanted?.includes(column) ?? true
   if (hasRecords) return readRecords(source, isWanted)
   const [{ findHeader, readSheet }, { ColumnSurvey }] = await Promise.all([
@@ -63,7 +65,8 @@ export async function readIfTable(
     name === "" || at === idAt ? [] : [{ name, at, survey: new ColumnSurvey(name) }],
   )
   const kept = columns.filter(({ name }) => isWanted(name))
-  const [ids, cells] = [new PackedTexts(), new PackedTexts()]
+  const ids = new PackedTexts()
+  const cells = new PackedTexts()
   await readSheet(textOf(source), header, (record, row) => {
     addId(ids, record[idAt], `row ${row}`)
     for (const { at, survey } of columns) survey.add(record[at] ?? "", row)
@@ -83,7 +86,7 @@ export async function readIfTable(
   }
 }
 
-export async function readTable(file: OpenFile, wanted: ReadonlyArray<string> | undefined): Promise<Table> {
+export async function readTable(file: OpenFile, wanted: ReadonlyArray<string> | undefined): Promise<KeyedTable> {
   const table = await readIfTable(file, wanted)
   if (table) return table
   const [first = ""] = file.start.trim().split(/[\r\n]/)

@@ -1,22 +1,23 @@
-import { groupBy, keepIf, sumOf } from "@trajmill/engine/collections"
+import { groupBy, sumOf } from "@trajmill/engine/collections"
 import { cutByContent, rankOfText } from "@trajmill/engine/cut"
 import { fingerprint, identityOf } from "@trajmill/engine/digest"
 import { runUnits, type Work } from "@trajmill/engine/runner"
 import { quotaOf } from "@trajmill/io/open/storages"
 import { type Inspected, ITEM_BYTES, inspection, isProbed, MEDIA_UNIT_BYTES } from "@trajmill/media/inspect"
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
-import { isError } from "@trajmill/model/finding"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import type { CatalogEntry, Entries } from "../rows/entry.ts"
-import type { ExportRun } from "../rows/export-run.ts"
-import type { Flow, Reading } from "../rows/reading.ts"
+import type { Running, TableOperation } from "../operations/operation.ts"
+import { checkRows, type Outcome } from "../operations/outcome.ts"
+import type { Row } from "../table/row.ts"
+import type { Table } from "../table/table.ts"
 import { mediaProblems } from "./problems.ts"
+import type { Reading } from "./reading.ts"
 import { mediaTask } from "./task.ts"
 import { noteUnlinked } from "./unlinked.ts"
 
 /** The media ids that rows use, each once, in the order in which they lie. */
-export function mediaIdsOf(media: MediaTable, rows: Iterable<Pick<CatalogEntry, "mediaIds">>): number[] {
+export function mediaIdsOf(media: MediaTable, rows: Iterable<Pick<Row, "mediaIds">>): number[] {
   const used = new Uint8Array(media.count)
   for (const row of rows) for (const mediaId of row.mediaIds) if (mediaId !== LEFT_OUT) used[mediaId] = 1
   const mediaIds: number[] = []
@@ -49,7 +50,7 @@ function planReading(media: MediaTable, unread: ReadonlyArray<number>, reading: 
 }
 
 /** Reads what is still unread of these rows' media. Items with equal hashes then have one content in the table. */
-export const readMedia = (media: MediaTable, rows: Iterable<Pick<CatalogEntry, "mediaIds">>, reading: Reading) =>
+export const readMedia = (media: MediaTable, rows: Iterable<Pick<Row, "mediaIds">>, reading: Reading) =>
   Effect.suspend(() => {
     const unread = mediaIdsOf(media, rows).filter((mediaId) => !media.isRead(mediaId))
     return Stream.runForEach(runUnits("media", planReading(media, unread, reading)), (done) =>
@@ -60,18 +61,24 @@ export const readMedia = (media: MediaTable, rows: Iterable<Pick<CatalogEntry, "
     )
   })
 
-/** The rows whose media, once read, is whole and is what they say. */
-export const withSoundMedia = ({ catalog: { media }, reading, ledger }: ExportRun, rows: Entries) =>
-  Effect.map(readMedia(media, rows, reading), () =>
-    keepIf(rows, (row) => {
-      const problems = mediaProblems(media, row)
-      if (problems.length > 0) ledger.report(row, problems)
-      return !problems.some(isError)
-    }),
-  )
+/** What reading rows' media needs of a run. */
+export interface MediaContext {
+  readonly catalog: { readonly media: MediaTable }
+  readonly reading: Reading
+}
 
-/** Reads, checks and hashes each batch's media, and stores each distinct content once. */
-export const deduplicate =
-  (run: ExportRun) =>
-  (batches: Flow<Entries>): Flow<Entries> =>
-    Stream.mapEffect(batches, (rows) => withSoundMedia(run, rows))
+/** Keeps the rows whose media, once read, is whole and is what they say. */
+export const withSoundMedia = (
+  { catalog: { media }, reading }: MediaContext,
+  table: Table,
+): Running<Outcome<never>> => {
+  const withMedia = table.filter((row) => row.hasMedia)
+  if (withMedia.length === 0) return Effect.succeed({ table })
+  return Effect.map(readMedia(media, withMedia, reading), () => checkRows(table, (row) => mediaProblems(media, row)))
+}
+
+/** Reads, checks and hashes the rows' media, and stores each distinct content once. */
+export const deduplicateMedia = (context: MediaContext): TableOperation => ({
+  name: "read media",
+  run: (table) => withSoundMedia(context, table),
+})

@@ -6,8 +6,8 @@ import { indexedMedia } from "@trajmill/store/indexes"
 import { UNTRUSTED_FILES } from "@trajmill/store/layout"
 import { MANIFEST, readManifest } from "@trajmill/store/manifest"
 import { readPaths } from "@trajmill/store/path-lists"
-import type { Reading } from "../rows/reading.ts"
 import { findMedia } from "./found-media.ts"
+import type { Reading } from "./reading.ts"
 
 /** The places that have a content already, so that a source need not be read twice. Each read checks the hash. */
 export class ExistingCopies {

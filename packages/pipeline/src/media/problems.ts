@@ -1,15 +1,16 @@
 import { CAUTIONS, factsOf } from "@trajmill/media/inspect"
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
 import { type Problem, quote } from "@trajmill/model/finding"
-import type { CatalogEntry } from "../rows/entry.ts"
+import type { Row } from "../table/row.ts"
 
 const FPS_TOLERANCE = 0.01
 /** Twice Pillow's `MAX_IMAGE_PIXELS`, above which it raises an error. */
 const PILLOW_PIXELS = 178_956_970
 
 /** What is wrong with a row's media, once it has been read. */
-export function mediaProblems(media: MediaTable, row: CatalogEntry): Problem[] {
-  const [{ contents }, { mediaIds, mediaRoles }] = [media, row]
+export function mediaProblems(media: MediaTable, row: Row): Problem[] {
+  const { contents } = media
+  const { mediaIds, mediaRoles } = row
   const problems: Problem[] = []
   if (mediaIds.length === 0) return problems
   const add = (index: number, code: Problem["code"], predicate: string) => {

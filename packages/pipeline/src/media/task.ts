@@ -11,6 +11,7 @@ import * as Schema from "effect/Schema"
 export const mediaTask = defineTask({
   name: "media",
   version: 1,
+  isDiskBound: true,
   input: Schema.Struct({ items: Schema.String, ...Inspection.fields }),
   places: Schema.Struct({
     origins: Schema.Array(Origin),

@@ -1,6 +1,6 @@
 import { Notice } from "@trajmill/engine/services"
 import * as Effect from "effect/Effect"
-import type { Reading } from "../rows/reading.ts"
+import type { Reading } from "./reading.ts"
 
 const told = new WeakSet<Reading>()
 

@@ -1,29 +1,35 @@
-import type { RunError } from "@trajmill/engine/errors"
-import { MENDS } from "@trajmill/io/media/plain-picture"
+import { MENDS, type Mend } from "@trajmill/io/media/plain-picture"
 import { MAY_NEED_MENDING } from "@trajmill/media/inspect"
 import { LEFT_OUT, type MediaTable } from "@trajmill/media/table"
 import { IMAGE_WARNINGS } from "@trajmill/model/finding"
 import * as Effect from "effect/Effect"
-import * as Stream from "effect/Stream"
+import type { MendedImages, Replacement } from "../media/mended-images.ts"
 import { mediaProblems } from "../media/problems.ts"
-import type { CatalogEntry, Entries } from "../rows/entry.ts"
-import type { ExportRun } from "../rows/export-run.ts"
-import type { Flow, Services } from "../rows/reading.ts"
-import { MendedImages, type Replacement } from "./mended-images.ts"
-import { withoutSidewaysCrops } from "./sideways-crops.ts"
+import type { TableOperation } from "../operations/operation.ts"
+import { checkRows, keepRows, type Outcome } from "../operations/outcome.ts"
+import type { ExportRun } from "../prepare/export-run.ts"
+import { BEFORE, CURRENT, type Row } from "../table/row.ts"
+import type { Table } from "../table/table.ts"
+import { MENDED, UNMENDED } from "./changes.ts"
 
 /** Whether the row's media item at this index may need mending. A GIF that stands for a video is left as it is. */
-function isSuspect(media: MediaTable, row: CatalogEntry, mediaId: number, index: number): boolean {
+function isSuspect(media: MediaTable, row: Row, mediaId: number, index: number): boolean {
   if (mediaId === LEFT_OUT || (media.contents.cautionsOf(media.contentOf(mediaId)) & MAY_NEED_MENDING) === 0)
     return false
   return row.mediaRoles[index]?.kind !== "video-file"
 }
 
-const suspectsOf = (media: MediaTable, row: CatalogEntry): number[] =>
+const suspectsOf = (media: MediaTable, row: Row): number[] =>
   row.mediaIds.filter((mediaId, index) => isSuspect(media, row, mediaId, index))
 
-/** The row with its mended images, or the reason that it cannot have them. */
-function mendRow(media: MediaTable, images: MendedImages, row: CatalogEntry): CatalogEntry | string {
+/** A row's media with its mended images in their places. */
+interface Mended {
+  readonly mediaIds: ReadonlyArray<number>
+  readonly mends: ReadonlyArray<Mend>
+}
+
+/** Undefined for a row that needs nothing, and else perhaps the reason that it cannot be mended. */
+function mendRow(media: MediaTable, images: MendedImages, row: Row): Mended | string | undefined {
   const replacements: (Replacement | undefined)[] = []
   for (const [index, mediaId] of row.mediaIds.entries()) {
     const outcome = isSuspect(media, row, mediaId, index) ? images.outcomeOf(mediaId) : undefined
@@ -31,43 +37,40 @@ function mendRow(media: MediaTable, images: MendedImages, row: CatalogEntry): Ca
     replacements.push(outcome)
   }
   const mends = MENDS.filter((mend) => replacements.some((replacement) => replacement?.mends.includes(mend)))
-  if (mends.length === 0) return row
-  const mediaIds = row.mediaIds.map((mediaId, index) => replacements[index]?.mediaId ?? mediaId)
-  return row.with({ mediaIds, before: row.before ?? row, mended: { from: row, mends } })
+  if (mends.length === 0) return undefined
+  return { mediaIds: row.mediaIds.map((mediaId, index) => replacements[index]?.mediaId ?? mediaId), mends }
 }
 
-/** The warnings about these rows were of their old images. */
-function warnAnew({ catalog, ledger }: ExportRun, rows: Entries): void {
-  ledger.withdraw(rows, IMAGE_WARNINGS)
-  for (const row of rows) {
-    const warnings = mediaProblems(catalog.media, row).filter(({ code }) => IMAGE_WARNINGS.includes(code))
-    ledger.report(row, warnings)
-  }
-}
-
-/** For rows whose media is sound. A row with an image that cannot be made right is left out. */
-export const withMendedImages = (run: ExportRun, rows: Entries): Effect.Effect<Entries, RunError, Services> =>
-  Effect.gen(function* () {
-    const { media } = run.catalog
-    const suspects = run.plan.exporter.trainer ? rows.flatMap((row) => suspectsOf(media, row)) : []
-    if (suspects.length === 0) return rows
-    const images = MendedImages.of(media)
-    yield* images.mend(run.reading, suspects)
-
-    const kept: CatalogEntry[] = []
-    for (const row of rows) {
-      const outcome = mendRow(media, images, row)
-      if (typeof outcome === "string") run.ledger.leaveOut(row, outcome)
-      else kept.push(outcome)
-    }
-    const changed = kept.filter((row) => row.mended)
-    warnAnew(run, changed)
-    run.mediaVersions?.add(rows, changed)
-    return yield* withoutSidewaysCrops(run, kept)
+function withMendedImages(media: MediaTable, images: MendedImages, given: Table): Outcome {
+  const mended = new Map<number, Mended>()
+  const { table: kept, leftOut } = keepRows(given, (row) => {
+    const outcome = mendRow(media, images, row)
+    if (typeof outcome !== "object") return outcome
+    mended.set(row.number, outcome)
+    return undefined
   })
+  const table = kept
+    .with(MENDED, (row) => mended.get(row.number)?.mends)
+    .with(UNMENDED, (row) => (mended.has(row.number) ? row.version : undefined))
+    .with(BEFORE, (row) => row.get(BEFORE) ?? row.get(UNMENDED))
+    .with(CURRENT, (row) => {
+      const mediaIds = mended.get(row.number)?.mediaIds
+      return mediaIds ? row.records.addVersionWithMedia(row.version, mediaIds) : row.version
+    })
+  const changed = table.filter((row) => mended.has(row.number))
+  const { findings } = checkRows(changed, (row) =>
+    mediaProblems(media, row).filter(({ code }) => IMAGE_WARNINGS.includes(code)),
+  )
+  return { table, leftOut, outdated: { rows: changed, codes: IMAGE_WARNINGS }, findings, withNewMedia: [changed] }
+}
 
-/** Comes after the steps, which may make images, and before the choices that measure or compare them. */
-export const mend =
-  (run: ExportRun) =>
-  (batches: Flow<Entries>): Flow<Entries> =>
-    Stream.mapEffect(batches, (rows) => withMendedImages(run, rows))
+/** Makes each image upright, of 8 bits and opaque. A row with one that cannot be made right is left out. */
+export const mendImages = ({ catalog: { media, mendedImages }, reading }: ExportRun): TableOperation => ({
+  name: "mend images",
+  run(table) {
+    const suspects: number[] = []
+    for (const row of table) if (row.hasMedia) suspects.push(...suspectsOf(media, row))
+    if (suspects.length === 0) return { table }
+    return Effect.map(mendedImages.mend(reading, suspects), () => withMendedImages(media, mendedImages, table))
+  },
+})

@@ -1,6 +1,6 @@
 import type { Scale } from "@trajmill/model/geometry/convention"
 import { type Scene, scenesOf } from "@trajmill/model/geometry/marks"
-import { scaleIn } from "@trajmill/model/geometry/wording"
+import { scaleInSchema } from "@trajmill/model/geometry/wording"
 import type { PlainRow } from "@trajmill/model/plain"
 import type { OriginalRow } from "../geometry/original.ts"
 import { CallConventions } from "./call-conventions.ts"
@@ -22,7 +22,7 @@ function scenesIn(row: PlainRow, { from }: MovingSettings, { original }: MovingC
 }
 
 const scalesStatedIn = ({ scenes }: OriginalRow): Scale[] =>
-  [...new Set(scenes.map(({ tool }) => tool))].flatMap((tool) => scaleIn(JSON.stringify(tool ?? {})) ?? [])
+  [...new Set(scenes.map(({ tool }) => tool))].flatMap((tool) => scaleInSchema(tool, "") ?? [])
 
 const showsAnything = ({ messages }: PlainRow): boolean =>
   messages.some(({ content }) => content.some(({ type }) => type === "image" || type === "video"))
@@ -37,6 +37,9 @@ export async function moveRow(
   settings: MovingSettings,
   context: MovingContext,
 ): Promise<string | undefined> {
+  // Coordinates in these are moved in place.
+  if (row.targets) row.targets = structuredClone(row.targets)
+  if (Object.keys(row.extra).length > 0) row.extra = structuredClone(row.extra)
   const scenes = scenesIn(row, settings, context)
   const images = new RowImages(settings, context)
   const conventions = new CallConventions(scenes, images, settings, context)

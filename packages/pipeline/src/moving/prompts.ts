@@ -1,6 +1,13 @@
 import type { Convention } from "@trajmill/model/geometry/convention"
 import { sentencesIn } from "@trajmill/model/geometry/prose"
-import { orderIn, rephrased, scaleIn, statedScaleOf, withOrder } from "@trajmill/model/geometry/wording"
+import {
+  orderIn,
+  rephrased,
+  SIGN_OF_A_CONVENTION,
+  scaleIn,
+  statedScaleOf,
+  withOrder,
+} from "@trajmill/model/geometry/wording"
 import type { PlainMessage } from "@trajmill/model/plain"
 import { textIn } from "@trajmill/model/plain-calls"
 
@@ -12,8 +19,11 @@ const ABOUT_COORDINATES =
 
 const IN_FRACTIONS = /(box|coordinates)\b.{0,60}(as fractions|as percentages|between zero and one)/i
 
+const mayStateConvention = (text: string): boolean => SIGN_OF_A_CONVENTION.test(text) || IN_FRACTIONS.test(text)
+
 /** The scale or the order that a sentence asks for, if it is not that of `to`. */
 function otherConventionIn(sentence: string, to: Convention): string | undefined {
+  if (!mayStateConvention(sentence)) return undefined
   if (to.scale !== "0-1" && IN_FRACTIONS.test(sentence)) return "fractions"
   const order = orderIn(sentence)
   if (order === undefined && !ABOUT_COORDINATES.test(sentence)) return undefined
@@ -38,7 +48,7 @@ const isOnThousand = (message: PlainMessage, to: Convention): boolean =>
 export function findOtherConvention(message: PlainMessage, to: Convention): string | undefined {
   if (isOnThousand(message, to)) return undefined
   return message.content
-    .flatMap((part) => ("text" in part ? sentencesIn(part.text) : []))
+    .flatMap((part) => ("text" in part && mayStateConvention(part.text) ? sentencesIn(part.text) : []))
     .map((sentence) => otherConventionIn(sentence, to))
     .find(Boolean)
 }
@@ -47,7 +57,7 @@ export function findOtherConvention(message: PlainMessage, to: Convention): stri
 export function rewordPrompt(message: PlainMessage, to: Convention): void {
   if (isOnThousand(message, to)) return
   for (const part of message.content) {
-    if (part.type !== "text") continue
+    if (part.type !== "text" || !mayStateConvention(part.text)) continue
     part.text = sentencesIn(part.text)
       .map((sentence) => inConvention(sentence, to))
       .join("")

@@ -49,7 +49,8 @@ export function filtersOf(options: SelectionOptions): Filter[] {
   if (stray !== undefined)
     throw usageError(`--exclude: ${quote(stray)} is not one of ${facets.join(", ")}.${didYouMean(stray, facets)}`)
   return facets.flatMap((facet) => {
-    const [kept, excluded] = [options[FACETS[facet]], options.exclude?.[facet]]
+    const kept = options[FACETS[facet]]
+    const excluded = options.exclude?.[facet]
     return [
       ...(kept ? [{ facet, keeps: true, typed: kept }] : []),
       ...(excluded ? [{ facet, keeps: false, typed: excluded }] : []),

@@ -50,13 +50,13 @@ export class Loop {
         earlier === undefined ? undefined : works.map((work, at) => this.recalled(work, earlier, first + at))
       if (recalled && (yield* runner.areCached(recalled))) {
         this.unseen = this.unseen.concat(works)
-        return runner.run(step, recalled)
+        return runner.run(step, recalled, this.user.script.name)
       }
 
       const unseen = this.unseen.splice(0)
       const due = [...(unseen as W[]), ...works].map((work, at) => this.live(work, first - unseen.length + at))
       return runner
-        .run(step, due)
+        .run(step, due, this.user.script.name)
         .pipe(Stream.drop(unseen.length), Stream.onEnd(attempt(() => runner.notes.write(history, this.id))))
     }).pipe(Stream.unwrap)
   }

@@ -89,7 +89,7 @@ export const openScriptRun = (user: UsersScript): Effect.Effect<ScriptRun, RunEr
             isWanted: () => sign === undefined,
           }))
           hasProbed ||= works.length > 0
-          const done = yield* collect(runner.run(step, due as typeof works), onDone)
+          const done = yield* collect(runner.run(step, due as typeof works, script.name), onDone)
           if (sign === undefined) return done
           yield* attempt(() => runner.notes.write(memoryNote, sign))
           return undefined

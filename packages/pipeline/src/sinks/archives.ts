@@ -18,6 +18,7 @@ import { distinctMediaIds, indexLine, type MediaSink, NamedMedia, type StoredMed
 
 export const packTask = defineTask({
   name: "pack",
+  isDiskBound: true,
   version: 1,
   input: Schema.Struct({ path: Schema.String, entries: Schema.String }),
   places: Schema.Struct({ staged: Address, items: Schema.Array(NamedMedia) }),
@@ -52,7 +53,9 @@ function planArchives(
   return cutByContent([...mediaIds.keys()], weightAt, (at) => rankOfText(nameAt(at)), limit).map(
     ({ key: cut, items }, number) => {
       const productOf = ({ bytes, sha256 }: FileDigest, key: string): Product => ({
-        ...{ path: pathOf(cut, number, sha256), bytes, sha256 },
+        path: pathOf(cut, number, sha256),
+        bytes,
+        sha256,
         staged: `${STAGED}/${key}`,
       })
       const linesOf = (archive: string, offsets: ReadonlyArray<number>) =>

@@ -20,6 +20,7 @@ const LINKED_DISCOUNT = 16
 
 export const copyTask = defineTask({
   name: "copy",
+  isDiskBound: true,
   version: 1,
   input: Schema.Struct({ to: Schema.String, paths: Schema.String }),
   places: Schema.Struct({
@@ -92,7 +93,8 @@ export const files: MediaSink = {
   store: (writing, rows) =>
     Effect.gen(function* () {
       const { media } = writing.catalog
-      const [mediaIds, found] = [distinctMediaIds(media, rows), yield* attempt(writing.found)]
+      const mediaIds = distinctMediaIds(media, rows)
+      const found = yield* attempt(writing.found)
       const absent = mediaIds.filter((mediaId) => !found[media.contentOf(mediaId)]).sort(media.compare)
       const pathOf = (mediaId: number) => media.contents.pathOf(media.contentOf(mediaId))
       // A power cut can leave a name without its bytes, and no receipt would tell.

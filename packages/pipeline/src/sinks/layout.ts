@@ -1,5 +1,4 @@
 import type { Exporter } from "@trajmill/dialects/exporter"
-import { groupBy } from "@trajmill/engine/collections"
 import { keyOf } from "@trajmill/engine/digest"
 import { attempt, unlessUnreadable } from "@trajmill/engine/errors"
 import type { Storages } from "@trajmill/io/open/storages"
@@ -10,10 +9,10 @@ import { indexedMedia } from "@trajmill/store/indexes"
 import { isContentNamed, STAGED } from "@trajmill/store/layout"
 import { isInsidePath, MANIFEST } from "@trajmill/store/manifest"
 import * as Effect from "effect/Effect"
-import type { CatalogEntry, Entries } from "../rows/entry.ts"
-import { pointerOf } from "../rows/entry.ts"
-import type { ExportRun } from "../rows/export-run.ts"
-import { FragmentReader } from "../rows/fragment.ts"
+import type { RowProblems } from "../operations/outcome.ts"
+import type { ExportRun } from "../prepare/export-run.ts"
+import { storedBatches } from "../table/stored-rows.ts"
+import type { Table } from "../table/table.ts"
 import { type ArchiveSeries, storeArchives } from "./archives.ts"
 import { copyFiles } from "./files.ts"
 import { indexLine, type MediaSink, type Writing } from "./sink.ts"
@@ -43,9 +42,9 @@ const isWritable = (path: string) =>
  * The paths of each row's media. A row is rejected if one of them would leave the
  * output, or would name other bytes than it does for an earlier row.
  */
-async function nameMedia({ catalog: { media }, plan, ledger }: ExportRun, rows: Entries, storages: Storages) {
+async function nameMedia({ catalog: { media }, plan }: ExportRun, rows: Table, storages: Storages) {
   const reserved = plan.exporter.layout?.reserved ?? []
-  const named = new Map<CatalogEntry, NamedItem[]>()
+  const named = new Map<number, NamedItem[]>()
   const contents = new Map<string, number>()
   const folders = new Set<string>()
   const foldersOf = (path: string) => Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index))
@@ -69,23 +68,25 @@ async function nameMedia({ catalog: { media }, plan, ledger }: ExportRun, rows: 
     for (const folder of foldersOf(folded)) folders.add(folder)
     return undefined
   }
-  const fragments = new FragmentReader(storages)
-  try {
-    for (const row of rows) {
-      const stored = await fragments.read(pointerOf(row))
-      const items = row.mediaIds.map((mediaId, index) => ({ mediaId, path: tidyPath(stored.media[index]?.path ?? "") }))
+  const findings: RowProblems[] = []
+  let index = 0
+  for await (const batch of storedBatches(
+    storages,
+    Array.from(rows, (row) => row.pointer),
+  )) {
+    for (const stored of batch) {
+      const row = rows.at(index++)
+      const items = row.mediaIds.map((mediaId, at) => ({ mediaId, path: tidyPath(stored.media[at]?.path ?? "") }))
       const problems = items.flatMap((item) => {
         const objection = objectionTo(item)
         const message = `The media path ${quote(item.path)} ${objection}, so this layout cannot hold the row.`
         return objection ? [{ code: "export-impossible", message } as const] : []
       })
-      if (problems.length > 0) ledger.report(row, problems)
-      else named.set(row, items)
+      if (problems.length > 0) findings.push({ row, problems })
+      else named.set(row.number, items)
     }
-  } finally {
-    await fragments.close()
   }
-  return named
+  return { items: named, outcome: { table: rows.filter((row) => named.has(row.number)), findings } }
 }
 
 const storeLoose = (writing: Writing, items: ReadonlyArray<NamedItem>) =>
@@ -117,18 +118,19 @@ const storeLoose = (writing: Writing, items: ReadonlyArray<NamedItem>) =>
 
 /** A dataset's own layout keeps media under the paths that its rows use, loose or in archives. */
 export function layoutSink({ archiveOf }: NonNullable<Exporter["layout"]>): MediaSink {
-  let named = new Map<CatalogEntry, NamedItem[]>()
+  let named: ReadonlyMap<number, NamedItem[]> = new Map<number, NamedItem[]>()
   return {
     async admit(run, rows, storages) {
-      named = await nameMedia(run, rows, storages)
-      return [...named.keys()]
+      const { items, outcome } = await nameMedia(run, rows, storages)
+      named = items
+      return outcome
     },
     store(writing, rows) {
       const seen = new Set<string>()
-      const itemsOf = (some: Entries) =>
-        some.flatMap((row) => named.get(row) ?? []).filter(({ path }) => seen.size < seen.add(path).size)
+      const itemsOf = (some: Table) =>
+        [...some].flatMap((row) => named.get(row.number) ?? []).filter(({ path }) => seen.size < seen.add(path).size)
       if (!archiveOf) return storeLoose(writing, itemsOf(rows))
-      const series = Array.from(groupBy(rows, archiveOf), ([stem, some]): ArchiveSeries => {
+      const series = Array.from(rows.groupBy(archiveOf), ([stem, some]): ArchiveSeries => {
         const items = itemsOf(some)
         const pathOf = (_: string, number: number) => `${stem}-${String(number).padStart(5, "0")}.zip`
         return { mediaIds: items.map(({ mediaId }) => mediaId), paths: items.map(({ path }) => path), pathOf }

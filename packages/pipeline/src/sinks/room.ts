@@ -4,16 +4,16 @@ import { STAGED } from "@trajmill/store/layout"
 import type { Output } from "@trajmill/store/output"
 import { requireRoom } from "@trajmill/store/room"
 import { mediaIdsOf } from "../media/deduplicate.ts"
-import type { Entries } from "../rows/entry.ts"
-import type { ExportRun } from "../rows/export-run.ts"
-import { mediaBytesOf } from "../rows/media-roles.ts"
+import type { ExportRun } from "../prepare/export-run.ts"
+import { mediaBytesOf } from "../table/media-roles.ts"
+import type { Table } from "../table/table.ts"
 import { sinkOf } from "./sinks.ts"
 
 // Parquet stores a repeated tool list once.
 const LEAST_COMPRESSED_SHARE = 0.02
 
 /** A low estimate of an export's size, before any media is read. `takesRoom` is asked of each media id to be stored. */
-function leastBytesOf({ catalog: { media }, plan }: ExportRun, rows: Entries, takesRoom = (_: number) => true) {
+function leastBytesOf({ catalog: { media }, plan }: ExportRun, rows: Table, takesRoom = (_: number) => true) {
   const { embeds, withLocations } = sinkOf(plan)
   const rowBytes =
     sumOf(rows, (row) => row.weight) * (plan.settings.format === "parquet" ? LEAST_COMPRESSED_SHARE : 0.5)
@@ -27,7 +27,7 @@ function leastBytesOf({ catalog: { media }, plan }: ExportRun, rows: Entries, ta
 }
 
 /** The folders whose files the output can link to. Only trying one tells. */
-async function findLinkable({ catalog: { media }, plan: { link } }: ExportRun, rows: Entries, { storage }: Output) {
+async function findLinkable({ catalog: { media }, plan: { link } }: ExportRun, rows: Table, { storage }: Output) {
   const linkable = new Set<MediaContainer>()
   for (const [container, [first = 0]] of groupBy(mediaIdsOf(media, rows), (mediaId) => media.containerOf(mediaId))) {
     if (container.type !== "folder" || link === "copy") continue
@@ -39,7 +39,7 @@ async function findLinkable({ catalog: { media }, plan: { link } }: ExportRun, r
 }
 
 /** Refuses an export that cannot fit. `hasSiblings` says whether another output may have its media as files. */
-export async function requireRoomFor(run: ExportRun, rows: Entries, output: Output, hasSiblings: boolean) {
+export async function requireRoomFor(run: ExportRun, rows: Table, output: Output, hasSiblings: boolean) {
   const { catalog, plan } = run
   const copied = leastBytesOf(run, rows)
   if (copied <= ((await output.storage.freeBytes()) ?? copied)) return

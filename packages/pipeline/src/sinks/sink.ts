@@ -9,9 +9,10 @@ import type { Output } from "@trajmill/store/output"
 import type * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { ExistingCopies } from "../media/existing-copies.ts"
-import type { Entries } from "../rows/entry.ts"
-import type { ExportRun } from "../rows/export-run.ts"
-import type { Services } from "../rows/reading.ts"
+import type { Services } from "../operations/operation.ts"
+import type { Outcome } from "../operations/outcome.ts"
+import type { ExportRun } from "../prepare/export-run.ts"
+import type { Table } from "../table/table.ts"
 
 /** The media of an export, once it is stored or staged. */
 export interface StoredMedia {
@@ -38,12 +39,12 @@ export interface MediaSink {
   /** The shards say where the bytes lie in the source, and no bytes are kept. */
   readonly withLocations?: boolean
   /** Rejects the rows whose media it cannot hold. */
-  admit?(run: ExportRun, rows: Entries, storages: Storages): Promise<Entries>
-  store(writing: Writing, rows: Entries): Effect.Effect<StoredMedia, RunError, Services>
+  admit?(run: ExportRun, rows: Table, storages: Storages): Promise<Outcome>
+  store(writing: Writing, rows: Table): Effect.Effect<StoredMedia, RunError, Services>
 }
 
 /** For each content that the rows use, the first media id that has it. */
-export function distinctMediaIds(media: MediaTable, rows: Entries): number[] {
+export function distinctMediaIds(media: MediaTable, rows: Table): number[] {
   const seen = new Uint8Array(media.contents.count)
   const first: number[] = []
   // In the order of the rows, which does not depend on how a source was archived.
@@ -58,7 +59,8 @@ export function distinctMediaIds(media: MediaTable, rows: Entries): number[] {
 }
 
 export function indexLine(media: MediaTable, mediaId: number): IndexedMedia {
-  const [{ contents }, content] = [media, media.contentOf(mediaId)]
+  const { contents } = media
+  const content = media.contentOf(mediaId)
   return { sha256: contents.hashOf(content), mime: contents.mimeOf(content), bytes: contents.bytesOf(content) }
 }
 

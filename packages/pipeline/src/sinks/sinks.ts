@@ -18,7 +18,7 @@ const requireFindable: MediaSink["admit"] = async ({ catalog: { media, plans } }
     return container?.type === "fragment" || (container?.type === "rows" && container.mapping !== undefined)
   }
   const row = plans.some(({ reader }) => reader) && rows.find(({ mediaIds }) => mediaIds.some(isHidden))
-  if (!row) return rows
+  if (!row) return { table: rows }
   throw usageError(
     `Only its --read finds the media that ${row.source.name} embeds, so --media reference cannot point to it. Use another --media.`,
   )

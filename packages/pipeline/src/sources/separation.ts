@@ -9,7 +9,8 @@ import { inputFilesOf, type SourcePlan } from "./source-plan.ts"
 export async function requireOutside(outputs: ReadonlyArray<Storage>, role: string, uri: string) {
   for (const output of outputs) {
     if (!(await output.holds(uri))) continue
-    const [input, folder] = [displayUri(uri), displayUri(output.uri)]
+    const input = displayUri(uri)
+    const folder = displayUri(output.uri)
     const problem =
       input === folder
         ? `${folder} is both ${role} and the output.`

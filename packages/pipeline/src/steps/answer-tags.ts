@@ -51,6 +51,7 @@ function answersBetween(tags: RegExp, text: string): Tagged[] {
 
 /** Each answer that the text gives in tags. */
 export function taggedAnswersIn(text: string): Tagged[] {
+  if (!text.includes("<")) return []
   const tagged = answersBetween(ANSWER_TAGS, text)
   if (tagged.length === 0) return answersBetween(BOX_TOKENS, text)
   return tagged.map((one) => ({ ...one, answer: one.answer.replace(BOX_TOKENS, "") }))

@@ -1,14 +1,17 @@
 import type { PlainMessage, PlainRow } from "@trajmill/model/plain"
 import { textIn } from "@trajmill/model/plain-calls"
+import { NO_TARGETS } from "@trajmill/model/trajectory"
 import * as Schema from "effect/Schema"
 import { targetRecordHolder } from "../moving/passages.ts"
 import { referencesIn } from "../moving/references.ts"
-import { Pattern, regexOf, withinPatternTime } from "../values/patterns.ts"
+import { Pattern, regexOf } from "../values/patterns.ts"
 import { boxedAnswersIn, hasAnswerTags, isPlaceholder, taggedAnswersIn } from "./answer-tags.ts"
 import { defineStep, leaveOut } from "./step.ts"
 
 /** The card's reward wants every word of the reference, in order. A Chinese or Japanese character is half a word. */
 const MOST_WORDS = 10
+
+const NO_PLAIN_TARGETS = { ...NO_TARGETS, facts: null, boxes: null, frames: null, extra: {} }
 
 const isAnswer = (message: PlainMessage | undefined): boolean =>
   message?.role === "assistant" && !message.content.some(({ type }) => type === "tool_call")
@@ -38,7 +41,7 @@ const hasOpenBrace = (text: string): boolean => text.split("{").length > text.sp
 
 /** A model may quote the form of an answer before it gives one, so the last match counts. */
 function matchedAnswer(text: string, pattern: string): string | undefined {
-  const match = withinPatternTime(pattern, () => [...text.matchAll(regexOf(pattern))].at(-1))
+  const match = [...text.matchAll(regexOf(pattern))].at(-1)
   const groups = match && match.length > 1 ? match.slice(1) : match
   const found = groups?.find((group) => group !== undefined)
   if (found === undefined) return undefined
@@ -59,7 +62,8 @@ export const asTasks = defineStep({
   help: "make an RL task of what precedes the first assistant turn, with the row's answer for the judge",
   options: Schema.Union(Schema.Struct({ answer: Schema.optional(Pattern) }), Schema.Null, Schema.Literal(true)),
   load: async (options) => (options === null || options === true ? {} : options),
-  transform(row, { answer: pattern }: { readonly answer?: string }, context) {
+  patternOf: ({ answer }: { readonly answer?: string }) => answer,
+  transform(row, { answer: pattern }, context) {
     if (row.kind === "task") return row
     const { messages } = row
     const last = messages.at(-1) as PlainMessage
@@ -93,7 +97,7 @@ export const asTasks = defineStep({
       )
     const prompt = messages.slice(0, firstReply)
     if (reference === undefined) handOnConvention(last, prompt)
-    return { ...row, kind: "task", messages: prompt, targets: { ...row.targets, answer } }
+    return { ...row, kind: "task", messages: prompt, targets: { ...(row.targets ?? NO_PLAIN_TARGETS), answer } }
   },
 })
 

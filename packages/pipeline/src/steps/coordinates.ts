@@ -81,7 +81,7 @@ export const coordinates = defineStep({
     const reason = await moveRow(row, { ...convertingTo(to, context), settleRest }, settings, context)
     if (reason) return reason
     takeToolsFromPrompt(row, settings.replacedLater)
-    const tools = row.tools.map((tool) =>
+    const tools = context.mapTools(row.tools, (tool) =>
       reworded(tool, to, (argument) => declaredFor(from, tool.name, [argument])?.[1] === "none"),
     )
     return { ...row, tools }

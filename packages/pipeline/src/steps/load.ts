@@ -1,16 +1,18 @@
 import { dirname, resolve } from "node:path"
 import { attempt, type RunError, usageError } from "@trajmill/engine/errors"
+import { oneAtATime } from "@trajmill/engine/one-at-a-time"
 import { quote } from "@trajmill/model/finding"
 import type { VisionRules } from "@trajmill/model/vision"
 import { DEFAULT_VISION } from "@trajmill/model/vision"
+import { callFunction } from "@trajmill/scripts/answer"
 import * as Effect from "effect/Effect"
 import { compile, type Expression, namesAny } from "../expressions/expression.ts"
+import { TOKEN_VARIABLES } from "../expressions/variables.ts"
 import { decodeOptions } from "../values/decode.ts"
 import { parseYaml, readText } from "../values/text-files.ts"
 import { didYouMean } from "../values/values.ts"
 import { type GivenStep, GivenSteps, type StepFunction } from "./given.ts"
-import type { RowSection, StepHost } from "./step.ts"
-import { hostOf, type Step, type StepKind } from "./step.ts"
+import type { Editor, RowSection, ScriptHost, Step, StepKind } from "./step.ts"
 import { STEP_KINDS } from "./steps.ts"
 
 const FUNCTION = "function"
@@ -32,7 +34,8 @@ interface LoadContext {
 async function whereOf(expression: string, place: string, context: LoadContext): Promise<Step["where"]> {
   const compiled = await compile(expression, place, context, "condition")
   const tables = context.tables.filter((name) => namesAny([compiled], name))
-  return { expression, vision: context.vision, ...(tables.length > 0 && { tables }) }
+  const countsTokens = namesAny([compiled], ...TOKEN_VARIABLES) || undefined
+  return { expression, vision: context.vision, countsTokens, tables: tables.length > 0 ? tables : undefined }
 }
 
 /** A step whose options have been checked. Its settings can depend on the steps after it. */
@@ -124,17 +127,23 @@ export const loadSteps = (
 
 export interface OpenStep {
   readonly label: string
-  readonly host: StepHost
+  readonly runner: ScriptHost | Editor
   readonly where?: { readonly condition: Expression; readonly vision: VisionRules }
 }
 
+/** Calls a function on this thread, as a script would be called. */
+function hostOf(transform: StepFunction): ScriptHost {
+  const inTurn = oneAtATime()
+  return { numbers: "doubles", call: (json, _, readMedia) => inTurn(() => callFunction(transform, json, readMedia)) }
+}
+
 /** A script is started anew, unless `host` has it running. */
-export async function openStep(step: Step, host?: StepHost): Promise<OpenStep> {
+export async function openStep(step: Step, host?: ScriptHost): Promise<OpenStep> {
   const { label, settings, code, where } = step
   return {
     label,
-    host: isFunctionStep(step)
-      ? hostOf(() => code as StepFunction)
+    runner: isFunctionStep(step)
+      ? hostOf(code as StepFunction)
       : (host ?? (await (kindOf(step) as StepKind).open(settings, code))),
     where: where && { condition: await compile(where.expression, label, where, "condition"), vision: where.vision },
   }

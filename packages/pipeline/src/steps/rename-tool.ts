@@ -2,7 +2,7 @@ import { usageError } from "@trajmill/engine/errors"
 import { sureImageOf } from "@trajmill/model/geometry/gallery"
 import { type Scene, scenesOf } from "@trajmill/model/geometry/marks"
 import type { JsonObject, PlainTool } from "@trajmill/model/plain"
-import { argumentsOf, objectIn, setArguments, toolsInPrompt } from "@trajmill/model/plain-calls"
+import { argumentsOf, exchangesOf, objectIn, setArguments, toolsInPrompt } from "@trajmill/model/plain-calls"
 import * as Schema from "effect/Schema"
 import { matchesGlob } from "../values/patterns.ts"
 import { Label } from "../values/selection-values.ts"
@@ -23,8 +23,12 @@ type Options = typeof Options.Type
 const namesFor = (name: string, { arguments: renames = {}, drop = [] }: Options) =>
   drop.includes(name) ? [] : [Object.hasOwn(renames, name) ? (renames[name] as string) : name]
 
-const withNewKeys = <A>(object: Readonly<Record<string, A>>, options: Options) =>
-  Object.entries(object).flatMap(([name, value]) => namesFor(name, options).map((key) => [key, value] as const))
+function withNewKeys<A>(object: Readonly<Record<string, A>>, options: Options): [string, A][] {
+  const entries: [string, A][] = []
+  for (const [name, value] of Object.entries(object))
+    for (const key of namesFor(name, options)) entries.push([key, value])
+  return entries
+}
 
 function renamedSchema(tool: PlainTool, options: Options): PlainTool {
   const parameters: JsonObject = { ...objectIn(tool.parameters) }
@@ -51,8 +55,8 @@ export const renameTool = defineStep({
   transform(row, options, context) {
     const isRenamed = (name: string) => options.from.some((glob) => matchesGlob(glob, name))
     takeToolsFromPrompt(row, options.replacedLater)
-    const scenes = scenesOf(row)
-    const called = new Set(scenes.map(({ call }) => call.name))
+    const calls = exchangesOf(row.messages).map(({ call }) => call)
+    const called = calls.map(({ name }) => name)
     const old = [...called, ...row.tools.map(({ name }) => name)].filter(isRenamed)
     const listed = options.replacedLater.includes("system")
       ? []
@@ -61,9 +65,11 @@ export const renameTool = defineStep({
       const cause = "the system prompt's own <tools> list has the old tool; replace the prompt with a system step"
       return leaveOut(context, "prompt-stale", cause)
     }
-    for (const scene of scenes.filter(({ call }) => isRenamed(call.name))) {
-      const { call } = scene
-      if (losesItsImage(scene, options)) return "image-would-change"
+    const scenes = options.drop ? scenesOf(row) : []
+    for (const [number, call] of calls.entries()) {
+      if (!isRenamed(call.name)) continue
+      const scene = scenes[number]
+      if (scene && losesItsImage(scene, options)) return "image-would-change"
       const given = withNewKeys(argumentsOf(call), options)
       if (new Set(given.map(([name]) => name)).size < given.length) return "arguments-collide"
       setArguments(call, Object.fromEntries(given))
@@ -72,15 +78,17 @@ export const renameTool = defineStep({
     }
     // Of the tools that come to have one name, the schema that stays is that of one which the row calls.
     const merged = row.tools.filter(({ name }) => options.to && (isRenamed(name) || name === options.to))
-    const kept = merged.find(({ name }) => called.has(name)) ?? merged[0]
+    const kept = merged.find(({ name }) => called.includes(name)) ?? merged[0]
     if (merged.length > 1)
       context.note("tools-merged", `several tools became ${options.to}, and one of their schemas stays`)
     const { to } = options
-    if (to && old.length > 0) {
-      const mentions = mentionsOf(old)
-      for (const part of proseOf(row)) part.text = part.text.replace(mentions, () => to)
-    }
+    for (const part of to ? proseOf(row) : [])
+      if (old.some((name) => part.text.includes(name)))
+        part.text = part.text.replace(mentionsOf(old), () => to as string)
     const tools = row.tools.filter((tool) => tool === kept || !merged.includes(tool))
-    return { ...row, tools: tools.map((tool) => (isRenamed(tool.name) ? renamedSchema(tool, options) : tool)) }
+    return {
+      ...row,
+      tools: context.mapTools(tools, (tool) => (isRenamed(tool.name) ? renamedSchema(tool, options) : tool)),
+    }
   },
 })

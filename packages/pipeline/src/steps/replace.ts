@@ -1,6 +1,6 @@
 import type { PlainMessage, PlainText } from "@trajmill/model/plain"
 import * as Schema from "effect/Schema"
-import { Pattern, regexOf, withinPatternTime } from "../values/patterns.ts"
+import { Pattern, regexOf } from "../values/patterns.ts"
 import { choice, listOf } from "../values/values.ts"
 import { defineStep } from "./step.ts"
 
@@ -26,6 +26,7 @@ function unusedCharacters(texts: ReadonlyArray<string>, count: number): string[]
 /** Replaces in the parts as in one text, so that `^` and `$` match once. An image between two parts stays there. */
 function replaceAcross(parts: ReadonlyArray<PlainText>, regex: RegExp, replacement: string, inserts: boolean): void {
   const texts = parts.map(({ text }) => text)
+  if (texts.length === 1 && texts[0]?.search(regex) === -1) return
   const [joint = "", start = "", middle = "", end = ""] = unusedCharacters([...texts, replacement], 4)
   const marked = texts.join(joint).replace(regex, `${start}$&${middle}${replacement}${end}`)
   const matches = new RegExp(`${start}([^${middle}]*)${middle}([^${end}]*)${end}`, "gu")
@@ -57,11 +58,10 @@ export const replace = defineStep({
     with: Schema.String.annotations({ message: () => 'must be text. Write "" for none.' }),
     in: Schema.optional(listOf(choice(ROLES))),
   }),
+  patternOf: ({ find }) => find,
   transform(row, { find, with: replacement, in: roles = ROLES }) {
-    const messages = row.messages.filter(({ role }) => roles.includes(role))
-    withinPatternTime(find, () => {
-      for (const message of messages) replaceIn(message, regexOf(find), withDollars(replacement))
-    })
+    for (const message of row.messages)
+      if (roles.includes(message.role)) replaceIn(message, regexOf(find), withDollars(replacement))
     return row
   },
 })

@@ -1,20 +1,15 @@
 import { resolve } from "node:path"
-import { UsageError } from "@trajmill/engine/errors"
-import { oneAtATime } from "@trajmill/engine/one-at-a-time"
-import type { PlainImage, PlainRow } from "@trajmill/model/plain"
+import type { PlainImage, PlainRow, PlainTool } from "@trajmill/model/plain"
 import type { StepWarning } from "@trajmill/model/step-warnings"
 import type { VisionRules } from "@trajmill/model/vision"
-import { callFunction } from "@trajmill/scripts/answer"
-import type { ReadMedia } from "@trajmill/scripts/common/media"
-import type { Answer } from "@trajmill/scripts/common/runner"
 import type { Host } from "@trajmill/scripts/host"
 import * as Schema from "effect/Schema"
 import type { OriginalRow } from "../geometry/original.ts"
 import { readText } from "../values/text-files.ts"
-import type { StepFunction, StepMedia, StepResult } from "./given.ts"
+import type { StepMedia } from "./given.ts"
 
 /** What a built-in step knows beside its row. */
-export interface RowContext {
+export interface StepContext extends StepMedia {
   readonly original: OriginalRow
   /** Its source marks its answer as one not to learn, as KTO's `label: false` does. */
   readonly isUnwanted: boolean
@@ -22,20 +17,29 @@ export interface RowContext {
   factsOf(image: PlainImage): { readonly sha256: string; readonly isRotated: boolean } | undefined
   /** Gives the row a warning, and counts it in the summary under this remark. So a remark quotes no row's own text. */
   note(code: StepWarning, remark: string): void
+  /** Changes each schema once, however many rows have it. So `change` must give the same for every row. */
+  mapTools(tools: ReadonlyArray<PlainTool>, change: (tool: PlainTool) => PlainTool): PlainTool[]
 }
 
-export type StepContext = RowContext & StepMedia
-
 /** Gives the reason for leaving a row out, and tells the user more about it. */
-export function leaveOut({ note }: RowContext, reason: string, cause: string): string {
+export function leaveOut({ note }: StepContext, reason: string, cause: string): string {
   note("step-left-out", `left out, since ${cause}`)
   return reason
 }
 
-/** A script's host has no use for the context. */
-export interface StepHost extends Pick<Host, "numbers"> {
-  call(json: string, label: string, readMedia: ReadMedia, context: RowContext): Promise<Answer>
+/** The row as it should be, or the reason for leaving it out. */
+export type Edited = PlainRow | string
+
+/** The user's code, which takes and gives a row as JSON. */
+export interface ScriptHost extends Pick<Host, "numbers" | "call"> {
   close?(): Promise<void>
+}
+
+/** One of our own steps, with its settings. */
+export interface Editor {
+  edit(row: PlainRow, context: StepContext): Edited | Promise<Edited>
+  /** The user's regular expression, if `edit` runs one. */
+  readonly pattern?: string
 }
 
 export const WHERE_FIELD = {
@@ -66,7 +70,7 @@ export interface StepKind<Entry = unknown, Settings = unknown, Code = unknown> {
   readonly entry: Schema.Schema<Entry, any>
   /** It asks the original row for conventions, which are then proved before it runs. */
   readonly needsProofs?: true
-  /** It may give a row other images. A holdout must then check those too. */
+  /** It may give a row other images. A holdout must then check those too, and its results are cached on their own. */
   readonly changesMedia?: true
   /** What it replaces as a whole, in each row that it gets. */
   replaces?(entry: Entry): RowSection | undefined
@@ -76,7 +80,7 @@ export interface StepKind<Entry = unknown, Settings = unknown, Code = unknown> {
     run: LoadingRun & { readonly folder: string },
   ): Promise<{ label: string; settings: Settings; code?: Code }>
   /** Called on the thread that changes the rows. */
-  open(settings: Settings, code: Code): Promise<StepHost>
+  open(settings: Settings, code: Code): Promise<ScriptHost | Editor>
 }
 
 /** A step that is ready to run. */
@@ -92,6 +96,7 @@ export const Step = Schema.Struct({
     Schema.Struct({
       expression: Schema.String,
       vision: Schema.Any as Schema.Schema<VisionRules>,
+      countsTokens: Schema.optional(Schema.Boolean),
       tables: Schema.optional(Schema.Array(Schema.String)),
     }),
   ),
@@ -101,43 +106,6 @@ export const Step = Schema.Struct({
 export type Step = typeof Step.Type
 
 export const isUsersCode = ({ code }: Step): boolean => code !== undefined
-
-/** Calls a function on this thread, as a script would be called. */
-export const hostOf = (stepFor: (context: RowContext) => StepFunction): StepHost => {
-  const inTurn = oneAtATime()
-  return {
-    numbers: "doubles",
-    call: (json, _, readMedia, context) => inTurn(() => callFunction(stepFor(context), json, readMedia)),
-  }
-}
-
-/** An exception costs its row. A `UsageError` is the recipe's fault, and stops the run. */
-function builtInHost(
-  name: string,
-  transform: (row: PlainRow, context: StepContext) => StepResult | Promise<StepResult>,
-): StepHost {
-  let mistake: UsageError | undefined
-  const host = hostOf((context) => {
-    const guarded: StepFunction = async (row, media) => {
-      try {
-        if (mistake) throw mistake
-        return await transform(row, { ...context, ...media })
-      } catch (cause) {
-        if (cause instanceof UsageError) mistake = cause
-        throw cause
-      }
-    }
-    return Object.defineProperty(guarded, "name", { value: name })
-  })
-  return {
-    ...host,
-    async call(...given) {
-      const answer = await host.call(...given)
-      if (mistake) throw mistake
-      return answer
-    },
-  }
-}
 
 interface BuiltIn<Options, Settings> {
   readonly name: string
@@ -152,11 +120,16 @@ interface BuiltIn<Options, Settings> {
   readonly needsProofs?: true
   readonly changesMedia?: true
   replaces?(options: Options): RowSection | undefined
-  /** The row is the step's own copy. */
-  transform(row: PlainRow, settings: Settings, context: StepContext): StepResult | Promise<StepResult>
+  /** The user's regular expression, if the step runs one. It is stopped if it takes too long, so the step must not wait. */
+  patternOf?(settings: Settings): string | undefined
+  /**
+   * It may write to the row, its messages and their parts. Any other object, such as a call's arguments or a tool's
+   * schema, is frozen, and is changed by replacing it. An exception costs the row, and a `UsageError` stops the run.
+   */
+  transform(row: PlainRow, settings: Settings, context: StepContext): Edited | Promise<Edited>
 }
 
-/** A step that comes with trajmill. It takes and gives a plain row, as a script does. */
+/** A step that comes with trajmill. It takes and gives a plain row, as a script does, but in memory. */
 export const defineStep = <Options, Settings = Options>(
   step: BuiltIn<Options, Settings>,
 ): StepKind<Readonly<Record<string, Options>>, Settings> => ({
@@ -175,5 +148,8 @@ export const defineStep = <Options, Settings = Options>(
       : options
     return { label: step.name, settings: settings as Settings }
   },
-  open: async (settings) => builtInHost(step.name, (row, context) => step.transform(row, settings, context)),
+  open: async (settings) => ({
+    edit: (row, context) => step.transform(row, settings, context),
+    pattern: step.patternOf?.(settings),
+  }),
 })

@@ -19,9 +19,9 @@ export const system = defineStep({
   },
   replaces: () => "system",
   transform(row, text, { note }) {
-    const shown = row.messages.flatMap(({ role, content }) =>
-      role === "system" ? content.filter(({ type }) => type === "image" || type === "video") : [],
-    )
+    const [first] = row.messages
+    const shown =
+      first?.role === "system" ? first.content.filter(({ type }) => type === "image" || type === "video") : []
     const system: PlainMessage = { role: "system", content: [{ type: "text", text }, ...shown] }
     // The old prompt may be the only place that lists the tools.
     const inherits = row.tools.length === 0 && toolsInPrompt([system]).length === 0

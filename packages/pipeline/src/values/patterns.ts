@@ -31,16 +31,43 @@ export const PATTERN_SECONDS = 5
 const CALL_MATCH = new Script("match()")
 let matchContext: object | undefined
 
-/** Runs the matching of one row. Throws `UsageError` if it takes too long, as a pattern such as `(a+)+$` can. */
-export function withinPatternTime<A>(pattern: string, match: () => A, seconds: number = PATTERN_SECONDS): A {
+/** Undefined if it took too long, and was stopped. */
+function within<A>(milliseconds: number, match: () => A): { readonly result: A } | undefined {
   matchContext ??= createContext()
   try {
-    return CALL_MATCH.runInContext(Object.assign(matchContext, { match }), { timeout: 1000 * seconds })
+    return { result: CALL_MATCH.runInContext(Object.assign(matchContext, { match }), { timeout: milliseconds }) }
   } catch (cause) {
     if ((cause as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw cause
-    const advice = "Avoid a repeat inside a repeat, as in (a+)+, and a .* at the start."
-    throw usageError(`The pattern ${quote(pattern)} took over ${seconds} seconds on one row. ${advice}`)
+    return undefined
   }
+}
+
+/** The share of a row's time after which a batch is given up, and its rows are timed one by one. */
+const BATCH_SHARE = 0.1
+
+/**
+ * Maps rows with a function that runs a pattern, and may be called twice for one. A timeout costs more than most rows
+ * do, so a batch shares one. Throws `UsageError` if a row takes too long, as with a pattern such as `(a+)+$`.
+ */
+export function mapWithinPatternTime<A, B>(
+  pattern: string,
+  rows: ReadonlyArray<A>,
+  match: (row: A) => B,
+  seconds: number = PATTERN_SECONDS,
+): B[] {
+  // Without a repeat or a choice, it cannot backtrack.
+  if (!/[*+?{|]/.test(pattern)) return rows.map(match)
+  const results: B[] = []
+  within(Math.ceil(1000 * seconds * BATCH_SHARE), () => {
+    for (const row of rows) results.push(match(row))
+  })
+  for (const row of rows.slice(results.length)) {
+    const matched = within(1000 * seconds, () => match(row))
+    const advice = "Avoid a repeat inside a repeat, as in (a+)+, and a .* at the start."
+    if (!matched) throw usageError(`The pattern ${quote(pattern)} took over ${seconds} seconds on one row. ${advice}`)
+    results.push(matched.result)
+  }
+  return results
 }
 
 export const Pattern = Schema.NonEmptyString.annotations({ message: () => "is empty, or is not text." }).pipe(

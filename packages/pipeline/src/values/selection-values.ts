@@ -17,7 +17,8 @@ export const Amount = written("a whole number above 0, such as 5000 or 250k", (t
 
 export const CountRange = written("a number, or a range such as 1..3, 2.. or ..4", (text): Range | undefined => {
   const [, from = text, to = text] = /^(\d*)\s*(?:\.\.|-|\+$)\s*(\d*)$/.exec(text) ?? []
-  const [least, most] = [from === "" ? 0 : parseCount(from), to === "" ? Number.POSITIVE_INFINITY : parseCount(to)]
+  const least = from === "" ? 0 : parseCount(from)
+  const most = to === "" ? Number.POSITIVE_INFINITY : parseCount(to)
   return (from || to) && least !== undefined && most !== undefined && least <= most ? { least, most } : undefined
 })
 
@@ -26,7 +27,8 @@ export const spellRange = ({ least, most }: Range): string => `${least}..${Numbe
 export const Share = written("a share above 0, such as 20%", (text) => parsePercent(text) || undefined)
 
 export const SampleSize = written("a number of rows, or a share such as 10%", (text) => {
-  const [rows, percent] = [parseAmount(text), parsePercent(text)]
+  const rows = parseAmount(text)
+  const percent = parsePercent(text)
   return rows ? { rows } : percent ? { percent } : undefined
 })
 

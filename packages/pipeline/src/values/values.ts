@@ -94,7 +94,8 @@ export type Budget = { readonly rows: number } | { readonly percent: number }
 
 export const countOrShare = (things: string) =>
   written(`a number of ${things}, or a share such as 0.5%`, (text): Budget | undefined => {
-    const [rows, percent] = [parseCount(text), parsePercent(text)]
+    const rows = parseCount(text)
+    const percent = parsePercent(text)
     return rows !== undefined ? { rows } : percent !== undefined ? { percent } : undefined
   })
 

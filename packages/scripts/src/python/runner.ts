@@ -73,7 +73,14 @@ export function startPython(
   }
 
   return {
-    call: (json) => writeFrame(requests, "c", wellFormed(json)),
+    call(json) {
+      // A batch of rows then takes one write, and wakes the process once.
+      if (requests.writableCorked === 0) {
+        requests.cork()
+        process.nextTick(() => requests.uncork())
+      }
+      writeFrame(requests, "c", wellFormed(json))
+    },
     review: () => writeFrame(requests, "v", ""),
     giveMedia: (reply) =>
       "bytes" in reply ? writeFrame(requests, "b", reply.bytes) : writeFrame(requests, "e", reply.error),

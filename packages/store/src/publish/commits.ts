@@ -29,7 +29,8 @@ trajmill is still uploading this dataset.
 
 function inBatches<A>(items: ReadonlyArray<A>, bytesOf: (item: A) => number): A[][] {
   const batches: A[][] = []
-  let [bytes, inline] = [0, 0]
+  let bytes = 0
+  let inline = 0
   for (const item of items) {
     const last = batches.at(-1)
     if (last && last.length < FILES_PER_COMMIT && bytes < BYTES_PER_COMMIT && inline < INLINE_BYTES_PER_COMMIT)
@@ -67,7 +68,8 @@ export function commitsFor({ manifest }: Dataset, { ahead, together, stale, inTr
     commits.push({ title: "Remove files of earlier versions", add: [], remove })
   if (commits.length === 0 && has(PUBLISH_JOURNAL)) commits.push({ title: "End the upload", add: [], remove: [] })
 
-  const [first, last] = [commits[0], commits.at(-1)]
+  const first = commits[0]
+  const last = commits.at(-1)
   if (first && first !== last) {
     const needsCard = ahead.length > 0 && !has(MANIFEST) && !has(CARD)
     const entered = needsCard ? [...inTransit, CARD] : inTransit

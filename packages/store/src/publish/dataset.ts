@@ -28,7 +28,10 @@ export async function gatherDataset(storage: Storage): Promise<Dataset> {
     throw usageError(`${name} only refers to media in ${localRoot}, which no reader of the Hub has. ${remedy}`)
   }
   const outgoing = ({ path, bytes, sha256 }: StoredFile): Outgoing => ({
-    ...{ storage, path, bytes, sha256 },
+    storage,
+    path,
+    bytes,
+    sha256,
     mismatch: () => damaged(storage, path, "does not match its checksum"),
   })
   const fronts = await mapAtOnce(storage, [MANIFEST, ...manifest.covers], async (path) => {

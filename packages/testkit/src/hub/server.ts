@@ -99,8 +99,14 @@ export class HubServer {
     const isWrite = method === "POST" || method === "PUT"
     const kind = onCdn ? "cdn" : route === TREE || route === INFO || isWrite ? "api" : "resolve"
     const request: HubRequest = {
-      ...{ kind, method, path: isWrite ? url.pathname : path, range, authorization },
-      ...{ status: 0, bytes: 0, received: 0 },
+      kind,
+      method,
+      path: isWrite ? url.pathname : path,
+      range,
+      authorization,
+      status: 0,
+      bytes: 0,
+      received: 0,
     }
     this.requests.push(request)
     const end = (status: number, headers: OutgoingHttpHeaders = {}, body = "") => {

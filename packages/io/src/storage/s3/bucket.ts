@@ -62,7 +62,8 @@ export class Bucket {
     key: string,
     act: (client: Sender, target: { Bucket: string; Key: string }) => Promise<A>,
   ): Promise<A> {
-    const [{ signal }, { client, settings }] = [this.cancellation, this]
+    const { signal } = this.cancellation
+    const { client, settings } = this
     try {
       signal.throwIfAborted()
       return await act(cancellable(client, signal), { Bucket: this.name, Key: key })

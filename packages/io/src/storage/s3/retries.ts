@@ -25,7 +25,8 @@ export function retryStrategy(cancellation: Cancellation) {
       token: { getRetryCount(): number; pausedMs?: number },
       { error, errorType }: { error?: unknown; errorType: string },
     ) {
-      const [attempts, { pausedMs = 0 }] = [token.getRetryCount() + 1, token]
+      const attempts = token.getRetryCount() + 1
+      const { pausedMs = 0 } = token
       const isThrottled = errorType === "THROTTLING" || statusOf(error) === 503
       const isOver = isThrottled && !asked ? pausedMs >= THROTTLED_MS : attempts >= (asked ?? ATTEMPTS)
       if (isOver || !(isThrottled || errorType === "TRANSIENT")) throw error

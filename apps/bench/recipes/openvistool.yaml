@@ -1,0 +1,6 @@
+- system: Search before you answer.
+- mask-calls: { result: ^Error }
+- coordinates: { to: pixels }
+- rename-tool: { from: crop, to: zoom, arguments: { crop: bbox_2d } }
+- tools: { keep: used, always: zoom }
+- answer: <answer>{answer}</answer>

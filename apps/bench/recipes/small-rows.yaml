@@ -1,0 +1,4 @@
+- system: Search before you answer.
+- mask-calls: { result: ^Error }
+- rename-tool: { from: search, to: look_up, arguments: { query: phrase } }
+- answer: <answer>{answer}</answer>

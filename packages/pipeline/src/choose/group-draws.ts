@@ -1,0 +1,62 @@
+import * as Effect from "effect/Effect"
+import { DRAWS, drawByText, drawFor } from "../measures/draws.ts"
+import type { ContentGroups } from "../media/content-groups.ts"
+import type { Running, TableOperation } from "../operations/operation.ts"
+import { sideAt, TRAIN } from "../options/sides.ts"
+import { measure } from "../pass/pass.ts"
+import type { ExportRun } from "../prepare/export-run.ts"
+import { queryMediaIds } from "../table/media-roles.ts"
+import type { Row } from "../table/row.ts"
+import type { Table } from "../table/table.ts"
+import { GROUP_DRAW } from "./holdout.ts"
+import { distinctiveQueryContents, groupsAround } from "./query-groups.ts"
+
+/** A group's lowest hash decides, so only a new image in the group can change its side. Undefined for a row in none. */
+function drawByMedia({ catalog }: ExportRun, groups: ContentGroups, seed: number): (row: Row) => number | undefined {
+  const { contents } = catalog.media
+  const lowest = new Int32Array(contents.count).map((_, content) => content)
+  for (let content = 0; content < contents.count; content++) {
+    const root = groups.rootOf(content)
+    if (root !== content && contents.compare(content, lowest[root] as number) < 0) lowest[root] = content
+  }
+  return (row) => {
+    if (!row.hasMedia) return undefined
+    const [first] = distinctiveQueryContents(catalog, row)
+    if (first !== undefined) return drawFor("holdout", seed, contents.hashOf(lowest[groups.rootOf(first)] as number))
+    return row.modality === "text" ? undefined : drawFor("holdout", seed, `row ${row.id}`)
+  }
+}
+
+/**
+ * Gives the train rows their `GROUP_DRAW`, by what they were in their sources. That is right for each row that had no
+ * media, or that asked about one of the `seeds` or a copy of it.
+ */
+const withGroupDraws = (run: ExportRun, rows: Table, seeds: ReadonlyArray<number>): Running<Table> =>
+  Effect.gen(function* () {
+    const seed = run.plan.selection.holdoutSeed ?? 0
+    const drawOf = drawByMedia(run, yield* groupsAround(run, seeds), seed)
+    const drawn = rows.with(GROUP_DRAW, (row) =>
+      row.isTrain ? (drawOf(row.before ?? row) ?? row.get(DRAWS.holdout)) : undefined,
+    )
+    const unmeasured = drawn.filter((row) => row.get(GROUP_DRAW) === undefined && row.isTrain)
+    if (unmeasured.length === 0) return drawn
+    const late = yield* measure(run, unmeasured.asBefore(), drawByText(seed))
+    return drawn.with(GROUP_DRAW, (row) => row.get(GROUP_DRAW) ?? late.row(row.number).get(DRAWS.holdout))
+  })
+
+/** Those of such rows, which have no side yet, that their source or the draw holds out. */
+export const heldOutAmong = (run: ExportRun, rows: Table, seeds: ReadonlyArray<number>): Running<Table> =>
+  Effect.map(withGroupDraws(run, rows, seeds), (drawn) =>
+    drawn.filter((row) => !row.isTrain || sideAt(run.plan.selection.sides, row.get(GROUP_DRAW) as number) !== TRAIN),
+  )
+
+/** Finds each train row's group among all rows of the sources, and gives it that group's draw. */
+export const drawGroups = (run: ExportRun): TableOperation => ({
+  name: "find the holdout's groups",
+  run(table) {
+    const seeds: number[] = []
+    for (const row of run.catalog.media.count > 0 ? table : [])
+      if (row.isTrain) for (const mediaId of queryMediaIds(row.before ?? row)) seeds.push(mediaId)
+    return Effect.map(withGroupDraws(run, table, seeds), (drawn) => ({ table: drawn }))
+  },
+})

@@ -1,0 +1,12 @@
+// Every measure that a worker can be asked for, a line for each.
+export { conversation } from "./conversation.ts"
+export { crops } from "./crops.ts"
+export { draw, ownDraw } from "./draws.ts"
+export { addedValues, condition, standing } from "./expressions.ts"
+export { extraKeys } from "./extra-keys.ts"
+export { length, textLength } from "./length.ts"
+export { marks } from "./marks.ts"
+export { needs } from "./needs.ts"
+export { ownTypes } from "./own-types.ts"
+export { question } from "./question.ts"
+export { summary } from "./summary.ts"

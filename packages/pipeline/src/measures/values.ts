@@ -1,0 +1,40 @@
+import { sumOf } from "@trajmill/engine/collections"
+import { contentPath } from "@trajmill/io/media/types"
+import { callsOf, modalityOf } from "@trajmill/model/views"
+import type { VisionRules } from "@trajmill/model/vision"
+import { extraOf, questionOf, type RowValues } from "../expressions/variables.ts"
+import type { ItemFacts } from "../table/opened.ts"
+import { tokenPartsOf } from "../tokens/token-parts.ts"
+import { textLengthIn, visionTokensIn } from "./length.ts"
+import type { MeasuredRow } from "./measure.ts"
+
+export interface ValueSettings {
+  readonly vision?: VisionRules
+  readonly mediaPrefix?: string
+}
+
+/** What an expression sees of a row, wherever it stands. */
+export function valuesOf(row: MeasuredRow, { vision, mediaPrefix = "" }: ValueSettings): RowValues {
+  const { draft } = row
+  const { source, domain, kind, licence, messages, media } = draft
+  return {
+    id: row.id,
+    source,
+    domain,
+    kind,
+    licence,
+    modality: modalityOf(messages),
+    turns: messages.length,
+    calls: callsOf(messages).map(({ name }) => name),
+    images: sumOf(media, (item) => Number(item.kind === "image")),
+    tokens: () => textLengthIn(row)[0] + visionTokensIn(row, vision),
+    lossTokens: () => tokenPartsOf(textLengthIn(row), { kind, perStep: false }, () => 0).loss,
+    question: () => questionOf(messages),
+    extra: () => extraOf(draft),
+    joined: (table) => row.joined(table),
+    imagePaths: () =>
+      [...media.keys()]
+        .filter((index) => media[index]?.kind === "image")
+        .map((index) => mediaPrefix + contentPath(row.media.factsOf(index) as ItemFacts)),
+  }
+}

@@ -1,0 +1,60 @@
+import { keyOf } from "@trajmill/engine/digest"
+import { attempt } from "@trajmill/engine/errors"
+import { Notice } from "@trajmill/engine/services"
+import * as Effect from "effect/Effect"
+import { matchIds } from "../keyed/matching.ts"
+import type { Running } from "../operations/operation.ts"
+import type { ExportRun } from "../prepare/export-run.ts"
+import { sinkOf } from "../sinks/sinks.ts"
+import { isFunctionStep } from "../steps/load.ts"
+import type { Step } from "../steps/step.ts"
+import { Execution } from "./execution.ts"
+import { type Plan, planOperations } from "./plan.ts"
+import { Quota } from "./quota.ts"
+
+/** An export whose candidates are known. */
+export interface Admitted extends ExportRun {
+  readonly operations: Plan
+  readonly execution: Execution
+  readonly quota: Quota
+}
+
+const isSameStep = (one: Step, other: Step | undefined): boolean =>
+  other !== undefined && (isFunctionStep(one) ? one.code === other.code : keyOf(one) === keyOf(other))
+
+/** How many of an export's first steps all the others begin with too. */
+function countSharedSteps(steps: ReadonlyArray<Step>, others: ReadonlyArray<ReadonlyArray<Step>>): number {
+  const firstOwn = steps.findIndex((step, at) => !others.every((their) => isSameStep(step, their[at])))
+  return others.length === 0 ? 0 : firstOwn === -1 ? steps.length : firstOwn
+}
+
+function openRun(given: Omit<ExportRun, "matches" | "joined">): ExportRun {
+  const { catalog, plan, steps, files, reading } = given
+  const matches = new Map(Array.from(files.tables, ([name, table]) => [name, matchIds(catalog, table, true)]))
+  return {
+    catalog,
+    plan,
+    steps,
+    files,
+    reading: { ...reading, isReferenced: sinkOf(plan).withLocations },
+    matches,
+    joined(name, row) {
+      const number = matches.get(name)?.numberOf(row)
+      return number === undefined ? undefined : files.tables.get(name)?.recordAt(number)
+    },
+  }
+}
+
+/** Plans an export, and makes the choices that need no media. `siblings` are the steps of the run's other exports. */
+export const admit = (
+  given: Omit<ExportRun, "matches" | "joined">,
+  siblings: ReadonlyArray<ReadonlyArray<Step>> = [],
+): Running<Admitted> =>
+  Effect.gen(function* () {
+    const run = yield* attempt(() => openRun(given))
+    const operations = planOperations(run, countSharedSteps(run.steps, siblings))
+    const execution = new Execution(run, yield* Notice)
+    const quota = new Quota(run.plan.selection, yield* execution.applyToAll(operations.admit, run.catalog.rows))
+    execution.add({ table: quota.candidates, leftOut: [{ rows: quota.beyondShare, reason: "sample" }] })
+    return { ...run, operations, execution, quota }
+  }).pipe(Effect.scoped)
