@@ -1,6 +1,7 @@
 import type { Finding, Problem } from "@trajmill/model/finding"
 import type { Convention, Shape } from "@trajmill/model/geometry/convention"
 import type { Mark } from "@trajmill/model/marks"
+import type { SideStarts } from "@trajmill/model/pairs"
 import type { MediaFacts, MediaReference, Trajectory } from "@trajmill/model/trajectory"
 import type { Label } from "./filter.ts"
 import type { Share, Stats } from "./stats.ts"
@@ -124,6 +125,8 @@ export interface ShownRow extends Pick<Trajectory, "messages" | "tools" | "targe
   readonly problems: ReadonlyArray<Problem>
   /** For each part of each message, its weight in the loss. Null for what the assistant did not write. */
   readonly weights: ReadonlyArray<ReadonlyArray<number | null>>
+  /** Null unless the row is a pair. */
+  readonly sideStarts: SideStarts | null
   /** For each call. */
   readonly markings: ReadonlyArray<Marking | null>
 }

@@ -24,6 +24,8 @@ export interface ExportSettings {
   readonly sourceColumns: Columns
   /** Whether some row gives a turn a share of the loss that is neither all nor none. */
   readonly hasWeights?: boolean
+  /** Whether some row is a pair. */
+  readonly hasPairs?: boolean
   /** The model and its limits, for a target that writes rows in a model's own way. */
   readonly vision?: VisionRules
   /** For each kind of row that brings columns of its own, the types that all such rows turned out to have. */
@@ -85,6 +87,7 @@ export type Trait =
   | "masked-turns"
   | "masked-parts"
   | "all-masked"
+  | "long-sides"
   | "task-columns"
   | "training-columns"
   | "conventions"

@@ -70,6 +70,19 @@ export class MediaFinder {
     return other === undefined ? mediaId : this.conflict(written, mediaId, other)
   }
 
+  /** For a place where a file may well not be. It looks nowhere else, and explains nothing. */
+  async findIfThere(path: string): Promise<number | undefined> {
+    const found = this.known(path) ?? (await this.locate(tidyPath(path)))
+    return typeof found === "object" ? this.addFile(path, found) : typeof found === "number" ? found : undefined
+  }
+
+  private addFile(written: string, { storage: { uri }, file }: { storage: Storage; file: FileInfo }): number {
+    if (!this.containers.has(uri)) this.containers.set(uri, this.table.addContainer({ type: "folder", uri }))
+    const mediaId = this.table.addFile(this.containers.get(uri) as number, file)
+    this.files.set(written, mediaId)
+    return mediaId
+  }
+
   private conflict(written: string, mediaId: number, other: string): Problem {
     const archives = `${this.table.originOf(mediaId).file} and in ${other}`
     return {
@@ -112,13 +125,7 @@ export class MediaFinder {
     let found = await this.locate(path)
     // A link or "../" can lead into another of the roots.
     if (typeof found === "string") found = (await this.locate(found)) ?? found
-    if (typeof found === "object") {
-      const { uri } = found.storage
-      if (!this.containers.has(uri)) this.containers.set(uri, this.table.addContainer({ type: "folder", uri }))
-      const mediaId = this.table.addFile(this.containers.get(uri) as number, found.file)
-      this.files.set(written, mediaId)
-      return mediaId
-    }
+    if (typeof found === "object") return this.addFile(written, found)
     const leaves = ABSOLUTE.test(path) || path.startsWith("../")
     if (found === undefined && !leaves) return (await this.findBeside(written, path)) ?? this.missing(written, source)
     if (found === undefined) return this.elsewhere(written, path, source)

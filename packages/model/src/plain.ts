@@ -96,8 +96,8 @@ export interface PlainRow {
   readonly plain: typeof PLAIN_VERSION
   /** `<source>/<id in the source>`. */
   readonly id: string
-  /** A finished conversation, or an RL prompt. */
-  kind: "trajectory" | "task"
+  /** A finished conversation, an RL prompt, or two endings of one conversation. */
+  kind: "trajectory" | "task" | "pair"
   readonly source: string
   domain: string
   /** An SPDX expression, or null for unknown. */
@@ -105,7 +105,11 @@ export interface PlainRow {
   /** Only in a dataset with a holdout. */
   readonly split?: string
   tools: PlainTool[]
+  /** Of a pair, those that its sides share. */
   messages: PlainMessage[]
+  /** Of a pair, the better ending. It starts with the assistant. */
+  chosen?: PlainMessage[]
+  rejected?: PlainMessage[]
   targets: PlainTargets | null
   /** The source's unknown keys. */
   extra: JsonObject
@@ -169,7 +173,10 @@ export interface PlainTargetsInput extends Partial<Omit<PlainTargets, "frames" |
 export interface PlainRowInput {
   plain?: typeof PLAIN_VERSION
   id?: string | number | null
-  /** Without it, a row is a task if it has no assistant's message, or has `targets` and does not end on one. */
+  /**
+   * Without it, a row with `chosen` and `rejected` is a pair. Another is a task if it has no assistant's message, or has
+   * `targets` and does not end on one.
+   */
   kind?: PlainRow["kind"]
   source?: string
   domain?: string
@@ -178,6 +185,8 @@ export interface PlainRowInput {
   /** Flat, or in OpenAI's wrapper. */
   tools?: ReadonlyArray<object> | JsonSource | null
   messages: ReadonlyArray<PlainMessageInput>
+  chosen?: ReadonlyArray<PlainMessageInput> | null
+  rejected?: ReadonlyArray<PlainMessageInput> | null
   targets?: PlainTargetsInput | null
   extra?: object | null
 }

@@ -97,12 +97,13 @@ export type Targets = typeof Targets.Type
 export const Trajectory = Schema.Struct({
   id: Schema.String,
   source: Schema.String,
-  kind: Schema.Literal("trajectory", "task"),
+  kind: Schema.Literal("trajectory", "task", "pair"),
   domain: Schema.String,
   modality: Schema.Literal("text", "single_image", "multi_image", "video"),
   tool_use: Schema.Literal("none", "single", "multi"),
   licence: maybe(Schema.String),
   tools: maybe(JsonText),
+  /** Of a pair, see pairs.ts. */
   messages: Schema.Array(Message),
   media: Schema.Array(Media),
   targets: maybe(Targets),

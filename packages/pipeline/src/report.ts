@@ -4,8 +4,13 @@ import type { SelectionLists, SelectionReport } from "./operations/report.ts"
 
 // What a run gives back, in the library and with --json. These types must not need Node's, which a caller may lack.
 
-/** read = written + rejected + filtered. `repeated` counts the extra copies that a mix made, if any. */
+/**
+ * read + added = written + rejected + filtered + merged. A row that becomes three adds two, and two that become one merge
+ * one. `repeated` counts the extra copies that a mix made. Those three are absent where they are 0.
+ */
 export type RowTotals = Readonly<Record<"read" | "written" | "rejected" | "filtered", number>> & {
+  readonly added?: number
+  readonly merged?: number
   readonly repeated?: number
 }
 
@@ -28,7 +33,7 @@ export interface Accounts {
   /** What each step of `transform` did. `notes` count rows by what the step remarked on. */
   readonly steps?: ReadonlyArray<
     { readonly step: string; readonly notes?: Readonly<Record<string, number>> } & Readonly<
-      Record<"rows" | "changed" | "filtered" | "rejected", number>
+      Record<"rows" | "changed" | "filtered" | "rejected", number> & Partial<Record<"added" | "merged", number>>
     >
   >
   readonly selection?: SelectionReport

@@ -28,6 +28,7 @@ export const prepareExport = (options: ExportOptions) =>
     const steps = yield* loadSteps(options.transform, {
       vision: plan.profile.vision,
       tables: Object.keys(options.join ?? {}),
+      seed: plan.selection.seed,
     })
     return { plan, steps, files: yield* attempt(() => findSelectionFiles(storages, plan, steps)) }
   })

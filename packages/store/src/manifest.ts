@@ -9,7 +9,10 @@ import * as Schema from "effect/Schema"
 import { PUBLISHED } from "./layout.ts"
 
 export const MANIFEST = "manifest.json"
-export const FORMAT_VERSION = 1
+export const FORMAT_VERSION = 2
+
+/** Format 2 added pairs. A dataset without one stays in format 1, which older releases read too. */
+export const formatVersionFor = (hasPairs: boolean | undefined): number => (hasPairs ? FORMAT_VERSION : 1)
 export const GENERATOR = "trajmill"
 
 const Counts = Schema.Record({ key: Schema.String, value: Schema.Int })
@@ -28,6 +31,10 @@ const RowCounts = Schema.Struct({
   written: Schema.Int,
   rejected: Schema.Int,
   filtered: Schema.Int,
+  /** The rows that came of splitting others, if any: read + added = written + rejected + filtered + merged. */
+  added: Schema.optional(Schema.Int),
+  /** The rows that became part of another, if any. */
+  merged: Schema.optional(Schema.Int),
   /** The extra copies that a mix made, if any. They are not among `written`. */
   repeated: Schema.optional(Schema.Int),
 })
@@ -63,6 +70,8 @@ const StepTotals = Schema.Struct({
   changed: Schema.Int,
   filtered: Schema.Int,
   rejected: Schema.Int,
+  added: Schema.optional(Schema.Int),
+  merged: Schema.optional(Schema.Int),
   /** Rows by what the step remarked on. */
   notes: Schema.optional(Counts),
 })

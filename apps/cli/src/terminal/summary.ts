@@ -10,17 +10,22 @@ import { columns, figure, inSeconds, oneLine } from "./text.ts"
 const EXAMPLES_PER_CODE = 10
 const UNWANTED_NOTE = " (if label: false means something else, give --read a mapping with label: null)"
 
+/** Those of these counts that some of the totals have. */
+const occasional = <Key extends string>(totals: ReadonlyArray<Partial<Record<Key, number>>>, ...keys: Key[]): Key[] =>
+  keys.filter((key) => totals.some((one) => one[key]))
+
 function accountsTable({ sources, rows }: Accounts, written: string) {
-  const line = (name: string, totals: RowTotals) => [
-    name,
-    totals.read,
-    totals.written,
-    totals.rejected,
-    totals.filtered,
-    ...(rows.repeated ? [totals.repeated ?? 0] : []),
-  ]
+  const keys = [
+    "read",
+    ...occasional([rows], "added"),
+    "written",
+    "rejected",
+    "filtered",
+    ...occasional([rows], "merged", "repeated"),
+  ] as const
+  const line = (name: string, totals: RowTotals) => [name, ...keys.map((key) => totals[key] ?? 0)]
   return columns([
-    ["source", "read", written, "rejected", "filtered", ...(rows.repeated ? ["repeated"] : [])],
+    ["source", ...keys.map((key) => (key === "written" ? written : key))],
     ...sources.map((source) => line(source.name, source.rows)),
     ...(sources.length > 1 ? [line("total", rows)] : []),
   ])
@@ -33,17 +38,15 @@ function noteLines({ step, notes = {} }: NonNullable<Accounts["steps"]>[number])
   return [...lines.slice(0, EXAMPLES_PER_CODE), ...more].map((line) => `  ${oneLine(`${step}, ${line}`)}`)
 }
 
-const stepsTable = ({ steps }: Accounts) =>
-  steps
-    ? [
-        "",
-        ...columns([
-          ["step", "rows", "changed", "filtered", "rejected"],
-          ...steps.map(({ step, rows, changed, filtered, rejected }) => [step, rows, changed, filtered, rejected]),
-        ]),
-        ...(steps.some(({ notes }) => notes) ? ["", ...steps.flatMap(noteLines)] : []),
-      ]
-    : []
+function stepsTable({ steps }: Accounts): string[] {
+  if (!steps) return []
+  const keys = ["rows", "changed", "filtered", "rejected", ...occasional(steps, "added", "merged")] as const
+  return [
+    "",
+    ...columns([["step", ...keys], ...steps.map((totals) => [totals.step, ...keys.map((key) => totals[key] ?? 0)])]),
+    ...(steps.some(({ notes }) => notes) ? ["", ...steps.flatMap(noteLines)] : []),
+  ]
+}
 
 const tallyLine = (label: string, counts: ReadonlyArray<readonly [string, number]>, after = "") =>
   counts.length > 0 ? [[label, counts.map(([code, count]) => `${code} ${figure(count)}`).join(", ") + after]] : []

@@ -34,9 +34,9 @@ export function Labels({ row }: { row: ListedRow }) {
       {row.domain !== "unspecified" && <span className="chip">{row.domain}</span>}
       <span className="chip">{row.modality}</span>
       {row.split !== null && <span className="chip">{row.split}</span>}
-      {row.kind === "task" && (
+      {row.kind !== "trajectory" && (
         <span className="chip" data-tone="judge">
-          task
+          {row.kind}
         </span>
       )}
       {row.sharedItems > 0 && (

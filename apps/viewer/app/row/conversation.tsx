@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query"
+import { cutAtSides, PAIR_SIDES } from "@trajmill/model/pairs"
 import type { Message } from "@trajmill/model/trajectory"
 import { Bot, Settings2, User } from "lucide-react"
 import { Fragment, type ReactNode, useState } from "react"
@@ -12,6 +13,7 @@ import { Exchange, type MarkedCall } from "./call.tsx"
 import { isMixed, Loss } from "./loss.tsx"
 import { Fold, PartView, Unfolded } from "./parts.tsx"
 
+const SIDE_TITLES = { chosen: "Chosen", rejected: "Rejected" }
 const ICONS = { system: Settings2, user: User, assistant: Bot }
 
 // Kept from row to row, for someone who reads the reasoning of many.
@@ -66,6 +68,22 @@ export function Conversation({ row }: { row: ShownRow }) {
       return together[0] === own && <Exchange key={place} calls={shown} result={result} />
     })
 
+  const turns = [...row.messages.entries()].map(([place, message]) => {
+    if (message.role === "tool") return null
+    const Icon = ICONS[message.role]
+    return (
+      <article key={place} className="turn" data-role={message.role}>
+        <span className="avatar">
+          <Icon />
+        </span>
+        <h3>
+          {message.role} <Loss weights={row.weights[place] ?? []} />
+        </h3>
+        <div className="parts">{contentOf(message, place)}</div>
+      </article>
+    )
+  })
+  const cut = row.sideStarts && cutAtSides(turns, row.sideStarts)
   const reasons = row.messages.some(({ parts }) => parts.some((part) => part.type === "reasoning"))
   return (
     <Unfolded value={unfolded}>
@@ -76,21 +94,17 @@ export function Conversation({ row }: { row: ShownRow }) {
             {unfolded ? "Fold" : "Unfold"} all reasoning
           </button>
         )}
-        {[...row.messages.entries()].map(([place, message]) => {
-          if (message.role === "tool") return null
-          const Icon = ICONS[message.role]
-          return (
-            <article key={place} className="turn" data-role={message.role}>
-              <span className="avatar">
-                <Icon />
-              </span>
-              <h3>
-                {message.role} <Loss weights={row.weights[place] ?? []} />
-              </h3>
-              <div className="parts">{contentOf(message, place)}</div>
-            </article>
-          )
-        })}
+        {cut?.messages ?? turns}
+        {cut && (
+          <div className="sides">
+            {PAIR_SIDES.map((side) => (
+              <section key={side} aria-label={SIDE_TITLES[side]}>
+                <h2>{SIDE_TITLES[side]}</h2>
+                {cut[side]}
+              </section>
+            ))}
+          </div>
+        )}
         {row.extra !== null && (
           <details open={row.messages.length === 0 || holds(shownJson(row.extra))}>
             <summary>Other keys of the source row</summary>

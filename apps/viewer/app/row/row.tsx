@@ -1,4 +1,5 @@
 import { counted } from "@trajmill/model/finding"
+import { byKind } from "@trajmill/model/pairs"
 import { type ReactNode, useState } from "react"
 import type { ShownRow } from "../../src/api.ts"
 import * as format from "../../src/format.ts"
@@ -41,7 +42,11 @@ interface View {
 /** The first is shown unless the address names another that the row has. */
 function viewsOf(row: ShownRow): [View, ...View[]] {
   const { id, kind, isChanged } = row.summary
-  const content = { name: "content", title: kind === "task" ? "Task" : "Conversation", content: <Content row={row} /> }
+  const content = {
+    name: "content",
+    title: byKind(kind, { trajectory: "Conversation", task: "Task", pair: "Pair" }),
+    content: <Content row={row} />,
+  }
   const tools = (
     <>
       Tool schemas <span className="count">{schemaTextsOf(row.tools).length}</span>

@@ -1,8 +1,9 @@
+import { posix } from "node:path"
 import { fileURLToPath } from "node:url"
 import { usageError } from "@trajmill/engine/errors"
 import type { Storages } from "@trajmill/io/open/storages"
 import { displayUri } from "@trajmill/io/open/storages"
-import { findSource } from "@trajmill/pipeline/sources/plan"
+import { findSourceOrGlob } from "@trajmill/pipeline/sources/plan"
 import { readManifest } from "@trajmill/store/manifest"
 import { MarkFile } from "../data/mark-file.ts"
 
@@ -11,7 +12,9 @@ export async function openMarks(storages: Storages, given: string, sources: Read
   const uri = await storages.resolve(given)
   if (!uri.startsWith("file:")) throw usageError("--marks takes a file on this machine.")
   for (const source of sources) {
-    const { storage, file } = (await findSource(storages, source)).found
+    const { found, glob } = await findSourceOrGlob(storages, source)
+    const { storage, file } = found
+    if (glob && !glob.matches(posix.relative(displayUri(storage.uri), displayUri(uri)))) continue
     if (file || !(await storage.holds(uri)) || (await readManifest(storage))?.target === "canonical") continue
     const folder = displayUri(storage.uri)
     throw usageError(

@@ -10,7 +10,10 @@ import { ITEM_DIGEST_LENGTH, type Items, type RowSummary, type Summary } from "@
 import type { Exported, Reason, ShownRow } from "../api.ts"
 import { Sharing } from "./sharing.ts"
 
-export type RowContent = Omit<ShownRow, "summary" | "problems" | "markings" | "uses" | "weights" | "writtenFor"> &
+export type RowContent = Omit<
+  ShownRow,
+  "summary" | "problems" | "markings" | "uses" | "weights" | "sideStarts" | "writtenFor"
+> &
   Pick<Trajectory, "spelling">
 
 export type Unchecked = {

@@ -90,7 +90,10 @@ export async function exported(
     const traits = traitsOf(row)
     const ownColumns =
       carried && traits?.includes(carried.trait) ? { [row.kind]: typesOfOwn(carried, row, usual) } : undefined
-    const context = { ...usual, settings: { ...settings, ownColumns, hasWeights: traits?.includes("weights") } }
+    const context = {
+      ...usual,
+      settings: { ...settings, ownColumns, hasWeights: traits?.includes("weights"), hasPairs: row.kind === "pair" },
+    }
     const records = []
     for (const placement of placements) {
       const table = target.tables[placement.table] as Table
@@ -110,7 +113,7 @@ export async function exported(
       ...nothing,
       records,
       changes: Array.from(changes, ([code, detail]) => ({ code, detail })),
-      unconverted: target.unconverted?.(row) ?? [],
+      unconverted: row.kind === "pair" ? [] : (target.unconverted?.(row) ?? []),
       absent: null,
     }
   } catch (cause) {

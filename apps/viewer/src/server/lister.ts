@@ -39,7 +39,7 @@ export class Lister {
       preview,
       domain,
       modality,
-      kind === "task" ? kind : "",
+      kind === "trajectory" ? "" : kind,
       split,
       this.marks?.of(id)?.note,
       ...warnings,

@@ -2,6 +2,7 @@ import { EXPORTERS } from "@trajmill/dialects/registry/exporters"
 import { sha256 } from "@trajmill/engine/digest"
 import { probeMedia } from "@trajmill/io/media/probe"
 import { quote } from "@trajmill/model/finding"
+import { sideStartsOf } from "@trajmill/model/pairs"
 import { DEFAULT_VISION } from "@trajmill/model/vision"
 import { LRUCache } from "lru-cache"
 import { Refusal } from "../refusal.ts"
@@ -57,6 +58,7 @@ export function rowAnswers(lister: Lister) {
         problems,
         uses,
         weights: weightsOf(content),
+        sideStarts: sideStartsOf(content) ?? null,
         markings: markingsOf(content),
       }
     },

@@ -1,6 +1,7 @@
 import { isObject, parseJson } from "@trajmill/io/json/values"
 import { contentPath } from "@trajmill/io/media/types"
 import { BadRow } from "@trajmill/model/finding"
+import { pairEntry } from "@trajmill/model/pairs"
 import { Trajectory } from "@trajmill/model/trajectory"
 import { sourceIdOf } from "@trajmill/model/views"
 import * as Either from "effect/Either"
@@ -24,6 +25,16 @@ function withNumbers(value: unknown): unknown {
   return copy
 }
 
+/** A stored pair has a column for each side. */
+function withSidesJoined(value: unknown): unknown {
+  if (!isObject(value) || value.kind !== "pair") return value
+  const { messages, chosen, rejected, spelling } = value
+  if (!Array.isArray(messages) || !Array.isArray(chosen) || !Array.isArray(rejected))
+    throw new BadRow("row-shape", 'Not a canonical row: a pair needs "messages", "chosen" and "rejected".')
+  const entry = pairEntry({ chosen: messages.length, rejected: messages.length + chosen.length })
+  return { ...value, messages: [...messages, ...chosen, ...rejected], spelling: [spelling ?? [], entry].flat() }
+}
+
 function requireConsistent({ id, source, messages, media, extra, targets }: Trajectory) {
   const inconsistent = (problem: string) => new BadRow("row-shape", `Not a canonical row: ${problem}.`)
   if (!id.startsWith(`${source}/`)) throw inconsistent("its id does not start with its source")
@@ -44,7 +55,7 @@ function requireConsistent({ id, source, messages, media, extra, targets }: Traj
 
 /** A stored row as a trajectory, with the bytes of each media item if the row holds them. Throws `BadRow`. */
 export function readCanonical(value: unknown): { row: Trajectory; embedded: ReadonlyArray<Uint8Array | undefined> } {
-  const plain = withNumbers(value)
+  const plain = withSidesJoined(withNumbers(value))
   const row = Either.getOrElse(decodeRow(plain), () => explainRow(plain))
   requireConsistent(row)
   const { images = [], videos = [] } = asEmbedding(value)

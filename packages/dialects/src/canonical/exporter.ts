@@ -1,9 +1,11 @@
 import { contentPath } from "@trajmill/io/media/types"
-import { columnsOf } from "@trajmill/io/tables/columns"
+import { type ColumnType, columnsOf } from "@trajmill/io/tables/columns"
+import { cutAtSides, isPairEntry, sideStartsOf } from "@trajmill/model/pairs"
 import { type Part, Trajectory } from "@trajmill/model/trajectory"
 import type { Exporter, ExportSummary } from "../exporter.ts"
 
 const COLUMNS = columnsOf(Trajectory)
+const MESSAGES = COLUMNS.messages as ColumnType
 
 type AnyPart = Partial<Record<"type" | "text" | "media" | "name" | "arguments" | "call_id", string | number | null>>
 
@@ -32,7 +34,7 @@ from datasets import load_dataset
 rows = load_dataset("path/to/this/folder", "${partitions[0]?.name ?? "default"}")
 \`\`\`
 
-Each row is a trajectory or an RL task in trajmill's canonical format. \`targets\` is for the judge, and must never
+Each row is a trajectory${settings.hasPairs ? ", a preference pair" : ""} or an RL task in trajmill's canonical format. \`targets\` is for the judge, and must never
 reach a prompt. ${MEDIA_NOTES[settings.media]}`
 
 export const canonicalExporter: Exporter = {
@@ -49,8 +51,9 @@ export const canonicalExporter: Exporter = {
   place: () => [{ table: "rows" }],
   tables: {
     rows: {
-      columns: ({ media, hasSplits }) => ({
+      columns: ({ media, hasSplits, hasPairs }) => ({
         ...COLUMNS,
+        ...(hasPairs ? { chosen: MESSAGES, rejected: MESSAGES } : {}),
         ...(hasSplits ? { split: "string" } : {}),
         ...(media === "embed"
           ? { images: { list: "image" }, videos: { list: { struct: { bytes: "binary", path: "string" } } } }
@@ -65,7 +68,12 @@ export const canonicalExporter: Exporter = {
             path: contentPath(item),
           })
         }
-        return [{ ...row, messages, split, ...embedded }]
+        const starts = sideStartsOf(row)
+        if (!starts) return [{ ...row, messages, chosen: null, rejected: null, split, ...embedded }]
+        const entries = row.spelling?.filter((entry) => !isPairEntry(entry))
+        return [
+          { ...row, ...cutAtSides(messages, starts), spelling: entries?.length ? entries : null, split, ...embedded },
+        ]
       },
     },
   },

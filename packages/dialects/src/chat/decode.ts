@@ -23,7 +23,7 @@ import {
 } from "./flat.ts"
 import { checkInlineResults } from "./inline-results.ts"
 import { mediaListsOf } from "./media.ts"
-import { refusePair } from "./pairs.ts"
+import { readPair } from "./pairs.ts"
 import { withoutRepeats, withPlaceholders, withUntagged } from "./placing.ts"
 import { historyBefore, withHistory, withSystem } from "./preamble.ts"
 import { checkContext, checkQuestion } from "./question-context.ts"
@@ -126,11 +126,10 @@ function idIn(row: RowReading, record: SourceRecord): string | null {
   return id
 }
 
-export const chatDecoder =
+const rowDecoder =
   (dialect: string, style: Style) =>
   (record: FiledRecord, mapping?: Mapping): Draft => {
     const row = new RowReading(record, mapping)
-    refusePair(row)
     const { turns, key, rollout } = turnsOfRow(row)
     const tools = toolsOf(row, turns)
     const id = idIn(row, record)
@@ -172,3 +171,8 @@ export const chatDecoder =
     checkInlineResults(row, draft)
     return draft
   }
+
+export function chatDecoder(dialect: string, style: Style): (record: FiledRecord, mapping?: Mapping) => Draft {
+  const decode = rowDecoder(dialect, style)
+  return (record, mapping) => readPair(record, mapping, decode) ?? decode(record, mapping)
+}

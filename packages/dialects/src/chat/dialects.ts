@@ -4,7 +4,7 @@ import { REACT_STYLE, SWIFT_STYLE } from "../conversation/spelling.ts"
 import type { Dialect } from "../dialect.ts"
 import { chatDecoder, turnsIn } from "./decode.ts"
 import { ANSWER_KEYS, QUESTION_KEYS, RESPONSE_KEYS, TURNS_KEYS } from "./flat.ts"
-import { chosenKeyOf } from "./pairs.ts"
+import { sideKeysOf } from "./pairs.ts"
 import { exchangeKeysOf } from "./turns.ts"
 
 type Values = Readonly<Record<string, unknown>>
@@ -47,6 +47,6 @@ export const verl = general("verl", (record) => Array.isArray(record.prompt) && 
 /** A question under one key, and a response or an answer under another. A mapping reads any other layout as this. */
 export const flat = general("flat", (record) => {
   const hasAny = (keys: ReadonlyArray<string>) => keys.some((key) => key in record)
-  const isPair = chosenKeyOf(record) !== undefined
+  const isPair = sideKeysOf(record) !== undefined
   return isPair || (hasAny(QUESTION_KEYS) && hasAny([...RESPONSE_KEYS, ...ANSWER_KEYS, "reward_model"]))
 })

@@ -1,9 +1,15 @@
+import { createHash } from "node:crypto"
+import { elementTexts, memberTexts, objectText } from "@trajmill/io/json/text"
 import { isObject } from "@trajmill/io/json/values"
 import { BadRow } from "@trajmill/model/finding"
-import { ANSWER_KEYS, RESPONSE_KEYS, TURNS_KEYS } from "./flat.ts"
+import { joinSides, type Mismatch } from "../conversation/sides.ts"
+import type { Draft, DraftMedia, FiledRecord } from "../dialect.ts"
+import type { Mapping } from "../mapping.ts"
+import { ANSWER_KEYS, QUESTION_KEYS, RESPONSE_KEYS, TURNS_KEYS } from "./flat.ts"
 import { keysMeaning, meaningOfKey } from "./key-meanings.ts"
 import { listOf } from "./media.ts"
-import type { RowReading } from "./row-reading.ts"
+
+// Reads a preference pair as two trajectories, each with the usual keys, and joins them.
 
 type Values = Readonly<Record<string, unknown>>
 
@@ -12,12 +18,12 @@ const WINNERS = ["chosen", "Chosen", "accepted", "accept", "preferred", "winning
 
 const isGiven = (value: unknown): boolean => value !== null && value !== undefined
 
-/** The key of a pair's chosen half, if each half has a key of its own. */
-export function chosenKeyOf(values: Values): string | undefined {
+/** The keys of a pair's sides, if each has one of its own. */
+export function sideKeysOf(values: Values): { readonly chosen: string; readonly rejected: string } | undefined {
   for (const key in values) {
     if (meaningOfKey(key) !== "rejected" || !isGiven(values[key])) continue
     const chosen = WINNERS.map((word) => key.replace(LOSER, word)).find((name) => isHalf(values[name]))
-    if (chosen !== undefined) return chosen
+    if (chosen !== undefined) return { chosen, rejected: key }
   }
   return undefined
 }
@@ -26,25 +32,125 @@ export function chosenKeyOf(values: Values): string | undefined {
 const isHalf = (value: unknown): boolean =>
   isGiven(value) && (typeof value === "object" || (typeof value === "string" && !/^(?:true|false)$/i.test(value)))
 
+const roleOf = (turn: Values): string => String(turn.role ?? turn.from)
+
+/** Whether a side has the prompt too. */
+function holdsWhole(side: unknown): boolean {
+  const [first] = listOf(side)
+  return isObject(first) && /^(user|human|system)$/.test(roleOf(first))
+}
+
 /** The line of a mapping that takes the chosen half, which may also be the row's usual conversation, as in ms-swift. */
 function lineForChosen(values: Values, chosen: string | undefined): string {
-  if (chosen !== undefined) {
-    const [first] = listOf(values[chosen])
-    const isWhole = isObject(first) && /^(user|human|system)$/.test(String(first.role ?? first.from))
-    return `${isWhole ? "messages" : "response"}: ${chosen}`
-  }
+  if (chosen !== undefined) return `${holdsWhole(values[chosen]) ? "messages" : "response"}: ${chosen}`
   const firstOf = (keys: ReadonlyArray<string>) => keys.find((key) => isGiven(values[key]))
   const turns = firstOf(TURNS_KEYS.filter((key) => key !== "prompt"))
   if (turns !== undefined) return `messages: ${turns}`
   return `response: ${firstOf([...RESPONSE_KEYS, ...ANSWER_KEYS]) ?? "KEY"}`
 }
 
-/** Without a mapping that takes one half, a pair would pass for a task or for a plain trajectory. */
-export function refusePair({ values, mapping }: RowReading): void {
-  if (mapping.response || mapping.messages || mapping.answer !== undefined) return
-  const chosen = chosenKeyOf(values)
-  const key = chosen ?? keysMeaning(values, "rejected").find((name) => isHalf(values[name]))
-  if (key === undefined) return
-  const remedy = `To train on its chosen half, give --read a mapping with "${lineForChosen(values, chosen)}".`
-  throw new BadRow("preference-pair", `The row is a preference pair, which no target holds. ${remedy}`, key)
+/** The record with some keys gone, and others holding what a key held before. */
+function withKeys(record: FiledRecord, gone: ReadonlyArray<string>, moved: Readonly<Record<string, string>>) {
+  const rekeyed = <A>(members: Iterable<readonly [string, A]>): Map<string, A> => {
+    const all = new Map(members)
+    for (const [key, from] of Object.entries(moved)) all.set(key, all.get(from) as A)
+    for (const key of gone) all.delete(key)
+    return all
+  }
+  const value = Object.fromEntries(rekeyed(Object.entries(record.value as Values)))
+  return { ...record, value, text: record.text && objectText(rekeyed(memberTexts(record.text.trim()))) }
+}
+
+/** The record with only the turns before the last reply. */
+function withoutLastReply(record: FiledRecord, key: string): FiledRecord {
+  const values = record.value as Values
+  const turns = listOf(values[key])
+  const isReply = (turn: unknown): boolean => isObject(turn) && /^(assistant|gpt|tool_call)$/.test(roleOf(turn))
+  const end = turns.findLastIndex((turn) => !isReply(turn)) + 1
+  const members = record.text === undefined ? undefined : memberTexts(record.text.trim())
+  const written = members?.get(key)
+  if (written?.startsWith("[")) members?.set(key, `[${elementTexts(written).slice(0, end)}]`)
+  return { ...record, value: { ...values, [key]: turns.slice(0, end) }, text: members && objectText(members) }
+}
+
+/** How to read one side as a trajectory. */
+type SideReading = readonly [record: FiledRecord, mapping: Mapping]
+
+/** TRL's and LLaMA-Factory's form: each side has a key, and follows the prompt or holds it. */
+function keyedSides(record: FiledRecord, chosen: string, rejected: string): SideReading[] {
+  const values = record.value as Values
+  const sideUnder = (key: string, other: string): SideReading => {
+    if (!holdsWhole(values[key])) return [withKeys(record, [other], {}), { response: key }]
+    // Such a dataset may repeat the prompt, or the chosen side, under a key of its own.
+    return [withKeys(record, [other, ...TURNS_KEYS, ...QUESTION_KEYS], {}), { messages: key }]
+  }
+  return [sideUnder(chosen, rejected), sideUnder(rejected, chosen)]
+}
+
+const BESIDE_REJECTED = ["images", "videos", "tools"]
+
+/** ms-swift's form: the row itself is the chosen side. */
+function swiftSides(record: FiledRecord): SideReading[] | undefined {
+  const values = record.value as Values
+  const others = ["response", "messages", ...BESIDE_REJECTED].map((key) => `rejected_${key}`)
+  const given = BESIDE_REJECTED.filter((key) => isGiven(values[`rejected_${key}`]))
+  const moved = Object.fromEntries(given.map((key) => [key, `rejected_${key}`]))
+  const chosen: SideReading = [withKeys(record, others, {}), {}]
+  const turnsKey = TURNS_KEYS.find((key) => key !== "prompt" && Array.isArray(values[key]))
+  if (turnsKey && isHalf(values.rejected_messages))
+    return [chosen, [withKeys(record, others, { ...moved, [turnsKey]: "rejected_messages" }), {}]]
+  if (!isHalf(values.rejected_response)) return undefined
+  const prompt = turnsKey ? withoutLastReply(record, turnsKey) : record
+  return [chosen, [withKeys(prompt, others, { ...moved, response: "rejected_response" }), { response: "response" }]]
+}
+
+const MISMATCHES: Readonly<Record<Mismatch, string>> = {
+  "other-prompt": "its sides have different prompts",
+  "other-tools": "its sides have different tools",
+  "same-reply": "its sides are the same",
+}
+
+const identify = ({ path, bytes }: DraftMedia): unknown =>
+  bytes ? createHash("sha256").update(bytes).digest("hex") : path
+
+/**
+ * Undefined for a row that is no preference pair, and under a mapping that takes one half. `decode` reads a trajectory.
+ * Throws `BadRow`.
+ */
+export function readPair(
+  record: FiledRecord,
+  mapping: Mapping | undefined,
+  decode: (record: FiledRecord, mapping: Mapping) => Draft,
+): Draft | undefined {
+  const { value: values } = record
+  if (!isObject(values) || mapping?.response || mapping?.messages || mapping?.answer !== undefined) return undefined
+  const rejectedKey = keysMeaning(values, "rejected").find((name) => isHalf(values[name]))
+  const keys = sideKeysOf(values)
+  if (!keys && rejectedKey === undefined) return undefined
+  const refusal = (problem: string): BadRow => {
+    const remedy = `To train on its chosen half, give --read a mapping with "${lineForChosen(values, keys?.chosen)}".`
+    return new BadRow(
+      "preference-pair",
+      `The row is a preference pair, but ${problem}. ${remedy}`,
+      keys?.chosen ?? rejectedKey,
+    )
+  }
+  const hasPrompt = mapping?.question || [...TURNS_KEYS, ...QUESTION_KEYS].some((key) => isGiven(values[key]))
+  if (keys && !hasPrompt && !holdsWhole(values[keys.chosen])) throw refusal("nothing says where its prompt ends")
+  const readings = keys ? keyedSides(record, keys.chosen, keys.rejected) : swiftSides(record)
+  if (!readings) throw refusal("in no form of TRL, LLaMA-Factory or ms-swift")
+  const [chosen, rejected] = readings.map(([own, more]) => decode(own, { ...mapping, ...more })) as [Draft, Draft]
+  if (chosen.kind !== "trajectory" || rejected.kind !== "trajectory") throw refusal("a side has no reply")
+  const pair = joinSides<DraftMedia, Draft>(chosen, rejected, identify)
+  if (typeof pair === "string") throw refusal(MISMATCHES[pair])
+  return {
+    ...pair,
+    media: pair.media.map(({ kept: _, ...item }) => item),
+    problems: chosen.problems?.length ? chosen.problems : rejected.problems,
+    takenKeys: {
+      ...chosen.takenKeys,
+      [keys?.rejected ?? (rejectedKey as string)]: "the rejected side",
+      ...(keys && { [keys.chosen]: "the chosen side" }),
+    },
+  }
 }

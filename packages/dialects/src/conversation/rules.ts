@@ -1,7 +1,9 @@
 import { LIMITS } from "@trajmill/io/limits"
 import { BadRow, type Problem } from "@trajmill/model/finding"
+import { PAIR_SIDES, sideStartsOf } from "@trajmill/model/pairs"
 import { callsOf } from "@trajmill/model/views"
 import type { Draft } from "../dialect.ts"
+import { conversationsIn } from "./sides.ts"
 import { suspicionsOf } from "./suspicions.ts"
 import { checkCalls } from "./tools.ts"
 import { refuseTooMuchMedia } from "./unify.ts"
@@ -19,10 +21,26 @@ export function checkDraft(draft: Draft): Problem[] {
       field,
     )
   }
-  const problems = checkTurns(draft)
+  const problems = draft.kind === "pair" ? checkSides(draft) : checkTurns(draft)
   if (draft.tools !== null) problems.push(...checkCalls(callsOf(draft.messages), draft.tools))
   problems.push(...suspicionsOf(draft))
   return draft.problems ? draft.problems.concat(problems) : problems
+}
+
+function checkSides(pair: Draft): Problem[] {
+  const starts = sideStartsOf(pair)
+  if (
+    !starts ||
+    starts.rejected <= starts.chosen ||
+    PAIR_SIDES.some((side) => pair.messages[starts[side]]?.role !== "assistant")
+  )
+    throw new BadRow(
+      "turn-order",
+      'A pair needs "chosen" and "rejected", and each must start with the assistant.',
+      "chosen",
+    )
+  const [ofChosen = [], ofRejected = []] = conversationsIn(pair).map(checkTurns)
+  return [...ofChosen, ...ofRejected.filter(({ code }) => ofChosen.every((other) => other.code !== code))]
 }
 
 function checkTurns({ messages, kind }: Draft): Problem[] {

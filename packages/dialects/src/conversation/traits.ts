@@ -1,6 +1,7 @@
 import { isConventionRecord } from "@trajmill/model/geometry/records"
 import { isPartMask } from "@trajmill/model/masks"
-import type { Trajectory } from "@trajmill/model/trajectory"
+import { cutAtSides, sideStartsOf } from "@trajmill/model/pairs"
+import type { Message, Trajectory } from "@trajmill/model/trajectory"
 import type { Trait } from "../exporter.ts"
 import { labelOf } from "./labels.ts"
 import { hasWeights } from "./turn-keys.ts"
@@ -15,6 +16,12 @@ const HAS_TRAINING_COLUMN = new RegExp(`"(?:${Object.values(TRAINING_COLUMNS).fl
 
 const ABSOLUTE_PATH = /^(?:[\\/]|[a-z]:[\\/]|file:)/i
 
+const isAllMasked = (messages: ReadonlyArray<Message>): boolean =>
+  messages.every(({ role, loss }) => loss === false || role !== "assistant")
+
+const isOneTurnOfText = (side: ReadonlyArray<Message>): boolean =>
+  side.length === 1 && side.every(({ parts }) => parts.every((part) => "text" in part || part.media === null))
+
 /** Undefined for none, as in nearly every row. */
 export function traitsOf(
   row: Pick<Trajectory, "kind" | "messages" | "targets" | "extra" | "spelling"> & {
@@ -24,9 +31,14 @@ export function traitsOf(
   const traits: Trait[] = []
   if (labelOf(row) === "unwanted") traits.push("unwanted")
   if (hasWeights(row.messages)) traits.push("weights")
-  if (row.messages.some(({ role, loss }) => loss === false && role === "assistant")) {
+  const starts = sideStartsOf(row)
+  if (starts) {
+    const { chosen, rejected } = cutAtSides(row.messages, starts)
+    if (isAllMasked(chosen) || isAllMasked(rejected)) traits.push("all-masked")
+    if (!isOneTurnOfText(chosen) || !isOneTurnOfText(rejected)) traits.push("long-sides")
+  } else if (row.messages.some(({ role, loss }) => loss === false && role === "assistant")) {
     traits.push("masked-turns")
-    if (row.messages.every(({ role, loss }) => loss === false || role !== "assistant")) traits.push("all-masked")
+    if (isAllMasked(row.messages)) traits.push("all-masked")
   }
   if (row.spelling?.some(isPartMask)) traits.push("masked-parts")
   if (row.kind === "task" && row.targets?.extra) traits.push("task-columns")

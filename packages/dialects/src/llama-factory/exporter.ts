@@ -11,6 +11,7 @@ import {
 } from "../trainer/card.ts"
 import type { VideoForm } from "../trainer/media.ts"
 import { familyOf } from "../trainer/model.ts"
+import { lastTurnsApart, pairTable, unlessSidesAreOneTurn } from "../trainer/pair-table.ts"
 import {
   byFrameRate,
   unlessAllIsMasked,
@@ -25,17 +26,23 @@ import { unconverted } from "./unconverted.ts"
 
 const COLUMNS = { messages: "conversations", system: "system", tools: "tools", images: "images", videos: "videos" }
 
+const STAGES = ["sft", "dpo"] as const
+type Stage = (typeof STAGES)[number]
+
+const LAYOUTS: Readonly<Record<Stage, object>> = {
+  sft: { formatting: "sharegpt", columns: COLUMNS },
+  dpo: { formatting: "sharegpt", ranking: true, columns: { ...COLUMNS, chosen: "chosen", rejected: "rejected" } },
+}
+
 function companions(summary: ExportSummary) {
-  const datasets = [
-    ...summary.partitions.flatMap(datasetsOf),
-    ...splitsOf(summary).flatMap((split) =>
-      trainingRuns(summary, "sft", split).flatMap(({ parts }) => datasetsOfRun(parts)),
-    ),
-  ]
-  const entries = datasets.map(({ name, path, split }) => [
-    name,
-    { file_name: path, split, formatting: "sharegpt", columns: COLUMNS },
-  ])
+  const entries = STAGES.flatMap((stage) => {
+    const runs = splitsOf(summary).flatMap((split) => trainingRuns(summary, stage, split))
+    const datasets = [
+      ...summary.partitions.filter(({ table }) => table.startsWith(stage)).flatMap(datasetsOf),
+      ...runs.flatMap(({ parts }) => datasetsOfRun(parts)),
+    ]
+    return datasets.map(({ name, path, split }) => [name, { file_name: path, split, ...LAYOUTS[stage] }])
+  })
   return { "dataset_info.json": `${JSON.stringify(Object.fromEntries(entries), null, 2)}\n` }
 }
 
@@ -59,14 +66,14 @@ function mediaSettings({ profile }: ExportSummary, { frameRate }: TrainingRun): 
   ]
 }
 
-function config(summary: ExportSummary, run: TrainingRun): string {
+function config(summary: ExportSummary, stage: Stage, run: TrainingRun): string {
   const { mediaPrefix, perStep } = summary.settings
   const heldOut = splitsOf(summary)
     .filter((split) => split !== "train")
-    .flatMap((split) => trainingRuns(summary, "sft", split).filter(({ name }) => name === run.name))
+    .flatMap((split) => trainingRuns(summary, stage, split).filter(({ name }) => name === run.name))
   return fenced("yaml", [
     `model_name_or_path: ${summary.profile.checkpoint}`,
-    "stage: sft",
+    `stage: ${stage}`,
     "do_train: true",
     "finetuning_type: lora",
     `dataset_dir: ${JSON.stringify(mediaPrefix || "path/to/this/folder")}`,
@@ -74,7 +81,7 @@ function config(summary: ExportSummary, run: TrainingRun): string {
     ...heldOut.map(({ parts }) => `# eval_dataset: ${namesOf(parts)}`),
     ...familySettings(summary, "llama-factory"),
     ...mediaSettings(summary, run),
-    `mask_history: ${perStep}`,
+    stage === "sft" ? `mask_history: ${perStep}` : "pref_loss: sigmoid",
     `cutoff_len: ${maxLengthOf(summary)}`,
     `output_dir: checkpoints/${run.name}`,
   ])
@@ -82,11 +89,11 @@ function config(summary: ExportSummary, run: TrainingRun): string {
 
 function usage(summary: ExportSummary): string {
   const { perStep, media } = summary.settings
-  const runs = trainingRuns(summary, "sft")
+  const runs = STAGES.flatMap((stage) => trainingRuns(summary, stage).map((run) => ({ ...run, stage })))
   return paragraphs(
     runs.length > 0 && "Save a config as `train.yaml`, and run `llamafactory-cli train train.yaml`.",
-    ...runs.map((run) => config(summary, run)),
-    runsNote(runs),
+    ...runs.map((run) => config(summary, run.stage, run)),
+    runsNote(runs.filter(({ stage }) => stage === "sft")),
     runs.some(({ parts }) => hasUnevenMedia(parts)) &&
       `LLaMA-Factory takes its types from the first ${TYPING_ROWS} rows that it reads, and stops if images or videos first appear after them. ` +
         "The datasets above show it each kind in time, and hold every row once. Keep their order, and leave " +
@@ -99,11 +106,16 @@ function usage(summary: ExportSummary): string {
   )
 }
 
-const sftTable = (form: VideoForm): Table => ({
-  ...trajectoryTable(shareGptRows(form)),
+const withMediaKinds = (table: Table): Table => ({
+  ...table,
   beside: mediaKindsOf,
   typingBytes: ({ format }) => (format === "jsonl" ? TYPING_BYTES : undefined),
 })
+
+const sftTable = (form: VideoForm): Table => withMediaKinds(trajectoryTable(shareGptRows(form)))
+const dpoTable = withMediaKinds(
+  pairTable(shareGptRows("files"), lastTurnsApart("conversations", "conversations", false)),
+)
 
 export const llamaFactoryExporter: Exporter = {
   name: "llama-factory",
@@ -115,6 +127,8 @@ export const llamaFactoryExporter: Exporter = {
   objection: cannotEmbedInJsonl,
   place(row, settings) {
     if (row.kind === "task") return { filtered: "rl-task" }
+    if (row.kind === "pair")
+      return unlessSidesAreOneTurn(row) ?? unlessVideoIsUnknown(row, settings) ?? [{ table: "dpo" }]
     const unused =
       unlessAllIsMasked(row) ??
       unlessPartsAreMasked(row) ??
@@ -122,7 +136,7 @@ export const llamaFactoryExporter: Exporter = {
       unlessVideoIsUnknown(row, settings)
     return unused ?? byFrameRate("sft", row)
   },
-  tables: { sft: sftTable("files"), "sft-frames": sftTable("frames") },
+  tables: { sft: sftTable("files"), "sft-frames": sftTable("frames"), dpo: dpoTable },
   companions,
   usage,
   unconverted,

@@ -1,3 +1,4 @@
+import { byKind } from "@trajmill/model/pairs"
 import { CHAT_STYLES } from "../chat/dialects.ts"
 import { TRAINING_COLUMNS } from "../conversation/traits.ts"
 import type { Exporter, ExportSummary } from "../exporter.ts"
@@ -20,9 +21,11 @@ import {
 import type { VideoForm } from "../trainer/media.ts"
 import { chatOf, frameRangeOf } from "../trainer/model.ts"
 import { rewardColumns, trainingColumns, withOwnColumns } from "../trainer/own-columns.ts"
+import { pairTable, unlessSideIsUntrained } from "../trainer/pair-table.ts"
 import { byFrameRate, unlessVideoIsUnknown } from "../trainer/placing.ts"
 import { TEXT_SCORE, TEXT_SCORE_NOTE } from "../trainer/reward.ts"
 import { cannotEmbedInJsonl, taskTable, trajectoryTable } from "../trainer/tables.ts"
+import { SWIFT_PAIRS } from "./pairs.ts"
 import { swiftRows } from "./rows.ts"
 import { unconverted } from "./unconverted.ts"
 
@@ -73,14 +76,11 @@ function usage(summary: ExportSummary): string {
       ]),
     )
   const lossScale = chatOf(summary.profile).reasoning.empty ? "default+ignore_empty_think" : "default"
+  const lossFlags = `--loss_scale ${lossScale}${summary.settings.hasWeights ? " --is_binary_loss_scale false" : ""}`
   const sft = trainingRuns(summary, "sft")
   const grpo = trainingRuns(summary, "grpo")
   const aboutSft = paragraphs(
-    ...commands(
-      sft,
-      "swift sft",
-      `--loss_scale ${lossScale}${summary.settings.hasWeights ? " --is_binary_loss_scale false" : ""}`,
-    ),
+    ...commands(sft, "swift sft", lossFlags),
     runsNote(sft),
     "`--loss_scale default` trains on every assistant turn and keeps its reasoning; `last_round` can strip it. " +
       "`--strict true` makes an error of a row that fails or passes `--max_length`, which would otherwise be replaced without a word.",
@@ -102,7 +102,18 @@ function usage(summary: ExportSummary): string {
     runsNote(grpo),
     `Reward functions get \`solution\` and the other columns as keyword arguments. ${JUDGE_NOTE}`,
   )
-  return paragraphs(mediaNote(summary), jpegNote(summary), sft.length > 0 && aboutSft, grpo.length > 0 && aboutGrpo)
+  const dpo = trainingRuns(summary, "dpo")
+  const aboutDpo = paragraphs(
+    ...commands(dpo, "swift rlhf --rlhf_type dpo", lossFlags),
+    "Keep `--loss_scale`: by default, DPO scores only the last round, and so no call before it.",
+  )
+  return paragraphs(
+    mediaNote(summary),
+    jpegNote(summary),
+    sft.length > 0 && aboutSft,
+    grpo.length > 0 && aboutGrpo,
+    dpo.length > 0 && aboutDpo,
+  )
 }
 
 const OWN_COLUMNS = {
@@ -122,12 +133,15 @@ export const msSwiftExporter: Exporter = {
   mediaModes: ["files", "embed"],
   objection: cannotEmbedInJsonl,
   place: (row, settings) =>
-    unlessVideoIsUnknown(row, settings) ?? byFrameRate(row.kind === "task" ? "grpo" : "sft", row),
+    unlessVideoIsUnknown(row, settings) ??
+    (row.kind === "pair" ? unlessSideIsUntrained(row) : undefined) ??
+    byFrameRate(byKind(row.kind, { trajectory: "sft", task: "grpo", pair: "dpo" }), row),
   tables: {
     sft: sftTable("files"),
     "sft-frames": sftTable("frames"),
     grpo: grpoTable("files"),
     "grpo-frames": grpoTable("frames"),
+    dpo: pairTable(swiftRows("files"), SWIFT_PAIRS),
   },
   ownColumns: OWN_COLUMNS,
   usage,

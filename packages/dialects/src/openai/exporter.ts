@@ -3,6 +3,7 @@ import type { Trajectory } from "@trajmill/model/trajectory"
 import type { Exporter, ExportSummary, Harm, Table } from "../exporter.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
 import { fenced, paragraphs, tablePartitions } from "../trainer/card.ts"
+import { NO_PAIRS } from "../trainer/pair-table.ts"
 import { unlessPartsAreMasked } from "../trainer/placing.ts"
 import { trajectoryTable } from "../trainer/tables.ts"
 import { chatRows } from "./rows.ts"
@@ -69,6 +70,7 @@ export const openAiExporter: Exporter = {
       ? "reads no local files; use --media embed, or --media files with --media-prefix https://HOST/PATH"
       : undefined,
   place(row) {
+    if (row.kind === "pair") return NO_PAIRS
     if (row.kind === "task") return { filtered: "rl-task" }
     return row.videos ? { filtered: "video" } : (unlessPartsAreMasked(row) ?? [{ table: "chat" }])
   },

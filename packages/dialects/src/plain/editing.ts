@@ -1,4 +1,5 @@
 import { inspectValue } from "@trajmill/io/json/values"
+import { cutAtSides, sideStartsOf } from "@trajmill/model/pairs"
 import {
   type Json,
   type JsonObject,
@@ -17,6 +18,7 @@ import type { NamedDraft } from "./print.ts"
 import { readRow } from "./read.ts"
 import { inCallOrder } from "./results.ts"
 import { type Revision, revisionOf, sourceTextsOf } from "./revise.ts"
+import { everyMessageOf } from "./sides.ts"
 import { ToolList } from "./tool-lists.ts"
 
 const NO_KEYS: JsonObject = frozen({})
@@ -44,6 +46,7 @@ export class EditedRow {
     const written = callsOf(inCallOrder(draft.messages))
     for (const [at, call] of callsIn(messages).entries()) this.texts.set(call.arguments, written[at]?.arguments ?? "")
     this.tools = ToolList.of(draft.tools)
+    const starts = sideStartsOf(draft)
     this.row = {
       plain: PLAIN_VERSION,
       id: `${draft.source}/${draft.id}`,
@@ -57,6 +60,7 @@ export class EditedRow {
       targets: draft.targets && this.openTargets(draft.targets),
       extra: this.openExtra(draft.extra),
     }
+    if (starts) Object.assign(this.row, cutAtSides(messages, starts))
   }
 
   private openExtra(text: string | null): JsonObject {
@@ -72,16 +76,19 @@ export class EditedRow {
 
   /** The row for one step. It may write to the row, its messages and their parts, and must replace any other value. */
   copy(): PlainRow {
-    const messages = this.row.messages.map(copyMessage)
+    const { messages, chosen, rejected } = this.row
+    const copy = { ...this.row, messages: messages.map(copyMessage) }
+    if (chosen && rejected)
+      Object.assign(copy, { chosen: chosen.map(copyMessage), rejected: rejected.map(copyMessage) })
     this.lent = new Map()
-    for (const call of callsIn(messages)) this.lent.set(call, call.arguments)
-    return { ...this.row, messages }
+    for (const call of callsIn(everyMessageOf(copy))) this.lent.set(call, call.arguments)
+    return copy
   }
 
   /** Takes what the step has made of the last copy, and says whether that differs. Throws `BadRow`. */
   accept(given: PlainRow): boolean {
     const { row } = this
-    for (const call of callsIn(given.messages))
+    for (const call of callsIn(everyMessageOf(given)))
       call.arguments = this.settle(this.lent.get(call), call.arguments, "arguments")
     given.extra = this.settle(row.extra, given.extra, "extra")
     if (given.targets && given.targets !== row.targets) {
@@ -96,7 +103,7 @@ export class EditedRow {
       given.licence === row.licence &&
       given.extra === row.extra &&
       (given.targets === row.targets || JSON.stringify(given.targets) === JSON.stringify(row.targets)) &&
-      areSame(row.messages, given.messages, isSameMessage)
+      areSame(everyMessageOf(row), everyMessageOf(given), isSameMessage)
     if (isSame) return false
     given.tools = tools.tools
     this.tools = tools
@@ -118,7 +125,9 @@ export class EditedRow {
 
   /** False if reading the row would drop a part, so that a further step must not see it as it is. */
   get isTidy(): boolean {
-    return this.row.messages.every(({ content }) => content.every((part) => part.type !== "text" || part.text !== ""))
+    return everyMessageOf(this.row).every(({ content }) =>
+      content.every((part) => part.type !== "text" || part.text !== ""),
+    )
   }
 
   /** Throws `BadRow`. */
@@ -140,8 +149,8 @@ export class EditedRow {
 }
 
 /** A pattern can cut a character in two, or make a text grow past the limit. Throws `Damage`. */
-function inspectTexts({ messages, targets }: PlainRow): void {
-  const texts = [targets?.answer]
-  for (const { content } of messages) for (const part of content) if ("text" in part) texts.push(part.text)
+function inspectTexts(row: PlainRow): void {
+  const texts = [row.targets?.answer]
+  for (const { content } of everyMessageOf(row)) for (const part of content) if ("text" in part) texts.push(part.text)
   inspectValue(texts)
 }

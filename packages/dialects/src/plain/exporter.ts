@@ -8,7 +8,7 @@ import { inCallOrder } from "./results.ts"
 import { flatTools } from "./tools.ts"
 
 const rows: Table = {
-  columns: ({ hasSplits }) => ({
+  columns: ({ hasSplits, hasPairs }) => ({
     plain: "int64",
     id: "string",
     kind: "string",
@@ -18,6 +18,7 @@ const rows: Table = {
     ...(hasSplits ? { split: "string" } : {}),
     tools: "json",
     messages: "json",
+    ...(hasPairs ? { chosen: "json", rejected: "json" } : {}),
     targets: "json",
     extra: "json",
   }),
@@ -35,7 +36,7 @@ const rows: Table = {
         licence: row.licence,
         split: split ?? undefined,
         tools: flatTools(row.tools ?? "[]"),
-        messages: printMessages(row, (index) => pathOf(row.media[index] as Media)),
+        ...printMessages(row, (index) => pathOf(row.media[index] as Media)),
         targets: printTargets(row.targets),
         extra: printExtra(row.extra),
       },

@@ -2,6 +2,7 @@ import { counted } from "@trajmill/model/finding"
 import { parseConvention, spellConvention } from "@trajmill/model/geometry/convention"
 import { conventionRecord } from "@trajmill/model/geometry/records"
 import { partMask } from "@trajmill/model/masks"
+import { pairEntry } from "@trajmill/model/pairs"
 import type { Message, Part, Role, ToolCall } from "@trajmill/model/trajectory"
 import { countTags } from "../conversation/slots.ts"
 import type { Given } from "./given.ts"
@@ -114,15 +115,21 @@ function contentOf(
   return { parts, loss: isMasked ? false : null }
 }
 
-/** `entries` are for the row's `spelling`: the masks of parts, and the conventions of calls and texts. */
-export function readMessages(given: Given, media: MediaList): { messages: Message[]; entries: string[] } {
+/**
+ * `lists` are a row's `messages`, and for a pair its sides. `entries` are for the row's `spelling`: the masks of parts,
+ * the conventions of calls and texts, and where the sides start.
+ */
+export function readMessages(
+  lists: ReadonlyArray<Given>,
+  media: MediaList,
+): { messages: Message[]; entries: string[] } {
+  const messages: Message[] = []
   const entries: string[] = []
   const waiting = new WaitingCalls()
-  const messages = given.list().map((entry, at): Message => {
-    const message = entry.object()
+  const messageOf = (message: Given): Message => {
     const role = message.at("role").oneOf(ROLES, "role-unknown")
     message.requireOnly(role === "tool" ? RESULT_KEYS : MESSAGE_KEYS)
-    const { parts, loss } = contentOf(message, role, at, media, entries)
+    const { parts, loss } = contentOf(message, role, messages.length, media, entries)
     if (role === "tool") {
       const count = message.optional("calls")?.integer(1) ?? 1
       const calls = waiting.answer(count, message.optional("call_id")?.string() ?? null, message)
@@ -131,8 +138,17 @@ export function readMessages(given: Given, media: MediaList): { messages: Messag
     waiting.requireAnswered(message)
     waiting.add(parts)
     return { role, parts, calls: null, loss, spelling: null }
+  }
+  const starts = lists.map((list, at) => {
+    const start = messages.length
+    for (const entry of list.list()) messages.push(messageOf(entry.object()))
+    // A call that ends the conversation is its answer.
+    const isEnding = at > 0 || lists.length === 1
+    if (isEnding && messages.at(-1)?.role === "assistant") waiting.forget()
+    waiting.requireAnswered()
+    return start
   })
-  // A call that ends the conversation is its answer.
-  if (messages.at(-1)?.role !== "assistant") waiting.requireAnswered()
+  const [, chosen, rejected] = starts
+  if (chosen !== undefined && rejected !== undefined) entries.push(pairEntry({ chosen, rejected }))
   return { messages, entries }
 }

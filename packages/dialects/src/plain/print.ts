@@ -1,6 +1,7 @@
 import { oneLine } from "@trajmill/io/json/text"
 import { conventionRecordsOf } from "@trajmill/model/geometry/records"
 import { partMask, partMasksOf } from "@trajmill/model/masks"
+import { cutAtSides, type PairSide, sideStartsOf } from "@trajmill/model/pairs"
 import { PLAIN_VERSION } from "@trajmill/model/plain"
 import { type Message, type Part, SOME_FRAMES, type Targets } from "@trajmill/model/trajectory"
 import { countTags } from "../conversation/slots.ts"
@@ -20,8 +21,14 @@ const json = JSON.stringify
 const optional = (key: string, value: string | number | null | undefined) =>
   value === null || value === undefined ? "" : `,"${key}":${json(value)}`
 
+/** The JSON of each of a plain row's lists of messages. */
+export type PrintedMessages = { readonly messages: string } & Partial<Record<PairSide, string>>
+
 /** `pathOf` says where a reader finds each item. Without it, an item has its source's path and a `ref`. */
-export function printMessages({ messages, media, spelling }: Shown, pathOf?: (mediaIndex: number) => string): string {
+export function printMessages(
+  { messages, media, spelling }: Shown,
+  pathOf?: (mediaIndex: number) => string,
+): PrintedMessages {
   const file = (index: number) => {
     const { path, width, height } = media[index] as DraftMedia
     const size = optional("width", width) + optional("height", height)
@@ -59,7 +66,11 @@ export function printMessages({ messages, media, spelling }: Shown, pathOf?: (me
     const shared = calls && calls.length > 1 ? `,"calls":${calls.length}` : ""
     return `{"role":"${role}"${trained}${shared},"content":[${content}]}`
   }
-  return `[${inCallOrder(messages).map(printMessage)}]`
+  const printed = inCallOrder(messages).map(printMessage)
+  const starts = sideStartsOf({ spelling })
+  if (!starts) return { messages: `[${printed}]` }
+  const { messages: shared, chosen, rejected } = cutAtSides(printed, starts)
+  return { messages: `[${shared}]`, chosen: `[${chosen}]`, rejected: `[${rejected}]` }
 }
 
 export const printExtra = (extra: string | null): string => (extra === null ? "{}" : oneLine(extra))
@@ -72,10 +83,12 @@ export function printTargets(targets: Targets | null): string {
 
 /** The plain row as one line of JSON. What the source wrote as JSON is in it as written. */
 export function printPlain(row: NamedDraft): string {
+  const { messages, chosen, rejected } = printMessages(row)
+  const sides = chosen === undefined ? "" : `,"chosen":${chosen},"rejected":${rejected}`
   return (
     `{"plain":${PLAIN_VERSION},"id":${json(`${row.source}/${row.id}`)},"kind":"${row.kind}","source":${json(row.source)}` +
     `,"domain":${json(row.domain)},"licence":${json(row.licence)}${optional("split", row.split)}` +
-    `,"tools":${flatTools(row.tools ?? "[]")},"messages":${printMessages(row)}` +
+    `,"tools":${flatTools(row.tools ?? "[]")},"messages":${messages}${sides}` +
     `,"targets":${printTargets(row.targets)},"extra":${printExtra(row.extra)}}`
   )
 }

@@ -1,7 +1,8 @@
 import { memberTexts, objectText } from "@trajmill/io/json/text"
-import { parseJson } from "@trajmill/io/json/values"
+import { isObject, parseJson } from "@trajmill/io/json/values"
 import { LIMITS } from "@trajmill/io/limits"
 import { BadRow } from "@trajmill/model/finding"
+import { PAIR_SIDES } from "@trajmill/model/pairs"
 import { PLAIN_VERSION } from "@trajmill/model/plain"
 import {
   isSplitName,
@@ -9,6 +10,7 @@ import {
   type Message,
   SOME_FRAMES,
   type Targets,
+  Trajectory,
   UNSPECIFIED_DOMAIN,
 } from "@trajmill/model/trajectory"
 import { toolListOf } from "../conversation/tools.ts"
@@ -19,6 +21,7 @@ import { readMessages } from "./messages.ts"
 
 const LABELS = ["plain", "id", "kind", "source", "domain", "licence", "split"]
 const ROW_KEYS = [...LABELS, "tools", "messages", "targets", "extra"]
+const PAIR_KEYS = [...ROW_KEYS, ...PAIR_SIDES]
 const TARGET_KEYS = ["answer", "facts", "boxes", "box_scale", "grounding_contract", "frames", "extra"]
 
 /** An object's `extra`, with its unknown keys added. */
@@ -76,6 +79,8 @@ function kindOf(messages: ReadonlyArray<Message>, targets: Targets | null): Kind
   return isAnswered ? "trajectory" : "task"
 }
 
+const holdsMessages = ({ value }: Given): boolean => Array.isArray(value) && isObject(value[0]) && "role" in value[0]
+
 function labelOf(given: Given): string | undefined {
   const label = given.isAbsent ? undefined : given.string() || undefined
   if ((label?.length ?? 0) <= LIMITS.labelCharacters) return label
@@ -105,10 +110,15 @@ export function readRow(given: Given, before?: Draft): Draft {
   if (!version.isAbsent && version.value !== PLAIN_VERSION && version.value !== BigInt(PLAIN_VERSION))
     throw version.mustBe(`${PLAIN_VERSION}, the only version of the plain row that this release reads`)
   const media = new MediaList(before?.media)
-  const { messages, entries } = readMessages(row.at("messages"), media)
+  const stated = row.optional("kind")?.oneOf(Trajectory.fields.kind.literals)
+  const isPair = stated ? stated === "pair" : PAIR_SIDES.every((side) => holdsMessages(row.at(side)))
+  const lists = isPair ? ["messages", ...PAIR_SIDES].map((key) => row.at(key)) : [row.at("messages")]
+  const { messages, entries } = readMessages(lists, media)
   const spelling = media.framesOmitted ? [...entries, SOME_FRAMES] : entries
   const targets = row.at("targets").isAbsent ? null : targetsOf(row.at("targets"))
-  const kind = row.optional("kind")?.oneOf(["trajectory", "task"]) ?? before?.kind ?? kindOf(messages, targets)
+  const kind = isPair
+    ? "pair"
+    : (stated ?? (before?.kind === "pair" ? undefined : before?.kind) ?? kindOf(messages, targets))
   if (kind === "task" && messages.at(-1)?.role === "assistant")
     throw new BadRow("turn-order", "The task ends on the assistant, so there is nothing to answer.", "messages")
   const licence = row.at("licence")
@@ -126,7 +136,7 @@ export function readRow(given: Given, before?: Draft): Draft {
     targets,
     dialect: "plain",
     spelling: spelling.length > 0 ? spelling : null,
-    extra: extraOf(row, ROW_KEYS),
+    extra: extraOf(row, isPair || before?.kind === "pair" ? PAIR_KEYS : ROW_KEYS),
   }
 }
 

@@ -33,6 +33,10 @@ export class WaitingCalls {
     throw new BadRow("result-without-call", `${result.field} ${problem}.`, result.field)
   }
 
+  forget(): void {
+    this.waiting.length = 0
+  }
+
   /** Without the `next` message, the conversation has ended. */
   requireAnswered(next?: { readonly field: string }): void {
     if (this.waiting.length === 0) return

@@ -1,3 +1,4 @@
+import { isFoundEntry } from "@trajmill/model/found-keys"
 import { type Message, SOME_FRAMES } from "@trajmill/model/trajectory"
 import { LABEL_IS_OTHER } from "../conversation/labels.ts"
 import type { Draft } from "../dialect.ts"
@@ -62,6 +63,9 @@ export function rowSpelling(
     // The frames that remain tell what the judge looks for, so a script cannot lose the mark by accident.
     [SOME_FRAMES]: after.media.some(({ kind, kept }) => kind !== "image" && kept !== undefined),
   }
-  const entries = new Set([...before.spelling.filter((entry) => holds[entry]), ...(after.spelling ?? [])])
+  const entries = new Set([
+    ...before.spelling.filter((entry) => holds[entry] || isFoundEntry(entry)),
+    ...(after.spelling ?? []),
+  ])
   return entries.size > 0 ? [...entries] : null
 }

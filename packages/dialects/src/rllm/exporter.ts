@@ -9,6 +9,7 @@ import { mediaIdentity } from "../onesearch/task.ts"
 import { harms } from "../trainer/as-written.ts"
 import { command, fenced, paragraphs, shellWord } from "../trainer/card.ts"
 import { impossible, type TrainerContext } from "../trainer/changes.ts"
+import { NO_PAIRS } from "../trainer/pair-table.ts"
 import { reservedHarms } from "../trainer/reserved-harms.ts"
 import { Tags } from "../trainer/tags.ts"
 
@@ -93,6 +94,7 @@ export const rllmExporter: Exporter = {
     return perStep ? "holds tasks, which have no steps; leave out --per-step" : undefined
   },
   place({ kind, modality, positions }) {
+    if (kind === "pair") return NO_PAIRS
     if (kind === "trajectory") return { filtered: "trajectory" }
     if (modality === "text") return { filtered: "no-media" }
     // Upstream's preflight wants the order of train.jsonl.

@@ -1,8 +1,9 @@
 import type { Columns } from "@trajmill/io/tables/columns"
 import type { TableRecord } from "@trajmill/io/tables/format"
-import { BadRow } from "@trajmill/model/finding"
+import { wasFound } from "@trajmill/model/found-keys"
 import { partMasksOf } from "@trajmill/model/masks"
 import type { Trajectory } from "@trajmill/model/trajectory"
+import { trainedReplies } from "../conversation/replies.ts"
 import { keysIn, noteDroppedKeys, unreadTurnKeys } from "../conversation/turn-keys.ts"
 import type { Exporter, ExportSettings, Table } from "../exporter.ts"
 import { withOwnSyntaxAsked } from "./asked-syntax.ts"
@@ -11,9 +12,6 @@ import { conversationOf } from "./conversation.ts"
 import { type Dialogue, dialogueOf, type Turn } from "./dialogue.ts"
 import { JUDGE_COLUMNS, judgeFields } from "./judge.ts"
 import { endingOnAssistant } from "./reshape.ts"
-
-/** Each step repeats all before it, so a row's records grow with the square of its turns. */
-export const MAX_STEPS = 500
 
 /** Writes what the model sees. It is given a `Dialogue`, which holds nothing of the judge's. */
 export interface PromptWriter {
@@ -35,11 +33,11 @@ export function checkUnknownKeys(
 ): void {
   const hasGroundingTag = () =>
     row.messages.some(({ parts }) => parts.some((part) => "text" in part && /<(bbox|ref-object)>/.test(part.text)))
-  const others = keysIn(row.extra).filter((key) => row.kind === "task" || !keeps.includes(key))
+  const others = keysIn(row.extra).filter((key) => !wasFound(row, key) && (row.kind === "task" || !keeps.includes(key)))
   const lacksObjects = !keeps.includes("objects") && [...others, ...keysIn(row.targets?.extra)].includes("objects")
   if (lacksObjects && hasGroundingTag())
     throw impossible('The row fills its <bbox> or <ref-object> tags from "objects", which only ms-swift reads.')
-  if (row.kind === "trajectory" && row.targets !== null) others.push("targets")
+  if (row.kind !== "task" && row.targets !== null) others.push("targets")
   noteDroppedKeys(others.concat(unreadTurnKeys(row.messages, masksParts)), context)
 }
 
@@ -47,14 +45,11 @@ export function checkUnknownKeys(
 function stepsOf(whole: Dialogue, context: TrainerContext) {
   const dialogue = endingOnAssistant(whole, context)
   const history = dialogue.turns.map((turn): Turn => (turn.role === "assistant" ? { ...turn, masked: true } : turn))
-  const own = [...dialogue.turns.entries()].filter(([, turn]) => turn.role === "assistant")
-  if (own.length > MAX_STEPS)
-    throw new BadRow("limit-exceeded", `The row has ${own.length} assistant turns; --per-step takes ${MAX_STEPS}.`)
-  const steps = own.flatMap(([at, turn], step) =>
-    "masked" in turn && turn.masked
-      ? []
-      : [{ step, dialogue: { ...dialogue, turns: [...history.slice(0, at), turn] } }],
-  )
+  const replies = trainedReplies(dialogue.turns, (turn) => "masked" in turn && turn.masked)
+  const steps = replies.map(({ at, step }) => ({
+    step,
+    dialogue: { ...dialogue, turns: [...history.slice(0, at), dialogue.turns[at] as Turn] },
+  }))
   if (steps.length === 0)
     throw impossible("Every assistant turn is masked from the loss, so there is no step to write.")
   return steps

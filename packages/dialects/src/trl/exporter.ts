@@ -1,3 +1,4 @@
+import { byKind } from "@trajmill/model/pairs"
 import type { Trajectory } from "@trajmill/model/trajectory"
 import type { Exporter, ExportSummary, Harm } from "../exporter.ts"
 import { asWritten, harms, layoutHarms } from "../trainer/as-written.ts"
@@ -5,6 +6,7 @@ import { fenced, JUDGE_NOTE, mediaNote, paragraphs, tablePartitions } from "../t
 import { shippingForSft } from "../trainer/chat-format.ts"
 import { familyOf, setupOf } from "../trainer/model.ts"
 import { rewardColumns, withOwnColumns } from "../trainer/own-columns.ts"
+import { lastTurnsApart, pairTable, unlessSidesAreOneTurn } from "../trainer/pair-table.ts"
 import { unlessAllIsMasked, unlessPartsAreMasked } from "../trainer/placing.ts"
 import { reservedHarms } from "../trainer/reserved-harms.ts"
 import { TEXT_SCORE, TEXT_SCORE_NOTE } from "../trainer/reward.ts"
@@ -27,7 +29,7 @@ function processorLines({ profile }: ExportSummary, options: string): string[] {
 
 function usage(summary: ExportSummary): string {
   const checkpoint = JSON.stringify(summary.profile.checkpoint)
-  const script = (kind: "SFT" | "GRPO", ...training: string[]) => {
+  const script = (kind: "SFT" | "GRPO" | "DPO", ...training: string[]) => {
     const names = tablePartitions(summary, kind.toLowerCase()).map(({ name }) => JSON.stringify(name))
     if (names.length === 0) return false
     return fenced("python", [
@@ -62,6 +64,11 @@ function usage(summary: ExportSummary): string {
     "args = GRPOConfig(output, max_completion_length=4096)",
     `GRPOTrainer(${checkpoint}, reward, args=args, train_dataset=rows, processing_class=processor).train()`,
   )
+  const dpo = script(
+    "DPO",
+    "args = DPOConfig(output, max_length=None)",
+    `DPOTrainer(${checkpoint}, args=args, train_dataset=rows, processing_class=processor).train()`,
+  )
   return paragraphs(
     `This needs \`datasets\` 4.7 or later, and a vision model. ${mediaNote(summary)}`,
     sft,
@@ -69,6 +76,8 @@ function usage(summary: ExportSummary): string {
       "Keep the `data_collator`, which is in this folder. It trains on the assistant's unmasked turns alone, and keeps their reasoning. TRL's own trains a vision model on every token.",
     grpo,
     grpo && `${TEXT_SCORE_NOTE} ${JUDGE_NOTE}`,
+    dpo,
+    dpo && "Keep `max_length=None`. The default of 1024 tokens would cut rows short without a word.",
   )
 }
 
@@ -106,11 +115,14 @@ export const trlExporter: Exporter = {
     if (row.videos) return { filtered: "video", remedy: "It reads no video. Use --to ms-swift." }
     if (row.kind === "task" && setupOf(settings, "trl").refusesTasks)
       return { filtered: "rl-task", remedy: `Its GRPO fails on ${familyOf(settings).name}. Use --to ms-swift.` }
-    return unlessAllIsMasked(row) ?? unlessPartsAreMasked(row) ?? [{ table: row.kind === "task" ? "grpo" : "sft" }]
+    const unused =
+      row.kind === "pair" ? unlessSidesAreOneTurn(row) : (unlessAllIsMasked(row) ?? unlessPartsAreMasked(row))
+    return unused ?? [{ table: byKind(row.kind, { trajectory: "sft", task: "grpo", pair: "dpo" }) }]
   },
   tables: {
     sft: trajectoryTable(trlRows("trajectory")),
     grpo: withOwnColumns("task", REWARD_COLUMNS, taskTable(trlRows("task"))),
+    dpo: pairTable(trlRows("trajectory"), lastTurnsApart("messages", "prompt", true)),
   },
   ownColumns: { task: REWARD_COLUMNS },
   companions: shippingForSft("masked_collator.py", collator),

@@ -19,6 +19,7 @@ import {
 import { shippingForSft } from "../trainer/chat-format.ts"
 import type { VideoForm } from "../trainer/media.ts"
 import { trainingColumns, withOwnColumns } from "../trainer/own-columns.ts"
+import { NO_PAIRS } from "../trainer/pair-table.ts"
 import { tableFor, unlessAllIsMasked, unlessPartsAreMasked, unlessVideoIsUnknown } from "../trainer/placing.ts"
 import { MEDIA_TAGS } from "../trainer/reserved.ts"
 import { reservedHarms } from "../trainer/reserved-harms.ts"
@@ -145,6 +146,7 @@ export const verlExporter: Exporter = {
   formats: ["parquet"],
   mediaModes: ["files", "embed"],
   place(row, settings) {
+    if (row.kind === "pair") return NO_PAIRS
     if (row.kind === "trajectory")
       return row.videos ? SFT_VIDEO : (unlessAllIsMasked(row) ?? unlessPartsAreMasked(row) ?? [{ table: "sft" }])
     // verl reads no video file from a row, but it does read frames.

@@ -2,12 +2,14 @@ import { hash } from "node:crypto"
 import { EXTENSIONS, type Mime } from "@trajmill/io/media/types"
 import { type Columns, columnsOf } from "@trajmill/io/tables/columns"
 import { KEY } from "@trajmill/io/tar/keys"
+import { byKind } from "@trajmill/model/pairs"
 import { Media, Message, Targets, Trajectory } from "@trajmill/model/trajectory"
 import { padded } from "../canonical/exporter.ts"
 import { noteDroppedKeys, unreadTurnKeys } from "../conversation/turn-keys.ts"
 import type { Exporter, ExportSummary, Table } from "../exporter.ts"
 import { fenced, paragraphs } from "../trainer/card.ts"
 import { conversationOf, hasAllFrames, isFrameOfFile } from "../trainer/conversation.ts"
+import { NO_PAIRS } from "../trainer/pair-table.ts"
 import { unlessPartsAreMasked } from "../trainer/placing.ts"
 
 const MEDIA = { list: { struct: { field: "string", ...columnsOf(Media.omit("location")) } } } as const
@@ -71,7 +73,13 @@ export const webDatasetExporter: Exporter = {
   formats: ["tar"],
   mediaModes: ["embed"],
   objection: ({ perStep }) => (perStep ? "keeps whole trajectories; leave out --per-step" : undefined),
-  place: (row) => unlessPartsAreMasked(row) ?? [{ table: row.kind === "task" ? "tasks" : "trajectories" }],
+  place: (row) =>
+    unlessPartsAreMasked(row) ??
+    byKind<ReturnType<Exporter["place"]>>(row.kind, {
+      trajectory: [{ table: "trajectories" }],
+      task: [{ table: "tasks" }],
+      pair: NO_PAIRS,
+    }),
   tables: { trajectories: samples(false), tasks: samples(true) },
   usage,
 }

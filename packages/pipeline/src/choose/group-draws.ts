@@ -23,7 +23,9 @@ function drawByMedia({ catalog }: ExportRun, groups: ContentGroups, seed: number
     if (!row.hasMedia) return undefined
     const [first] = distinctiveQueryContents(catalog, row)
     if (first !== undefined) return drawFor("holdout", seed, contents.hashOf(lowest[groups.rootOf(first)] as number))
-    return row.modality === "text" ? undefined : drawFor("holdout", seed, `row ${row.id}`)
+    return row.modality === "text"
+      ? undefined
+      : drawFor("holdout", seed, `row ${row.records.idOf(row.records.rootOf(row.number))}`)
   }
 }
 

@@ -10,8 +10,9 @@ import { keepRows } from "../operations/outcome.ts"
 import type { Report } from "../operations/report.ts"
 import { portable } from "../options/selection-plan.ts"
 import type { ExportRun } from "../prepare/export-run.ts"
+import { makesRows } from "../steps/load.ts"
 import type { Row } from "../table/row.ts"
-import type { Table } from "../table/table.ts"
+import { rowsIn, type Table } from "../table/table.ts"
 
 const IDS_NAMED = 10
 
@@ -64,32 +65,56 @@ export function reviewTables({ catalog, files, matches }: ExportRun): TableOpera
   }
 }
 
+/** The operations for a list of ids: one for the rows as they were read, and one for those that steps make. */
 export function byIds(
-  { catalog, files }: ExportRun,
+  { catalog, files, steps }: ExportRun,
   key: "onlyIds" | "excludeIds",
   reason: string,
-): TableOperation<ReadonlyArray<MatchedFile>> {
-  const isListedIn = (matched: ReadonlyArray<MatchedFile>, row: Row): boolean =>
-    matched.some(({ match }) => match.numberOf(row) !== undefined)
-  return {
+): Record<"ofRead" | "ofMade", TableOperation> {
+  const keepsListed = key === "onlyIds"
+  const options = { isTable: false, makesRows: steps.some(makesRows) }
+  let known: MatchedFile[] | undefined
+  const matched = (): MatchedFile[] => {
+    known ??= files[key].map((file) => ({ file, match: matchIds(catalog, file, options) }))
+    return known
+  }
+  const isListed = (row: Row): boolean => matched().some(({ match }) => match.numberOf(row) !== undefined)
+  const isWanted = (row: Row): boolean => isListed(row) || matched().some(({ match }) => match.leadsTo(row))
+
+  const ofRead: TableOperation = {
     name: reason,
     run: (table) =>
       Effect.flatMap(StorageAccess, (storages) =>
         attempt(async () => {
-          const found = files[key].map((file) => ({ file, match: matchIds(catalog, file, false) }))
-          for (const { file, match } of found) await requireCurrentMarks(storages, catalog, file, match)
+          for (const { file, match } of matched()) await requireCurrentMarks(storages, catalog, file, match)
           const outcome = keepRows(table, (row) =>
-            isListedIn(found, row) === (key === "onlyIds") ? undefined : reason,
+            (keepsListed ? isWanted(row) : !isListed(row)) ? undefined : reason,
           )
-          return { ...outcome, warnings: found.flatMap((one) => warnOfUnmatched(one, catalog.rows)), found }
+          return { ...outcome, warnings: matched().flatMap((one) => warnOfUnmatched(one, catalog.rows)) }
         }),
       ),
-    check(_, found) {
-      if (key === "onlyIds" && !catalog.rows.some((row) => isListedIn(found.flat(), row)))
+    check() {
+      if (keepsListed && !catalog.rows.some(isWanted))
         throw usageError(
           "--only-ids names none of the rows, so nothing would be left. Of the viewer's marks, it takes the good ones.",
         )
     },
-    report: (_, found) => reportFiles(found.flat()),
+    report: () => reportFiles(matched()),
   }
+  const ofMade: TableOperation = {
+    name: reason,
+    run: (table) => keepRows(table, (row) => (isListed(row) === keepsListed ? undefined : reason)),
+    check({ known: versions, warn }) {
+      for (const { file, match } of matched()) {
+        const unmet = new Set(match.awaited)
+        for (const row of unmet.size > 0 ? rowsIn(versions) : []) unmet.delete(match.numberOf(row) ?? -1)
+        const [first] = unmet
+        if (first !== undefined)
+          warn(
+            `${file.option}: ${file.typed} has ${counted(unmet.size, "id")} of rows that no step has made, such as ${quote(file.ids.get(first))}.`,
+          )
+      }
+    },
+  }
+  return { ofRead, ofMade }
 }

@@ -56,7 +56,7 @@ const leaveOutLeaks = (run: ExportRun, table: Table, { withNewMedia }: SoFar): R
     /** All that a train row shows in any turn: as it was read, and after each step that gave it other media. */
     const shownBy = (row: Row): number[] => {
       if (!row.isTrain) return []
-      const versions = [row.before ?? row, ...(laterVersions.get(row.number) ?? [])]
+      const versions = [row.before ?? row, ...row.lineage.flatMap((number) => laterVersions.get(number) ?? [])]
       return versions.flatMap(({ mediaIds }) => mediaIds.filter((mediaId) => mediaId !== LEFT_OUT))
     }
     const shown: number[] = []

@@ -1,10 +1,10 @@
 import { usageError } from "@trajmill/engine/errors"
 import { counted, quote } from "@trajmill/model/finding"
 import type { TableOperation } from "../operations/operation.ts"
-import { LACKS_VALUE } from "../pass/verdicts.ts"
+import { LACKS_VALUE, lacking } from "../pass/verdicts.ts"
 import type { Step } from "../steps/step.ts"
 
-/** Warns of a step that did nothing. Throws `UsageError` for one whose `where` no row had a value for. */
+/** Warns of a step that did nothing. Throws `UsageError` for one with an expression that no row had a value for. */
 export const checkStepUse = (steps: ReadonlyArray<Step>): TableOperation => ({
   name: "check the steps",
   run(table, { stepTotals }) {
@@ -12,8 +12,14 @@ export const checkStepUse = (steps: ReadonlyArray<Step>): TableOperation => ({
       const expression = quote(steps[number]?.where?.expression ?? "")
       if (notes?.[LACKS_VALUE] === rows)
         throw usageError(`The where of ${step}, ${expression}, needs a value that no row has.`)
+      const unknown = Object.values(steps[number]?.expressions ?? {}).find(
+        (one) => notes?.[lacking(one.expression)] === rows,
+      )
+      if (unknown) throw usageError(`${step}: ${quote(unknown.expression)} needs a value that no row has.`)
     }
-    const unused = stepTotals.filter(({ changed, filtered, rejected }) => changed + filtered + rejected === 0)
+    const unused = stepTotals.filter(
+      ({ changed, filtered, rejected, added = 0 }) => changed + filtered + rejected + added === 0,
+    )
     const fileFindings = unused.map(({ step, rows }) => {
       const message = `The step ${step} changed none of the ${counted(rows, "row")} that it was given.`
       return { file: step, problem: { code: "step-unused", message } as const }

@@ -39,6 +39,7 @@ const countsSection = (title: string, head: string, counts: Readonly<Record<stri
 
 export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage: string, written: Table): string {
   const { rows, media, sources } = manifest
+  const reshapes = manifest.steps?.some(({ added, merged }) => added || merged)
   const sections = [
     `---\n${frontMatter(manifest, partitions, written)}---`,
     `# ${sources.map(({ name }) => markdownText(name)).join(", ")}`,
@@ -72,13 +73,14 @@ export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage:
       ? [
           "## Steps",
           markdownTable(
-            ["Step", "Rows", "Changed", "Filtered", "Rejected"],
-            manifest.steps.map(({ step, rows, changed, filtered, rejected }) => [
+            ["Step", "Rows", "Changed", "Filtered", "Rejected", ...(reshapes ? ["Added", "Merged"] : [])],
+            manifest.steps.map(({ step, rows, changed, filtered, rejected, added = 0, merged = 0 }) => [
               step,
               rows,
               changed,
               filtered,
               rejected,
+              ...(reshapes ? [added, merged] : []),
             ]),
           ),
         ]

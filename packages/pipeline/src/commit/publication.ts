@@ -10,7 +10,7 @@ import { readAll } from "@trajmill/io/storage/storage"
 import { writeMeasured } from "@trajmill/io/storage/writing"
 import type { Product, Publication } from "@trajmill/store/commit"
 import { CARD, contentNamed, FILTERED, REJECTS, WARNINGS, WITHHELD } from "@trajmill/store/layout"
-import { FORMAT_VERSION, GENERATOR, type Manifest, type StoredFile } from "@trajmill/store/manifest"
+import { formatVersionFor, GENERATOR, type Manifest, type StoredFile } from "@trajmill/store/manifest"
 import type { Output } from "@trajmill/store/output"
 import { stage, stageCover, stageIndex, writeTexts } from "@trajmill/store/staging"
 import * as Schema from "effect/Schema"
@@ -121,15 +121,17 @@ export async function preparePublication(
     sources.push({ ...source, attachments: await attachmentsOf(catalog.sources[at] as NamedSource) })
   }
   const manifest: Manifest = {
-    formatVersion: FORMAT_VERSION,
+    formatVersion: formatVersionFor(settings.hasPairs),
     generator: GENERATOR,
     target: target.name,
     format: settings.format,
     options: {
       ...plan.record,
       ...(steps.length > 0 && {
-        transform: steps.map(({ kind, label, settings, where }) => ({
+        transform: steps.map(({ kind, label, settings, where, group, code }) => ({
           [kind]: settings ?? label,
+          // Our own steps have it among their settings.
+          group: code === undefined ? undefined : group?.expression,
           where: where?.expression,
         })),
       }),

@@ -35,7 +35,8 @@ const NO_PATTERNS: Matches = () => {
   throw new Error("RE2 is loaded only for an expression that names matches")
 }
 
-const MISSING = ["no_such_key", "index_out_of_bounds"]
+// A name that is unknown once the expression has been checked is one without a value, as `answer` can be.
+const MISSING = ["no_such_key", "index_out_of_bounds", "unknown_variable"]
 
 const OTHER_LANGUAGES: ReadonlyArray<readonly [RegExp, string]> = [
   [/[“”‘’]/, "Use straight quotes."],
@@ -96,6 +97,7 @@ export async function compile(
       if (MISSING.includes((cause as { code: string }).code)) return undefined
       throw new Error(firstLine(cause as Error))
     }
+    if (kind === "score" && value === null) return undefined
     if (wanted && !wanted.values.includes(typeof value)) throw new Error(`it is not ${wanted.name}`)
     return value
   }

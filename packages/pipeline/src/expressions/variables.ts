@@ -1,5 +1,5 @@
 import { memberTexts, objectText } from "@trajmill/io/json/text"
-import type { Message, Trajectory } from "@trajmill/model/trajectory"
+import type { Trajectory } from "@trajmill/model/trajectory"
 
 /** What an expression can see of a row. What is dear is a function, and is called only if an expression names it. */
 export interface RowValues extends Pick<Trajectory, "id" | "source" | "domain" | "modality" | "kind" | "licence"> {
@@ -10,6 +10,10 @@ export interface RowValues extends Pick<Trajectory, "id" | "source" | "domain" |
   tokens(): number
   lossTokens(): number
   question(): string
+  answer(): string | undefined
+  reply(): string | undefined
+  transcript(): string
+  chance(): number
   /** As JSON. */
   extra(): string
   /** The row's record in a joined table, as JSON. */
@@ -22,8 +26,10 @@ interface Variable {
   of(row: RowValues, fromJson: (json: string) => unknown): unknown
 }
 
-const text = (of: (row: RowValues) => string): Variable => ({ type: "string", of })
+const text = (of: (row: RowValues) => string | undefined): Variable => ({ type: "string", of })
 const count = (of: (row: RowValues) => number): Variable => ({ type: "int", of: (row) => BigInt(of(row)) })
+
+export const CHANCE = "chance"
 
 const VARIABLES: Readonly<Record<string, Variable>> = {
   id: text((row) => row.id),
@@ -39,6 +45,10 @@ const VARIABLES: Readonly<Record<string, Variable>> = {
   loss_tokens: count((row) => row.lossTokens()),
   tools: { type: "list<string>", of: (row) => row.calls },
   question: text((row) => row.question()),
+  answer: text((row) => row.answer()),
+  reply: text((row) => row.reply()),
+  transcript: text((row) => row.transcript()),
+  [CHANCE]: { type: "double", of: (row) => row.chance() },
   extra: { type: "map", of: (row, fromJson) => fromJson(row.extra()) },
 }
 
@@ -72,11 +82,6 @@ export const variablesIn = ({ tables = [], hasImagePaths }: Scope): ReadonlyMap<
       { type: "map", of: (row, fromJson) => fromJson(row.joined(name) ?? "{}") },
     ]),
   ])
-
-export function questionOf(messages: ReadonlyArray<Message>): string {
-  const parts = messages.find(({ role }) => role === "user")?.parts ?? []
-  return parts.map((part) => (part.type === "text" ? part.text : "")).join("")
-}
 
 /** A row's unknown keys. A task has its judge-only columns too, and those win. */
 export function extraOf({ kind, extra, targets }: Pick<Trajectory, "kind" | "extra" | "targets">): string {

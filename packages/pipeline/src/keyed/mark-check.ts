@@ -5,7 +5,7 @@ import type { Catalog } from "../read/catalog.ts"
 import type { Row } from "../table/row.ts"
 import type { IdList } from "./id-lists.ts"
 import type { KeyedFile } from "./keyed-file.ts"
-import type { Match } from "./matching.ts"
+import { ancestorsOf, type Match } from "./matching.ts"
 import { RowDigests } from "./row-digests.ts"
 import { findStaleMarks, hasDigest, type PlacedMark, type StaleMark } from "./stale-marks.ts"
 
@@ -32,6 +32,8 @@ export async function requireCurrentMarks(
   list: IdList & KeyedFile,
   match: Match,
 ): Promise<void> {
+  const awaited = new Set(match.awaited)
+  const isAwaited = ({ id }: { readonly id: string }): boolean => awaited.has(match.numberOfId(id) ?? -1)
   const marks = list.marks?.filter(hasDigest) ?? []
   if (marks.length === 0) return
   const digests = await RowDigests.open(storages, catalog)
@@ -39,7 +41,17 @@ export async function requireCurrentMarks(
   const listed = [...catalog.rows.filter(isListed)]
   const digested = await digests.of(listed)
   const byNumber = new Map(listed.map((row, at) => [match.numberOf(row), digested[at]]))
-  const placed = marks.map((mark): PlacedMark => ({ mark, row: byNumber.get(match.numberOfId(mark.id)) }))
+  // A row that a step makes has the digest of the row that it comes from.
+  const parents = [...catalog.rows.filter((row) => match.leadsTo(row))]
+  const parentDigests = await digests.of(parents)
+  const parentsById = new Map(parents.flatMap((row, at) => [row.id, row.ownId].map((id) => [id, parentDigests[at]])))
+  const parentOf = (id: string) => Array.from(ancestorsOf(id), (one) => parentsById.get(one)).find(Boolean)
+  const placed = marks.map(
+    (mark): PlacedMark => ({
+      mark,
+      row: isAwaited(mark) ? parentOf(mark.id) : byNumber.get(match.numberOfId(mark.id)),
+    }),
+  )
 
   // An output may lack a marked row and still have a duplicate of it. Only a numbered row can have moved from an id
   // that is gone, and the move does no harm if its new id is listed too.

@@ -2,17 +2,21 @@ import { usageError } from "@trajmill/engine/errors"
 import { TextIndex } from "@trajmill/engine/packed-texts"
 import { quote } from "@trajmill/model/finding"
 import type { Catalog } from "../read/catalog.ts"
-import type { Place } from "../table/row.ts"
+import type { Place, Row } from "../table/row.ts"
 import type { KeyedFile } from "./keyed-file.ts"
 
 /** Which rows the ids of a file name. */
 export interface Match {
-  /** The number of the id that names this row, if any does. */
-  numberOf(row: Pick<Place, "ordinal">): number | undefined
+  /** The number of the id that names this row, or else one that it was made from. */
+  numberOf(row: Row): number | undefined
+  /** Whether an id may name a row that a step will make from this one. */
+  leadsTo(row: Row): boolean
   /** The number that `numberOf` gives for the row which one of the file's ids means. */
   numberOfId(id: string): number | undefined
   /** The numbers of the ids that name no row. */
   readonly unmatched: Uint32Array
+  /** The numbers of the ids that may name rows which a step will make. */
+  readonly awaited: Uint32Array
 }
 
 type Named = Pick<Place, "id" | "source" | "ordinal">
@@ -26,6 +30,8 @@ function* recordsOf({ rows, passedOver, problems }: Catalog): Generator<Named> {
 
 const BY_FULL_ID = -1
 const REPEATED = -2
+const AWAITED = -3
+const PLACE_IN_LIST = /\/\d+$/
 const COPY = /#\d+$/
 
 const shortIdOf = ({ id, source }: Named) => (id as string).slice(source.name.length + 1)
@@ -38,11 +44,20 @@ function originalsIn(catalog: Catalog) {
   return (id: string) => (taken.has(id) ? id : id.replace(COPY, ""))
 }
 
+/** The ids of the rows from which a step could make one with this id. */
+export function* ancestorsOf(id: string): Generator<string> {
+  for (let rest = id; PLACE_IN_LIST.test(rest); yield rest) rest = rest.replace(PLACE_IN_LIST, "")
+}
+
 /**
  * An id is whole, or as in its source. Throws `UsageError` for a short one that two sources have, and for a row that a
- * table names twice.
+ * table names twice. With `makesRows`, an id may be that of a row which is still to be made.
  */
-export function matchIds(catalog: Catalog, { ids, option, typed }: KeyedFile, isTable: boolean): Match {
+export function matchIds(
+  catalog: Catalog,
+  { ids, option, typed }: KeyedFile,
+  { isTable, makesRows }: { readonly isTable: boolean; readonly makesRows: boolean },
+): Match {
   const refusal = (problem: string) => usageError(`${option}: ${typed}: ${problem}`)
   const once = "A table has one record for each row."
   const meant = isTable ? (id: string) => id : originalsIn(catalog)
@@ -83,9 +98,30 @@ export function matchIds(catalog: Catalog, { ids, option, typed }: KeyedFile, is
     byOrdinal[ordinal] = number
     owners[number] = owner
   }
+  const numbersWhere = (owner: number): Uint32Array =>
+    new Uint32Array(owners.length).map((_, number) => number).filter((number) => owners[number] === owner)
+  const unknown = makesRows ? numbersWhere(0) : new Uint32Array()
+  const ancestors = new Map<string, boolean>()
+  for (const number of unknown) for (const id of ancestorsOf(meant(ids.get(number)))) ancestors.set(id, false)
+  for (const row of ancestors.size > 0 ? catalog.rows : [])
+    for (const id of [row.id, row.ownId]) if (ancestors.has(id)) ancestors.set(id, true)
+  for (const number of unknown)
+    if ([...ancestorsOf(meant(ids.get(number)))].some((id) => ancestors.get(id))) owners[number] = AWAITED
+
+  function numberOfMade({ lineage, records }: Row): number | undefined {
+    for (const row of lineage.slice(0, -1)) {
+      const number = numbers.find(records.idOf(row)) ?? numbers.find(records.ownIdOf(row))
+      if (number !== undefined && owners[number] === AWAITED) return number
+    }
+    return undefined
+  }
   return {
-    numberOf: ({ ordinal }) => (byOrdinal[ordinal] === -1 ? undefined : byOrdinal[ordinal]),
+    numberOf: (row) =>
+      (ancestors.size > 0 ? numberOfMade(row) : undefined) ??
+      (byOrdinal[row.ordinal] === -1 ? undefined : byOrdinal[row.ordinal]),
+    leadsTo: (row) => ancestors.size > 0 && (ancestors.has(row.id) || ancestors.has(row.ownId)),
     numberOfId: (id) => numbers.find(meant(id)),
-    unmatched: new Uint32Array(owners.length).map((_, number) => number).filter((number) => owners[number] === 0),
+    unmatched: numbersWhere(0),
+    awaited: numbersWhere(AWAITED),
   }
 }

@@ -3,6 +3,7 @@ import { sha256 } from "@trajmill/engine/digest"
 import { isObject } from "@trajmill/io/json/values"
 import { remembering, rememberingLast } from "@trajmill/io/remembering"
 import { partMask, partMasksOf } from "@trajmill/model/masks"
+import { isPairEntry } from "@trajmill/model/pairs"
 import type { Part } from "@trajmill/model/trajectory"
 import { tupleColumn } from "../table/columns.ts"
 import { type Key, keyOfText } from "./keys.ts"
@@ -43,6 +44,7 @@ export const conversation: Measure<null, Key> = {
     return ({ draft }) => {
       const masks = partMasksOf(draft)
       let said = hashOfTools(draft.tools ?? "[]")
+      if (draft.kind === "pair") said += draft.spelling?.find(isPairEntry)
       for (const [at, { role, loss, parts }] of draft.messages.entries()) {
         said += loss === false ? `\nmasked ${role}` : `\n${role}`
         for (const [place, part] of parts.entries())

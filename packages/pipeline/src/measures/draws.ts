@@ -9,7 +9,7 @@ import { hashQuestion } from "./question.ts"
 type Purpose = "sample" | "holdout" | "mix" | "shuffle"
 
 /** A number from 0 to 1 that depends on these three alone, and so not on what other rows there are. */
-export const drawFor = (purpose: Purpose, seed: number, key: string): number =>
+export const drawFor = (purpose: Purpose | "chance", seed: number, key: string): number =>
   Number.parseInt(sha256(`${purpose}\n${seed}\n${key}`).slice(0, 13), 16) / 2 ** 52
 
 export const DRAWS: Readonly<Record<Purpose, Column<number>>> = {

@@ -4,10 +4,10 @@ import type { Columns } from "@trajmill/io/tables/columns"
 import type { VisionRules } from "@trajmill/model/vision"
 import { compile, type Expression, namesAny } from "../expressions/expression.ts"
 import { toJson } from "../expressions/json-values.ts"
-import { IMAGE_PATHS, TOKEN_VARIABLES } from "../expressions/variables.ts"
+import { CHANCE, IMAGE_PATHS, TOKEN_VARIABLES } from "../expressions/variables.ts"
 import { type Column, jsonColumn, labelColumn, tupleColumn } from "../table/columns.ts"
 import type { Table } from "../table/table.ts"
-import { keyOfText } from "./keys.ts"
+import { type Key, keyOfText } from "./keys.ts"
 import { COUNTED_TEXT } from "./length.ts"
 import { type Measure, type Measuring, measuring } from "./measure.ts"
 import { type ValueSettings, valuesOf } from "./values.ts"
@@ -94,6 +94,18 @@ export const standing = evaluating(
   ([group, score]): Standing => [...keyOfText(group as string), score as number],
 )
 
+export const GROUP_KEY = orTrouble(tupleColumn<Key>("key of the group", 2))
+export const groupKey = evaluating("group", asGroup, ([group]) => keyOfText(group as string))
+
+/** For each row, the id that a table is looked up by. */
+export const joinKeyColumn = (table: string): Column<string | Trouble> =>
+  orTrouble(jsonColumn<string>(`key for ${table}`))
+export const joinKey = evaluating(
+  "join",
+  (value) => (typeof value === "string" ? value : asGroup(value)),
+  ([key]) => key as string,
+)
+
 /** The JSON of each value of `--columns`, and a text that is the same for rows whose values have the same types. */
 export type Added = readonly [values: ReadonlyArray<string>, shape: string]
 
@@ -135,6 +147,7 @@ export interface ExpressionContext {
   readonly tables: ReadonlyArray<string>
   readonly vision: VisionRules
   readonly mediaPrefix: string
+  readonly seed: number
 }
 
 export const countsTokens = (expressions: ReadonlyArray<Expression>): boolean =>
@@ -157,6 +170,7 @@ export function evaluate<Value>(
       tables,
       vision: counts ? context.vision : undefined,
       mediaPrefix: namesPaths ? context.mediaPrefix : undefined,
+      seed: namesAny(expressions, CHANCE) ? context.seed : undefined,
     },
     reads: counts || namesPaths ? "sizes" : "text",
     wants: { tables, columns: counts ? [COUNTED_TEXT] : [] },

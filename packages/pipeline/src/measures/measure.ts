@@ -35,6 +35,8 @@ export interface RowNeeds {
   readonly reads: (typeof READS)[number]
   /** It takes long, so it has a pass of its own, whose results stay cached whatever changes around it. */
   readonly isDear?: boolean
+  /** It changes which rows there are, so it has a pass of its own. */
+  readonly reshapes?: boolean
   readonly wants?: {
     readonly columns?: ReadonlyArray<Column<unknown>>
     readonly tables?: ReadonlyArray<string>

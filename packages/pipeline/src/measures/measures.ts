@@ -2,7 +2,7 @@
 export { conversation } from "./conversation.ts"
 export { crops } from "./crops.ts"
 export { draw, ownDraw } from "./draws.ts"
-export { addedValues, condition, standing } from "./expressions.ts"
+export { addedValues, condition, groupKey, joinKey, standing } from "./expressions.ts"
 export { extraKeys } from "./extra-keys.ts"
 export { length, textLength } from "./length.ts"
 export { marks } from "./marks.ts"

@@ -1,3 +1,4 @@
+import { conversationsIn } from "@trajmill/dialects/conversation/sides"
 import { previewOf } from "@trajmill/dialects/question"
 import type { VisionRules } from "@trajmill/model/vision"
 import { jsonColumn } from "../table/columns.ts"
@@ -17,7 +18,8 @@ export interface Counting {
 
 /** Without `textTokens`, they are estimated. */
 export function glimpseOf(row: OpenedRow, { vision, textOnly }: Counting, textTokens?: number): Glimpse {
-  const text = textTokens ?? countText(row.draft, estimateTokens, estimateTools)
+  const text =
+    textTokens ?? Math.max(...conversationsIn(row.draft).map((one) => countText(one, estimateTokens, estimateTools)))
   return [previewOf(row.draft.messages), text + (textOnly ? 0 : visionTokensIn(row, vision))]
 }
 

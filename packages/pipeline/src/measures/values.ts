@@ -2,19 +2,22 @@ import { sumOf } from "@trajmill/engine/collections"
 import { contentPath } from "@trajmill/io/media/types"
 import { callsOf, modalityOf } from "@trajmill/model/views"
 import type { VisionRules } from "@trajmill/model/vision"
-import { extraOf, questionOf, type RowValues } from "../expressions/variables.ts"
+import { answerOf, questionOf, replyOf, transcriptOf } from "../expressions/row-texts.ts"
+import { extraOf, type RowValues } from "../expressions/variables.ts"
 import type { ItemFacts } from "../table/opened.ts"
 import { tokenPartsOf } from "../tokens/token-parts.ts"
+import { drawFor } from "./draws.ts"
 import { textLengthIn, visionTokensIn } from "./length.ts"
 import type { MeasuredRow } from "./measure.ts"
 
 export interface ValueSettings {
   readonly vision?: VisionRules
   readonly mediaPrefix?: string
+  readonly seed?: number
 }
 
 /** What an expression sees of a row, wherever it stands. */
-export function valuesOf(row: MeasuredRow, { vision, mediaPrefix = "" }: ValueSettings): RowValues {
+export function valuesOf(row: MeasuredRow, { vision, mediaPrefix = "", seed = 0 }: ValueSettings): RowValues {
   const { draft } = row
   const { source, domain, kind, licence, messages, media } = draft
   return {
@@ -30,6 +33,10 @@ export function valuesOf(row: MeasuredRow, { vision, mediaPrefix = "" }: ValueSe
     tokens: () => textLengthIn(row)[0] + visionTokensIn(row, vision),
     lossTokens: () => tokenPartsOf(textLengthIn(row), { kind, perStep: false }, () => 0).loss,
     question: () => questionOf(messages),
+    answer: () => answerOf(draft),
+    reply: () => replyOf(draft),
+    transcript: () => transcriptOf(draft),
+    chance: () => drawFor("chance", seed, row.id),
     extra: () => extraOf(draft),
     joined: (table) => row.joined(table),
     imagePaths: () =>

@@ -1,4 +1,4 @@
-import type { Json, JsonObject, PlainRow } from "@trajmill/model/plain"
+import type { Json, JsonObject, PlainTargets } from "@trajmill/model/plain"
 import { isJsonObject, objectIn } from "@trajmill/model/plain-calls"
 
 // Where a source puts the right answer beside a rollout.
@@ -39,8 +39,13 @@ function referenceAt(owner: JsonObject, key: string, column?: string): Reference
   return [{ column, text: isText ? value : JSON.stringify(value), write }]
 }
 
+interface Judged {
+  readonly targets: Pick<PlainTargets, "answer" | "extra"> | null
+  readonly extra: JsonObject
+}
+
 /** Each reference answer that the row has, the most trusted first. */
-export function referencesIn({ targets, extra }: PlainRow): Reference[] {
+export function referencesIn({ targets, extra }: Judged): Reference[] {
   const inColumns = PATHS.flatMap((path) =>
     [targets?.extra, extra].filter(isJsonObject).flatMap((columns) => {
       const [column = "", member] = path.split(".")

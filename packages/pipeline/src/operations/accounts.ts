@@ -29,7 +29,7 @@ export interface PassedOver extends Pick<Row, "id" | "source" | "ordinal"> {
 
 /** What the accounts of an export start from. */
 export interface OpeningBalance {
-  readonly counts: ReadonlyMap<NamedSource, { readonly read: number; readonly rejected: number }>
+  readonly counts: ReadonlyMap<NamedSource, Pick<RowCounts, "read" | "rejected" | "added" | "merged">>
   readonly problems: ReadonlyArray<PlacedProblem>
   readonly passedOver: ReadonlyArray<PassedOver>
   readonly readByScript: ReadonlySet<Place["source"]>
@@ -43,7 +43,11 @@ export interface OpeningBalance {
 const keepsWarnings = ({ reason, step }: LeftOut): boolean =>
   step !== undefined || ["finding", "unwanted-answer"].includes(reason)
 
-/** The sum of one export's outcomes. It accounts for every row: read = written + rejected + filtered. */
+/** Most runs have none of these counts, and do not list them. */
+const unlessZero = (counts: Readonly<Record<string, number | undefined>>): Record<string, number> =>
+  Object.fromEntries(Object.entries(counts).flatMap(([name, count]) => (count ? [[name, count]] : [])))
+
+/** The sum of one export's outcomes. It accounts for every row: read + added = written + rejected + filtered + merged. */
 export class Accounts {
   readonly filtered = new Tally()
   readonly leftOut: LeftOut[] = []
@@ -52,17 +56,31 @@ export class Accounts {
   private readonly accounts = new Map<NamedSource, Account>()
 
   constructor(private readonly opening: OpeningBalance) {
-    this.stepCounts = opening.steps.map(() => ({ rows: 0, changed: 0, filtered: 0, rejected: 0, notes: new Tally() }))
+    this.stepCounts = opening.steps.map(() => ({
+      rows: 0,
+      changed: 0,
+      filtered: 0,
+      rejected: 0,
+      added: 0,
+      merged: 0,
+      notes: new Tally(),
+    }))
     this.placed = [...opening.problems]
-    for (const [source, { read, rejected }] of opening.counts)
-      this.accounts.set(source, { read, written: 0, rejected, filtered: 0 })
+    for (const [source, { read, rejected, added, merged }] of opening.counts)
+      this.accounts.set(source, { read, written: 0, rejected, filtered: 0, ...unlessZero({ added, merged }) })
     for (const { source, reason } of opening.passedOver) {
       this.filtered.add(reason)
       this.accountOf(source).filtered++
     }
   }
 
-  add({ outdated, findings = [], fileFindings = [], leftOut = [], stepCounts = [] }: Outcome): void {
+  add({ outdated, findings = [], fileFindings = [], leftOut = [], stepCounts = [], reshaped }: Outcome): void {
+    if (reshaped) {
+      this.count(reshaped.made, "added", 1)
+      this.count(reshaped.split, "added", -1)
+      this.count(reshaped.merged, "merged", 1)
+      this.dropWarnings(reshaped.merged)
+    }
     if (outdated) this.dropWarnings(outdated.rows, outdated.codes)
     for (const found of findings) this.addProblems(found)
     for (const { file, problem } of fileFindings)
@@ -74,8 +92,16 @@ export class Accounts {
     }
     for (const { number, notes, ...counts } of stepCounts) {
       const totals = this.stepCounts[number] as (typeof this.stepCounts)[number]
-      for (const key of ["rows", "changed", "filtered", "rejected"] as const) totals[key] += counts[key]
+      for (const key of ["rows", "changed", "filtered", "rejected", "added", "merged"] as const)
+        totals[key] += counts[key]
       for (const [remark, rows] of notes) totals.notes.add(remark, rows)
+    }
+  }
+
+  private count(rows: Table, key: "added" | "merged", each: number): void {
+    for (const row of rows) {
+      const account = this.accountOf(row.source)
+      account[key] = (account[key] ?? 0) + each || undefined
     }
   }
 
@@ -97,8 +123,8 @@ export class Accounts {
   }
 
   get stepTotals(): StepTotals[] {
-    return this.stepCounts.map(({ notes, ...counts }, number) => {
-      const totals = { step: this.opening.steps[number] as string, ...counts }
+    return this.stepCounts.map(({ notes, added, merged, ...counts }, number) => {
+      const totals = { step: this.opening.steps[number] as string, ...counts, ...unlessZero({ added, merged }) }
       const remarks = Object.entries(notes.toRecord()).sort((a, b) => b[1] - a[1])
       return remarks.length > 0 ? { ...totals, notes: Object.fromEntries(remarks) } : totals
     })
@@ -115,7 +141,11 @@ export class Accounts {
   /** The codes of each row's findings so far. */
   findingCodes(): (row: Row) => FindingCode[] {
     const byRow = groupBy(this.placed, ({ place }) => place.ordinal)
-    return (row) => byRow.get(row.ordinal)?.map(({ problem }) => problem.code) ?? []
+    // The rows that were made from one have its ordinal, and its findings, but not each other's.
+    const concerns = ({ place }: PlacedProblem, row: Row): boolean =>
+      !(place instanceof Row) || row.lineage.includes(place.number)
+    return (row) =>
+      byRow.get(row.ordinal)?.flatMap((placed) => (concerns(placed, row) ? placed.problem.code : [])) ?? []
   }
 
   /** In the order of the sources. */
@@ -158,20 +188,20 @@ export class Accounts {
       else account.written++
     }
     for (const [{ name }, account] of this.accounts) {
-      if (account.read === account.written + account.rejected + account.filtered) continue
+      const { read, added = 0, rejected, filtered, merged = 0 } = account
+      if (read + added === account.written + rejected + filtered + merged) continue
       throw new Error(`the rows of ${name} do not add up: ${JSON.stringify(account)}`)
     }
   }
 
   get totals(): RowCounts {
     const total = (key: keyof RowCounts) => sumOf(this.accounts.values(), (account) => account[key] ?? 0)
-    const repeated = total("repeated")
     return {
       read: total("read"),
       written: total("written"),
       rejected: total("rejected"),
       filtered: total("filtered"),
-      ...(repeated > 0 && { repeated }),
+      ...unlessZero({ added: total("added"), merged: total("merged"), repeated: total("repeated") }),
     }
   }
 

@@ -21,17 +21,19 @@ export interface RowProblems {
 }
 
 /** What one of the export's steps did to some rows. `notes` count rows by what it remarked on. */
-export interface StepCounts extends Record<"rows" | "changed" | "filtered" | "rejected", number> {
+export interface StepCounts extends Record<"rows" | "changed" | "filtered" | "rejected" | "added" | "merged", number> {
   /** Its place among the steps. */
   readonly number: number
   readonly notes: Map<string, number>
 }
 
-/** What an operation has made of a table. Each row that it was given is in `table`, is left out, or has an error. */
+/** What an operation has made of a table. Each row that it was given is in `table`, is left out, has an error, or was split or merged. */
 export interface Outcome<Found = unknown> {
   readonly table: Table
   readonly leftOut?: ReadonlyArray<LeftOut>
   readonly findings?: ReadonlyArray<RowProblems>
+  /** The new rows, whatever became of them, those whose place they took, and those that are now part of another. */
+  readonly reshaped?: Readonly<Record<"made" | "split" | "merged", Table>>
   /** These rows' earlier warnings of these kinds were about what the rows no longer say or show. */
   readonly outdated?: { readonly rows: Table; readonly codes: ReadonlyArray<FindingCode> }
   /** Warnings in the dataset about a file that is no source's, such as a script. */

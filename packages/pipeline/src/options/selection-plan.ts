@@ -43,6 +43,10 @@ const isGiven = (value: unknown) =>
 /** A manifest holds no path of the machine that wrote it. */
 export const portable = (path: string): string => (isAbsolute(path) ? basename(path) : path)
 
+/** The tables of `--join`. One without `on` is looked up by a row's id. */
+export const joinsOf = ({ join = {} }: SelectionOptions): { name: string; file: string; on?: string }[] =>
+  Object.entries(join).map(([name, table]) => ({ name, ...(typeof table === "string" ? { file: table } : table) }))
+
 function recordOf(given: SelectionOptions) {
   const { calls, turns, images, sample, holdout, tokenizer, decontaminate, where, join, onlyIds, excludeIds } = given
   const respelled = {
@@ -54,7 +58,14 @@ function recordOf(given: SelectionOptions) {
     tokenizer: tokenizer && portable(tokenizer),
     decontaminate: decontaminate?.map(portable),
     where: typeof where === "function" ? "a function of the caller's" : where?.length === 1 ? where[0] : where,
-    join: join && Object.fromEntries(Object.entries(join).map(([name, file]) => [name, portable(file)])),
+    join:
+      join &&
+      Object.fromEntries(
+        Object.entries(join).map(([name, table]) => [
+          name,
+          typeof table === "string" ? portable(table) : { ...table, file: portable(table.file) },
+        ]),
+      ),
     onlyIds: onlyIds?.map(portable),
     excludeIds: excludeIds?.map(portable),
   }

@@ -52,7 +52,7 @@ export const CHOICE_OPTIONS = {
   excludeIds: files("leave out the rows with these ids, one on each line, or those marked bad in the viewer"),
   onlyIds: files("keep only the rows with these ids, or those marked good"),
   join: {
-    schema: byName(Path),
+    schema: byName(Schema.Union(Path, Schema.Struct({ file: Path, on: Schema.optional(Expression) }))),
     form: "pairs",
     value: "NAME=FILE",
     help: "a CSV, TSV, JSONL or Parquet table with an id column, which expressions see as NAME.column",

@@ -50,6 +50,7 @@ export class PassAnswers {
       const { operations } = this
       const isForAll = operations.some(({ appliesTo }) => !appliesTo)
       const meant = isForAll ? table : table.filter((row) => operations.some(({ appliesTo }) => appliesTo?.(row)))
+      if (meant !== table) this.results.keepVersions(table)
       const due = this.unanswered(meant)
       if (!this.remembersRows) yield* this.askApart(due)
       if (this.remembersRows && due.length > 0) yield* this.askInOrder(due, rowsBetween)
@@ -67,10 +68,22 @@ export class PassAnswers {
     return (step.code as { remembersRows?: boolean }).remembersRows === true
   }
 
+  /** A table that is joined on an expression is looked up by what that gives for the rows as they are now. */
+  private plan(table: Table, isUsable: Parameters<typeof planUnits>[3]): Running<PassWork[]> {
+    return Effect.gen(this, function* () {
+      const { context, operations } = this
+      const tables = new Set(operations.flatMap(({ wants }) => wants?.tables ?? []))
+      const keys = [...tables].flatMap((name) => context.joinKeys?.get(name) ?? [])
+      const keyed = new PassAnswers(context, keys, undefined)
+      if (keys.length > 0) yield* keyed.askApart(table)
+      return yield* attempt(() => planUnits(context, operations, keyed.results.applyTo(table), isUsable))
+    })
+  }
+
   private askApart(table: Table): Running<void> {
     return Effect.gen(this, function* () {
       for (let due = table; due.length > 0; due = this.unanswered(due)) {
-        const works = planUnits(this.context, this.operations, due, (verdicts) => !verdicts.every(threw))
+        const works = yield* this.plan(due, (verdicts) => !verdicts.every(threw))
         if (!this.script) {
           yield* this.runAll(works)
           continue
@@ -88,7 +101,7 @@ export class PassAnswers {
       const last = table.at(table.length - 1).ordinal
       const due = rowsBetween ? yield* rowsBetween(this.lastInOrder, last) : table
       this.lastInOrder = last
-      const works = planUnits(this.context, this.operations, due, (verdicts) => !verdicts.some(threw))
+      const works = yield* this.plan(due, (verdicts) => !verdicts.some(threw))
       yield* this.script ? this.takeAll(yield* this.script.inOrder("transform", works)) : this.runAll(works)
     })
   }

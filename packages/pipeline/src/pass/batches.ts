@@ -43,6 +43,24 @@ function* inSmallerBatches(rows: IndexedRow[], mostRows: number): Generator<Inde
   }
 }
 
+/** Gives a function that takes a unit's rows as they are read, and hands on those whose groups are complete. */
+function wholeGroups(sizes: ReadonlyArray<number>): (rows: ReadonlyArray<IndexedRow>) => Generator<IndexedRow[]> {
+  let open: IndexedRow[] = []
+  let group = 0
+  return function* (rows) {
+    let batch: IndexedRow[] = []
+    for (const row of rows) {
+      row.group = group
+      if (open.push(row) < (sizes[group] as number)) continue
+      batch = batch.concat(open)
+      open = []
+      group++
+      if (batch.length >= SCRIPT_BATCH_ROWS) yield batch.splice(0)
+    }
+    if (batch.length > 0) yield batch
+  }
+}
+
 /** Stands in for the text of a row of which only the id is read. */
 const NO_TEXT = { media: [] } as unknown as StoredRow
 
@@ -70,9 +88,11 @@ export async function* passingBatches(
     return new IndexedRow(index, openRow(stored, specs[index] as RowSpec, reader), sent, asRead)
   }
   if (given.reads === "id") return yield specs.map(() => open(NO_TEXT))
+  const inGroups = given.groups && wholeGroups(given.groups)
   for await (const batch of storedBatches(storages, specs)) {
     const rows = batch.splice(0).map(open)
-    if (given.reads === "bytes") yield* inSmallerBatches(rows, runsUsersCode ? SCRIPT_BATCH_ROWS : rows.length)
+    if (inGroups) yield* inGroups(rows)
+    else if (given.reads === "bytes") yield* inSmallerBatches(rows, runsUsersCode ? SCRIPT_BATCH_ROWS : rows.length)
     else yield rows
   }
 }

@@ -2,6 +2,7 @@ import type { OpenStep } from "../steps/load.ts"
 import { askScript } from "./ask-script.ts"
 import { type EditingStep, editRows } from "./edit-rows.ts"
 import type { PassingRow } from "./passing-row.ts"
+import { reshapeRows } from "./reshape-rows.ts"
 
 /** Something that is done to each batch of a pass, in turn with its others. It gets only rows that no step has stopped. */
 export type Stage = (rows: ReadonlyArray<PassingRow>) => Promise<void>
@@ -15,7 +16,9 @@ export function stagesOf(steps: ReadonlyArray<OpenStep>, first = 0): Stage[] {
     const { runner } = open
     if (!("edit" in runner)) {
       editors = undefined
-      stages.push((rows) => askScript(rows, step, runner))
+      stages.push(async (rows) =>
+        "reshape" in runner ? reshapeRows(rows, step, runner) : askScript(rows, step, runner),
+      )
       continue
     }
     if (!editors) {

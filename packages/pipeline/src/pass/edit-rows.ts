@@ -1,12 +1,13 @@
 import { labelOf } from "@trajmill/dialects/conversation/labels"
 import { EditedRow } from "@trajmill/dialects/plain/editing"
 import { frozen } from "@trajmill/dialects/plain/objects"
+import { joinPlainPair, splitPlainPair } from "@trajmill/dialects/plain/sides"
 import { problemOf } from "@trajmill/dialects/problems"
 import { getOrAdd } from "@trajmill/engine/collections"
 import { UsageError } from "@trajmill/engine/errors"
 import { remembering } from "@trajmill/io/remembering"
 import type { Problem } from "@trajmill/model/finding"
-import type { PlainFileInput, PlainImage, PlainTool } from "@trajmill/model/plain"
+import type { PlainFileInput, PlainImage, PlainRow, PlainTool } from "@trajmill/model/plain"
 import type { StepWarning } from "@trajmill/model/step-warnings"
 import { isForScript } from "@trajmill/scripts/common/media"
 import type { OriginalRow } from "../geometry/original.ts"
@@ -35,6 +36,16 @@ export interface EditingStep extends NumberedStep {
 
 /** Equal schemas are one object in all units of a thread, since work on a list of them is remembered by its objects. */
 const sharedTool = remembering((json): PlainTool => frozen(JSON.parse(json)))
+
+/** A step that runs a pattern must not wait, so this waits only if the step does. */
+function editSides(pair: PlainRow, edit: (side: PlainRow) => Edited | Promise<Edited>): Edited | Promise<Edited> {
+  const join = ([chosen, rejected]: ReadonlyArray<Edited>): Edited => {
+    if (typeof chosen === "string") return chosen
+    return typeof rejected === "string" ? rejected : joinPlainPair(pair, chosen as PlainRow, rejected as PlainRow)
+  }
+  const sides = splitPlainPair(pair).map(edit)
+  return sides.some((side) => side instanceof Promise) ? Promise.all(sides).then(join) : join(sides as Edited[])
+}
 
 /** One row's way through the steps. */
 class Editing {
@@ -78,7 +89,10 @@ class Editing {
 
   edit(step: EditingStep, context: Context): Edited | Promise<Edited> {
     this.edited ??= new EditedRow(this.row.draft)
-    return step.runner.edit(this.edited.copy(), context)
+    const row = this.edited.copy()
+    return row.kind === "pair"
+      ? editSides(row, (side) => step.runner.edit(side, context))
+      : step.runner.edit(row, context)
   }
 
   take(step: NumberedStep, result: Edited): void {

@@ -11,6 +11,7 @@ import { mediaBytesOf } from "../table/media-roles.ts"
 import { BEFORE, type Row } from "../table/row.ts"
 import { fingerprintRows, listRows, UNIT_ROWS } from "../table/row-list.ts"
 import type { Table } from "../table/table.ts"
+import { cutByGroups, type Piece } from "./groups.ts"
 import type { Verdict } from "./passing-row.ts"
 import { isStepping, type RowOperation } from "./row-operation.ts"
 import { passTask } from "./task.ts"
@@ -30,9 +31,10 @@ const LIMITS: Readonly<Record<"cheap" | "dear", UnitLimits>> = {
 }
 
 /** What a pass needs of its run. */
-export type PassContext = Pick<ExportRun, "reading" | "joined"> & {
-  readonly catalog: Pick<ExportRun["catalog"], "media" | "findMedia">
-}
+export type PassContext = Pick<ExportRun, "reading" | "joined"> &
+  Partial<Pick<ExportRun, "joinKeys">> & {
+    readonly catalog: Pick<ExportRun["catalog"], "media" | "findMedia" | "rows">
+  }
 
 export type PassWork = Work<typeof passTask, Table>
 
@@ -45,7 +47,7 @@ function sentOperation(operation: RowOperation): SentOperation {
   return { step }
 }
 
-/** Cuts the rows into the units of one pass. `isUsable` says whether a cached unit with these verdicts is of use. */
+/** Cuts the rows into the units of one pass. `isUsable` says whether a cached unit with these verdicts is of use. Throws `UsageError`. */
 export function planUnits(
   { catalog: { media }, reading, joined }: PassContext,
   operations: ReadonlyArray<RowOperation>,
@@ -72,7 +74,11 @@ export function planUnits(
     joined: Array.from(tables, (name) => [name, Array.from(rows, (row) => joined(name, row) ?? null)]),
   })
 
-  return table.cut(shareOfUnit, 1).map(({ rows }): PassWork => {
+  const forGroups = steps.find(({ group }) => group)
+  const pieces: ReadonlyArray<Piece> = forGroups
+    ? cutByGroups(table, shareOfUnit, forGroups.label)
+    : table.cut(shareOfUnit, 1)
+  return pieces.map(({ rows, groups }): PassWork => {
     const originals = wantsOriginals ? fingerprintRows(rows.asBefore(), options) : null
     return {
       task: passTask,
@@ -80,6 +86,7 @@ export function planUnits(
         operations: operations.map(sentOperation),
         reads,
         rows: keyOf(fingerprintRows(rows, options), originals, valuesIn(rows)),
+        groups,
         once: isFunction ? randomUUID() : null,
         inspection: isDear && steps.length > 0 ? inspection(reading.check) : null,
       },

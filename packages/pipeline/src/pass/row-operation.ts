@@ -1,8 +1,9 @@
 import { COUNTED_TEXT } from "../measures/length.ts"
 import { PROOFS } from "../measures/marks.ts"
 import type { Measuring, RowNeeds } from "../measures/measure.ts"
-import { changesMedia, needsProofs } from "../steps/load.ts"
-import type { Step } from "../steps/step.ts"
+import { changesMedia, makesRows, needsProofs } from "../steps/load.ts"
+import { ownExpressionsOf, type Step } from "../steps/step.ts"
+import { GROUP } from "./groups.ts"
 
 /** One of an export's steps, as a pass runs it. */
 export interface Stepping extends RowNeeds {
@@ -16,15 +17,21 @@ export type RowOperation = Stepping | Measuring
 
 export const isStepping = (operation: RowOperation): operation is Stepping => "step" in operation
 
-export const stepping = (step: Step, number: number): Stepping => ({
-  name: step.label,
-  step,
-  number,
-  reads: changesMedia(step) || needsProofs(step) ? "bytes" : "sizes",
-  isDear: changesMedia(step),
-  wants: {
-    columns: [...(needsProofs(step) ? [PROOFS] : []), ...(step.where?.countsTokens ? [COUNTED_TEXT] : [])],
-    tables: step.where?.tables,
-    original: needsProofs(step),
-  },
-})
+export function stepping(step: Step, number: number): Stepping {
+  const expressions = ownExpressionsOf(step)
+  const countsTokens = expressions.some((one) => one.countsTokens)
+  return {
+    name: step.label,
+    step,
+    number,
+    reads: changesMedia(step) || needsProofs(step) ? "bytes" : "sizes",
+    isDear: changesMedia(step),
+    reshapes: makesRows(step) || step.group !== undefined,
+    appliesTo: step.group && ((row) => row.get(GROUP) !== undefined),
+    wants: {
+      columns: [...(needsProofs(step) ? [PROOFS] : []), ...(countsTokens ? [COUNTED_TEXT] : [])],
+      tables: expressions.flatMap(({ tables = [] }) => tables),
+      original: needsProofs(step),
+    },
+  }
+}

@@ -1,5 +1,5 @@
 import type { NamedDraft } from "@trajmill/dialects/plain/print"
-import type { RunError } from "@trajmill/engine/errors"
+import { type RunError, usageError } from "@trajmill/engine/errors"
 import { isError } from "@trajmill/model/finding"
 import * as Stream from "effect/Stream"
 import type { Batches, Verdict } from "../read/stages.ts"
@@ -23,26 +23,40 @@ function passingRowOf({ id, draft, problems }: Verdict): PassingRow | undefined 
   return row
 }
 
-function verdictOn(given: Verdict, row: PassingRow | undefined): Verdict {
-  if (!row) return given
+function verdictOn(given: Verdict, row: PassingRow): Verdict {
   const { problems, stop } = row.verdict
   if (stop || problems.some(isError)) return { id: given.id, problems, filtered: stop?.reason }
   // A kept item comes whole, so a caller has no use for the index that it had.
   return { id: given.id, problems, draft: { ...row.draft, media: row.draft.media.map(({ kept: _, ...item }) => item) } }
 }
 
+/** A row, or else those that took its place. */
+const withMade = (row: PassingRow): PassingRow[] =>
+  row.verdict.stop?.fate === "split" ? (row.made ?? []).map((made) => made.row) : [row]
+
 export const changeStreamedRows =
   (steps: ReadonlyArray<OpenStep>) =>
   <E, R>(batches: Batches<Verdict, E, R>): Batches<Verdict, E | RunError, R> => {
     const stages = stagesOf(steps)
+    const forGroups = steps.find(({ takesGroups }) => takesGroups)
+    if (forGroups)
+      return Stream.fail(
+        usageError(`${forGroups.label} needs whole groups, which a stream cannot give it. Use convert.`),
+      )
     return Stream.mapEffect(batches, (batch) =>
       waitForScript(async () => {
-        const rows = batch.map(passingRowOf)
-        await runStages(
-          stages,
-          rows.filter((row) => row !== undefined),
-        )
-        return batch.map((given, at) => verdictOn(given, rows[at]))
+        const given = batch.map(passingRowOf)
+        let families = given.map((row) => (row ? [row] : []))
+        for (const stage of stages) {
+          await runStages([stage], families.flat())
+          families = families.map((rows) => rows.flatMap(withMade))
+        }
+        return batch.flatMap((verdict, at) => {
+          if (!given[at]) return [verdict]
+          return (families[at] ?? []).map((row) =>
+            verdictOn(row === given[at] ? verdict : { ...verdict, id: row.draft.id }, row),
+          )
+        })
       }),
     )
   }

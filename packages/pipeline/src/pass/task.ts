@@ -1,13 +1,7 @@
-import type { DraftMedia } from "@trajmill/dialects/dialect"
-import { Dictionary } from "@trajmill/engine/collections"
 import { attempt } from "@trajmill/engine/errors"
 import { closing, openSink, pulled } from "@trajmill/engine/resources"
 import { defineTask } from "@trajmill/engine/task"
-import { asBuffer } from "@trajmill/io/json/values"
-import type { MediaCheck } from "@trajmill/io/media/probe"
 import type { Storages } from "@trajmill/io/open/storages"
-import type { MeasuredSink } from "@trajmill/io/storage/writing"
-import { inspect } from "@trajmill/media/inspect"
 import { OriginReader } from "@trajmill/media/origins"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
@@ -17,12 +11,11 @@ import { borrowScript } from "../scripting/borrow.ts"
 import { type OpenStep, openStep } from "../steps/load.ts"
 import { scriptOfStep } from "../steps/script.ts"
 import { isUsersCode, type ScriptHost, type Step } from "../steps/step.ts"
-import { RowKeeper } from "../table/facts.ts"
 import { waitForScript } from "../values/script-errors.ts"
 import { type IndexedRow, passingBatches } from "./batches.ts"
 import { runStages, type Stage, stagesOf } from "./change-rows.ts"
-import type { PassingRow, Verdict } from "./passing-row.ts"
-import { type MediaSource, type PassGiven, PassInput, PassOutput, PassPlaces } from "./unit.ts"
+import { StepResults } from "./step-results.ts"
+import { type PassGiven, PassInput, PassOutput, PassPlaces } from "./unit.ts"
 
 const MEASURES = Object.values(measures) as ReadonlyArray<Measure<unknown, unknown, unknown>>
 
@@ -65,53 +58,7 @@ async function openStages(given: PassGiven, storages: Storages, values: unknown[
   return stages
 }
 
-/** Keeps the rows that steps have changed, with any media that they have made, and every row's verdict. */
-class StepResults {
-  private readonly keeper: RowKeeper
-  private readonly verdicts = new Dictionary<Verdict>()
-  private readonly verdictNumbers: number[] = []
-  private readonly media: [number, MediaSource[]][] = []
-
-  constructor(
-    private readonly sink: MeasuredSink,
-    private readonly check: MediaCheck = "structure",
-  ) {
-    this.keeper = new RowKeeper(sink)
-  }
-
-  private async sourceOf({ kept, path, bytes }: DraftMedia): Promise<MediaSource> {
-    if (kept !== undefined || !bytes) return kept ?? path ?? ""
-    const offset = this.sink.bytes
-    await this.sink.write(bytes)
-    return { made: await inspect(() => asBuffer(bytes), this.check), offset }
-  }
-
-  async add(rows: ReadonlyArray<IndexedRow>): Promise<void> {
-    const changed: PassingRow["draft"][] = []
-    for (const { verdict, draft, index, itemCount } of rows) {
-      const isPlain = verdict.problems.length === 0 && !verdict.stop
-      this.verdictNumbers.push(this.verdicts.numberOf(verdict, isPlain ? verdict.changedBy.join() : undefined))
-      if (verdict.stop || verdict.changedBy.length === 0) continue
-      changed.push(draft)
-      if (draft.media.length === itemCount && draft.media.every(({ kept }, at) => kept === at)) continue
-      const sources: MediaSource[] = []
-      for (const item of draft.media) sources.push(await this.sourceOf(item))
-      this.media.push([index, sources])
-    }
-    await this.keeper.keep(changed)
-  }
-
-  async finish(): Promise<Omit<PassOutput, "values">> {
-    return {
-      verdicts: this.verdicts.values,
-      verdictNumbers: new Uint8Array(Uint32Array.from(this.verdictNumbers).buffer),
-      kept: await this.keeper.finish(),
-      media: this.media,
-    }
-  }
-}
-
-const NO_STEP_RESULTS = { verdicts: [], verdictNumbers: new Uint8Array(), media: [] }
+const NO_STEP_RESULTS = { verdicts: [], verdictNumbers: new Uint8Array(), media: [], made: [] }
 
 /** Reads some rows once, and takes them through neighbouring steps and measures in memory. */
 export const passTask = defineTask({

@@ -22,6 +22,8 @@ export const PassInput = Schema.Struct({
   reads: Schema.Literal(...READS),
   /** Stands for `list`, `originals`, `columns` and `joined`. */
   rows: Schema.String,
+  /** For a step that takes groups, how many rows each has. */
+  groups: Schema.optional(Schema.Array(Schema.Number)),
   /** Random for a caller's function, since nothing tells whether that is the same as last time. */
   once: Schema.NullOr(Schema.String),
   /** For the media that a step makes. */
@@ -46,22 +48,33 @@ export const PassPlaces = Schema.Struct({
 
 export type PassGiven = typeof PassInput.Type & typeof PassPlaces.Type
 
-/** A changed row's media item: the row's own at an index, a new path, or new bytes at an offset of the fragment. */
+/** A changed row's media item: its own at an index, another row's, a new path, or new bytes in the fragment. */
 export const MediaSource = Schema.Union(
   Schema.Number,
+  Schema.Struct({ of: Schema.Number, item: Schema.Number }),
   Schema.String,
   Schema.Struct({ made: Inspected, offset: Schema.Number }),
 )
 export type MediaSource = typeof MediaSource.Type
 
+/** A row that a step has made from the one at the index `parent`, as number `place` of its list. */
+const MadeRow = Schema.Struct({
+  parent: Schema.Number,
+  place: Schema.Number,
+  verdict: Schema.Number,
+  media: Schema.Array(MediaSource),
+})
+export type MadeRow = typeof MadeRow.Type
+
 export const PassOutput = Schema.Struct({
   /** The distinct ones, and each row's place among them in 32 bits. */
   verdicts: Schema.Array(Verdict),
   verdictNumbers: Bytes,
-  /** The rows that were changed and not stopped, in order. Absent for a pass without steps. */
+  /** The rows that were changed or made, and not stopped. Those made follow their parent. Absent for a pass without steps. */
   kept: Schema.optional(KeptRows),
   /** By a row's index, for each changed row whose media is no longer the same items in the same order. */
   media: Schema.Array(Schema.Tuple(Schema.Number, Schema.Array(MediaSource))),
+  made: Schema.Array(MadeRow),
   /** For each measure, a value or null for each row. */
   values: Schema.Array(Schema.Array(Schema.Unknown)),
   ...SCRIPT_OUTPUT,

@@ -4,7 +4,7 @@ import type { Revision } from "@trajmill/dialects/plain/revise"
 import { problemOf } from "@trajmill/dialects/problems"
 import { reasonOf } from "@trajmill/io/errors"
 import { isObject } from "@trajmill/io/json/values"
-import { type FindingCode, IMAGE_WARNINGS, type Problem } from "@trajmill/model/finding"
+import { type FindingCode, IMAGE_WARNINGS, type Problem, quote } from "@trajmill/model/finding"
 import type { StepWarning } from "@trajmill/model/step-warnings"
 import { valuesOf } from "../measures/values.ts"
 import { validateDraft } from "../read/stages.ts"
@@ -33,6 +33,13 @@ export const CONTENT_WARNINGS: ReadonlyArray<FindingCode> = [
 
 export const LACKS_VALUE = "left out, since the row lacks a value that where needs; has() tests for one"
 
+export const lacking = (expression: string): string => `no value for ${quote(expression)}`
+
+/** For the summary alone, where a warning for each row would say nothing. */
+function countRemark(row: PassingRow, { number }: NumberedStep, remark: string): void {
+  row.verdict = { ...row.verdict, notes: [...row.verdict.notes, [number, remark]] }
+}
+
 export function addNote(row: PassingRow, { number, label }: NumberedStep, code: StepWarning, remark: string): void {
   const { notes, problems } = row.verdict
   if (notes.some(([step, known]) => step === number && known === remark)) return
@@ -55,7 +62,7 @@ export function reject(row: PassingRow, step: NumberedStep, problems: ReadonlyAr
 export function isMeantFor(row: PassingRow, step: NumberedStep): boolean {
   const { where, label } = step
   try {
-    const holds = !where || where.condition.valueFor(valuesOf(row, where))
+    const holds = !where || where.compiled.valueFor(valuesOf(row, where))
     if (holds !== undefined) return holds as boolean
     addNote(row, step, "step-left-out", LACKS_VALUE)
     leaveOut(row, step, "where-missing")
@@ -63,6 +70,22 @@ export function isMeantFor(row: PassingRow, step: NumberedStep): boolean {
     reject(row, step, [{ code: "step-failed", message: `The where of ${label} fails: ${reasonOf(cause)}.` }])
   }
   return false
+}
+
+/** What the step's other expressions give, by name. If one fails, the row is rejected and there is nothing. */
+export function stepValuesOf(row: PassingRow, step: NumberedStep): Record<string, unknown> | undefined {
+  const values: Record<string, unknown> = {}
+  for (const [name, one] of step.expressions) {
+    try {
+      const value = one.compiled.valueFor(valuesOf(row, one))
+      values[name] = typeof value === "number" && !Number.isFinite(value) ? undefined : value
+      if (values[name] === undefined) countRemark(row, step, lacking(one.expression))
+    } catch (cause) {
+      const message = `${step.label}: ${quote(one.expression)} fails: ${reasonOf(cause)}.`
+      return void reject(row, step, [{ code: "step-failed", message }])
+    }
+  }
+  return values
 }
 
 export async function readMediaPart({ draft, media }: PassingRow, part: unknown): Promise<Uint8Array> {

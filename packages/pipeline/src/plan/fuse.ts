@@ -14,7 +14,7 @@ function* flattened(listed: Listed): Generator<TableOperation | RowOperation | t
   else if (listed) yield listed as TableOperation | RowOperation | typeof END_OF_PASS
 }
 
-/** Makes one pass of each run of cheap row operations, and one of each dear one. */
+/** Makes one pass of each run of cheap row operations, and one of each other one. */
 export function fuse(context: PassContext, listed: Listed): TableOperation[] {
   const operations: TableOperation[] = []
   let neighbours: RowOperation[] = []
@@ -27,7 +27,7 @@ export function fuse(context: PassContext, listed: Listed): TableOperation[] {
     else if ("run" in one) {
       endPass()
       operations.push(one)
-    } else if (one.isDear) {
+    } else if (one.isDear || one.reshapes) {
       endPass()
       operations.push(pass(context, [one]))
     } else neighbours.push(one)

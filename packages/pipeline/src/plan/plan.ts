@@ -18,6 +18,7 @@ import { mix, nameInMix } from "../choose/mix.ts"
 import { warnOfConventions } from "../choose/model-fit.ts"
 import { lookAtQueries } from "../choose/near-duplicates.ts"
 import { shuffle } from "../choose/shuffle.ts"
+import { gatherGroups } from "../choose/step-groups.ts"
 import { checkStepUse } from "../choose/step-use.ts"
 import { withValues } from "../choose/values.ts"
 import { byPredicate, whereItHolds } from "../choose/where.ts"
@@ -34,6 +35,8 @@ import {
   countsTokens,
   type ExpressionContext,
   evaluate,
+  GROUP_KEY,
+  groupKey,
   STANDING,
   standing,
 } from "../measures/expressions.ts"
@@ -46,8 +49,8 @@ import { withoutSidewaysCrops } from "../mending/sideways-crops.ts"
 import type { TableOperation } from "../operations/operation.ts"
 import { stepping } from "../pass/row-operation.ts"
 import type { ExportRun } from "../prepare/export-run.ts"
-import { changesMedia, needsProofs } from "../steps/load.ts"
-import { isUsersCode } from "../steps/step.ts"
+import { changesMedia, makesRows, needsProofs } from "../steps/load.ts"
+import { allExpressionsOf, isUsersCode, type Step } from "../steps/step.ts"
 import { tryRendering } from "../write/render.ts"
 import { END_OF_PASS, fuse, type Listed } from "./fuse.ts"
 
@@ -63,10 +66,11 @@ export interface Plan {
   readonly together: ReadonlyArray<TableOperation>
 }
 
-const expressionContext = ({ plan, files }: ExportRun): ExpressionContext => ({
+export const expressionContext = ({ plan, files }: Pick<ExportRun, "plan" | "files">): ExpressionContext => ({
   tables: [...files.tables.keys()],
   vision: plan.profile.vision,
   mediaPrefix: plan.settings.mediaPrefix,
+  seed: plan.selection.seed,
 })
 
 const withTokenizer = ({ files, plan }: ExportRun): Listed =>
@@ -77,13 +81,30 @@ const framesChosen = ({ plan: { settings } }: ExportRun): Listed =>
 
 const mending = (run: ExportRun): Listed => run.plan.exporter.trainer && [mendImages(run), withoutSidewaysCrops(run)]
 
+/** A step's groups lie within the sides of the holdout, so those are drawn first. */
+function groupsFor(run: ExportRun, { label }: Step, group: Expression): Listed {
+  const { sides } = run.plan.selection
+  return [
+    evaluate(groupKey, GROUP_KEY, [group], expressionContext(run)),
+    sides.length > 0 && drawGroups(run),
+    gatherGroups(label, group.text, sides),
+  ]
+}
+
 /** The first `shared` of them are also other exports' first, and end a pass so that all find it in the cache. */
 const stepsOf = (run: ExportRun, shared: number): Listed =>
-  run.steps.map((step, number) => [
-    step.where?.countsTokens && withTokenizer(run),
-    stepping(step, number),
-    number + 1 === shared && END_OF_PASS,
-  ])
+  run.steps.map((step, number): Listed => {
+    const expressions = allExpressionsOf(step)
+    const group = run.files.groups[number]
+    return [
+      expressions.some(({ countsTokens }) => countsTokens) && withTokenizer(run),
+      // The key of such a table is found for the rows as they enter a pass.
+      expressions.some(({ tables }) => tables?.some((name) => run.joinKeys.has(name))) && END_OF_PASS,
+      group && groupsFor(run, step, group),
+      stepping(step, number),
+      number + 1 === shared && END_OF_PASS,
+    ]
+  })
 
 /** Filters by what a step may change. They come before the media is read, or else after the steps. */
 function byLabels(run: ExportRun, where: Expression | undefined): Listed {
@@ -143,19 +164,22 @@ export function planOperations(run: ExportRun, sharedSteps: number): Plan {
   const prover = new Prover(run)
   const hasSteps = steps.length > 0
   const hasHoldout = sides.length > 0
-  const isDrawnByBatch = selection.limit !== undefined || selection.sample !== undefined
+  const hasGroups = steps.some(({ group }) => group)
+  const isDrawnByBatch = (selection.limit !== undefined || selection.sample !== undefined) && !hasGroups
   const isModelNamed = selection.visionModel !== undefined
   const mindsConventions = isModelNamed || exporter.trainer?.name !== undefined
   const whereCounts = where !== undefined && countsTokens([where])
   const labelFilters = byLabels(run, whereCounts ? undefined : where)
   const extraKeys = namesAny(expressions, "extra") && checkExtraKeys(run)
-  const mayAddKeys = steps.some(isUsersCode)
+  const mayAddKeys = hasGroups || steps.some(isUsersCode)
+  const onlyIds = selection.onlyIds && byIds(run, "onlyIds", "only-ids")
+  const excludeIds = selection.excludeIds && byIds(run, "excludeIds", "exclude-ids")
 
   const admit: Listed = [
     files.tables.size > 0 && reviewTables(run),
     !mayAddKeys && extraKeys,
-    selection.onlyIds && byIds(run, "onlyIds", "only-ids"),
-    selection.excludeIds && byIds(run, "excludeIds", "exclude-ids"),
+    onlyIds?.ofRead,
+    excludeIds?.ofRead,
     byLabel(run, ["source"], "early"),
     !hasSteps && labelFilters,
     framesChosen(run),
@@ -174,6 +198,7 @@ export function planOperations(run: ExportRun, sharedSteps: number): Plan {
     mindsConventions && measureMarks(isModelNamed ? "all" : "recording"),
     selection.mix && drawByIds("mix", seed),
     selection.shuffle && drawByIds("shuffle", seed),
+    steps.some(makesRows) && [onlyIds?.ofMade, excludeIds?.ofMade],
     mending(run),
     // After the export's own rows, so that a function which remembers rows has not seen the others.
     hasHoldout && !isDrawnByBatch && followingOthers(run, prover),

@@ -13,23 +13,33 @@ export class Quota {
   readonly beyondShare: Table
   /** Those that have passed so far. */
   kept: Table
-  private readonly wanted: number
-  private batch: Table | undefined
+  private wanted: number
+  private hasBegun = false
   private taken = 0
   private drawnPerMissingRow = 1
 
+  /** With `needsAll`, as for a step that takes groups, all rows are one batch, and the draw is among those that pass. */
   constructor(
     private readonly selection: Pick<Selection, "sample" | "limit">,
     admitted: Table,
+    private readonly needsAll = false,
   ) {
     const { sample, limit } = selection
-    const order = sample ? admitted.sortBy((row) => row.get(DRAWS.sample) as number) : admitted
-    const share =
-      sample?.percent === undefined ? order.length : Math.max(1, Math.round((order.length * sample.percent) / 100))
+    const order = this.inOrderOfDraw(admitted)
+    const share = needsAll ? order.length : this.shareOf(order)
     this.candidates = order.slice(0, share)
     this.beyondShare = order.slice(share)
     this.kept = order.empty
     this.wanted = Math.min(limit ?? Number.POSITIVE_INFINITY, sample?.rows ?? Number.POSITIVE_INFINITY)
+  }
+
+  private inOrderOfDraw(table: Table): Table {
+    return this.selection.sample ? table.sortBy((row) => row.get(DRAWS.sample) as number) : table
+  }
+
+  private shareOf({ length }: Table): number {
+    const percent = this.selection.sample?.percent
+    return percent === undefined ? length : Math.max(1, Math.round((length * percent) / 100))
   }
 
   private get reason(): string {
@@ -42,38 +52,39 @@ export class Quota {
 
   /** The rows whose media is surely worth reading. */
   get firstBatch(): Table {
-    return this.inTurn(0, this.wanted).inSourceOrder()
+    return this.inTurn(0, this.needsAll ? this.candidates.length : this.wanted).inSourceOrder()
   }
 
   /** Whether other rows wait to take the place of any that fail. */
   get hasReserve(): boolean {
-    return this.candidates.length > this.wanted
+    return !this.needsAll && this.candidates.length > this.wanted
   }
 
   /** Whether all admitted rows have been drawn. */
   get hasDrawnAll(): boolean {
-    return this.selection.sample?.percent === undefined && this.taken >= this.candidates.length
+    return (this.needsAll || this.selection.sample?.percent === undefined) && this.taken >= this.candidates.length
   }
 
   /** Call `accept` before asking again. The first batch comes even if it is empty. */
   next(): Table | undefined {
     const missing = this.wanted - this.kept.length
-    if (this.batch && (missing === 0 || this.taken >= this.candidates.length)) return undefined
-    const size = missing * this.drawnPerMissingRow
+    if (this.hasBegun && (missing === 0 || this.taken >= this.candidates.length)) return undefined
+    const batch = this.inTurn(this.taken, this.needsAll ? this.candidates.length : missing * this.drawnPerMissingRow)
     // Each later round takes twice as many for a missing row, so a strict filter costs few rounds.
-    if (this.batch) this.drawnPerMissingRow *= 2
-    this.batch = this.inTurn(this.taken, size)
-    this.taken += this.batch.length
-    return this.batch.inSourceOrder()
+    if (this.hasBegun) this.drawnPerMissingRow *= 2
+    this.hasBegun = true
+    this.taken += batch.length
+    return batch.inSourceOrder()
   }
 
   /** Takes the rows of the last batch that passed, in the order of the draw, up to the number that is missing. */
   accept(passed: Table): Outcome {
+    if (this.needsAll && this.selection.sample?.percent !== undefined)
+      this.wanted = Math.min(this.wanted, this.shareOf(passed))
     const missing = this.wanted - this.kept.length
     let outcome: Outcome = { table: passed }
     if (passed.length > missing) {
-      const passing = new RowSet(passed)
-      const surplus = new RowSet(this.batch?.filter((row) => passing.has(row)).slice(missing))
+      const surplus = new RowSet(this.inOrderOfDraw(passed).slice(missing))
       outcome = keepRows(passed, (row) => (surplus.has(row) ? this.reason : undefined))
     }
     this.kept = this.kept.length > 0 ? this.kept.concat(outcome.table) : outcome.table

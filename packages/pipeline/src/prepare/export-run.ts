@@ -1,4 +1,5 @@
 import type { Match } from "../keyed/matching.ts"
+import type { Measuring } from "../measures/measure.ts"
 import type { Reading } from "../media/reading.ts"
 import type { ExportPlan } from "../options/export-plan.ts"
 import type { Catalog } from "../read/catalog.ts"
@@ -15,6 +16,8 @@ export interface ExportRun {
   readonly reading: Reading
   /** Which rows each table of `--join` names. */
   readonly matches: ReadonlyMap<string, Match>
+  /** For each table that is joined on an expression, the measure that `joined` needs. */
+  readonly joinKeys: ReadonlyMap<string, Measuring>
   /** A row's record in such a table, as JSON. */
   joined(table: string, row: Row): string | undefined
 }

@@ -6,12 +6,15 @@ import { type ColumnTemplate, compileColumns } from "../expressions/column-templ
 import { compile, type Expression, namesAny } from "../expressions/expression.ts"
 import { IMAGE_PATHS } from "../expressions/variables.ts"
 import type { ExportPlan } from "../options/export-plan.ts"
+import { joinsOf } from "../options/selection-plan.ts"
 
 /** The expressions in an export's options. */
 export interface ExportExpressions {
   readonly where?: Expression
   readonly bestOf?: readonly [group: Expression, by: Expression]
   readonly columns?: ColumnTemplate
+  /** By the name of a table, what it is joined on. */
+  readonly joinKeys: ReadonlyMap<string, Expression>
   readonly all: ReadonlyArray<Expression>
 }
 
@@ -39,10 +42,12 @@ export async function compileExpressions(plan: ExportPlan): Promise<ExportExpres
     ] as const)
   const columns = selection.columns && (await compileColumns(selection.columns, { ...scope, hasImagePaths: true }))
   if (columns) requireWritable(columns, plan)
-  const all = [...(where ? [where] : []), ...(bestOf ?? []), ...(columns?.expressions ?? [])]
+  const joinKeys = new Map<string, Expression>()
+  for (const { name, on } of joinsOf(selection)) if (on) joinKeys.set(name, await compile(on, `join.${name}.on`, {}))
+  const all = [...(where ? [where] : []), ...(bestOf ?? []), ...(columns?.expressions ?? []), ...joinKeys.values()]
   if (settings.media !== "files" && namesAny(all, IMAGE_PATHS))
     throw usageError(
       `--columns uses ${IMAGE_PATHS}, and with --media ${settings.media} no image is a file. Use --media files.`,
     )
-  return { where, bestOf, columns, all }
+  return { where, bestOf, columns, joinKeys, all }
 }

@@ -7,8 +7,9 @@ import { type IdList, readIdList } from "../keyed/id-lists.ts"
 import { type KeyedFile, readKeyedFile } from "../keyed/keyed-file.ts"
 import { type KeyedTable, readTable } from "../keyed/tables.ts"
 import type { ExportPlan } from "../options/export-plan.ts"
+import { joinsOf } from "../options/selection-plan.ts"
 import { requireOutside, requireSourcesOutside } from "../sources/separation.ts"
-import type { Step } from "../steps/step.ts"
+import { allExpressionsOf, type Step } from "../steps/step.ts"
 import { findTokenizer, type TokenizerFile } from "../tokens/tokenizer.ts"
 import { didYouMean } from "../values/values.ts"
 import type { BenchmarkPlan } from "./benchmark-plan.ts"
@@ -25,6 +26,8 @@ export interface SelectionFiles {
   /** By the name that `--join` gives each. */
   readonly tables: ReadonlyMap<string, KeyedTable & KeyedFile>
   readonly expressions: ExportExpressions
+  /** For each step, what it groups rows by. */
+  readonly groups: ReadonlyArray<Expression | undefined>
   /** What `--licence` says, as SPDX spells it. */
   readonly licences: ReadonlyMap<string, string | null>
 }
@@ -56,11 +59,15 @@ export async function findSelectionFiles(
   plan: ExportPlan,
   steps: ReadonlyArray<Step>,
 ): Promise<SelectionFiles> {
-  const { tokenizer, decontaminate = [], matchBy, join = {}, onlyIds = [], excludeIds = [] } = plan.selection
+  const { tokenizer, decontaminate = [], matchBy, onlyIds = [], excludeIds = [] } = plan.selection
   const expressions = await compileExpressions(plan)
   const ofSteps = await Promise.all(
-    steps.flatMap(({ label, where }) =>
-      where?.tables ? [compile(where.expression, `The where of ${label}`, where)] : [],
+    steps.flatMap((step) =>
+      allExpressionsOf(step).flatMap((one) =>
+        one.tables
+          ? [compile(one.expression, one === step.where ? `The where of ${step.label}` : step.label, one)]
+          : [],
+      ),
     ),
   )
   const listed = (option: string, files: ReadonlyArray<string>, mark: "good" | "bad") =>
@@ -68,9 +75,10 @@ export async function findSelectionFiles(
   const all = [...expressions.all, ...ofSteps]
   return {
     expressions,
+    groups: await Promise.all(steps.map(({ label, group }) => group && compile(group.expression, label, group))),
     licences: await spellLicences(plan.selection.licence),
     tables: new Map(
-      await Promise.all(Object.entries(join).map(([name, typed]) => readJoined(storages, name, typed, all))),
+      await Promise.all(joinsOf(plan.selection).map(({ name, file }) => readJoined(storages, name, file, all))),
     ),
     onlyIds: await listed("--only-ids", onlyIds, "good"),
     excludeIds: await listed("--exclude-ids", excludeIds, "bad"),

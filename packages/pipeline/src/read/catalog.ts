@@ -11,6 +11,9 @@ import type { RememberedRows } from "./remembered-rows.ts"
 export interface SourceCount {
   read: number
   rejected: number
+  /** By a reading script. */
+  added: number
+  merged: number
   /** See `Draft`. */
   takenKeys?: Readonly<Record<string, string>>
 }

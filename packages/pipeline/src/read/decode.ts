@@ -9,14 +9,16 @@ import { closing } from "@trajmill/engine/resources"
 import { type Done, Runner, runUnits, type Work } from "@trajmill/engine/runner"
 import { StorageAccess } from "@trajmill/engine/services"
 import type { OutputOf } from "@trajmill/engine/task"
+import { fileError } from "@trajmill/io/errors"
 import { loadContainer } from "@trajmill/io/open/containers"
-import type { Storages } from "@trajmill/io/open/storages"
+import { childUri, displayUri, type Storages } from "@trajmill/io/open/storages"
 import type { ByteSource } from "@trajmill/io/storage/storage"
 import { type FileInfo, withSource } from "@trajmill/io/storage/storage"
 import { type Directory, directoryTask } from "@trajmill/media/directory"
 import type { MediaSpace } from "@trajmill/media/finder"
 import { FrameFolders } from "@trajmill/media/frame-folders"
 import { inspection } from "@trajmill/media/inspect"
+import { READ_FILE } from "@trajmill/scripts/common/readers"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
@@ -76,6 +78,18 @@ function planDirectories(plans: ReadonlyArray<SourcePlan>): DirectoryWork[] {
   )
 }
 
+/** A script gets all of a file's records as one text. docs/reshaping.md states it. */
+const MOST_FILE_BYTES = 64 << 20
+
+function withinFileLimit(uri: string, file: DataFile): DataFile {
+  if (file.size <= MOST_FILE_BYTES) return file
+  const remedy = "Read it a record at a time, with read, and join the rows in a step with group."
+  throw fileError(
+    displayUri(childUri(uri, file.path)),
+    `is larger than the ${MOST_FILE_BYTES >> 20} MiB that ${READ_FILE} takes. ${remedy}`,
+  )
+}
+
 async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: SourcePlan): Promise<RowsWork[]> {
   const { uri, reader } = plan
   const mediaRoots = plan.sources[0]?.media.roots ?? [uri]
@@ -94,6 +108,7 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
       dialectNamed(file.dialect).version,
       file.sha256,
       file.beside,
+      file.hasSteps,
     ]
     return {
       task: rowsTask,
@@ -125,7 +140,7 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
       bytes: slice?.bytes ?? sumOf(read, (file) => file.size),
       inputFiles: read.map((file) => ({ uri, file })),
       oversized: slice?.oversized,
-      startsFirst: slice === null,
+      startsFirst: slice === null && !reader?.script,
       // A script's exception may not happen again.
       holds: async (output, key, cache) =>
         !output.records.problems.some(([first]) => first?.code === "step-failed") &&
@@ -135,6 +150,8 @@ async function planRows(storages: Storages, memo: Memo, reading: Reading, plan: 
   }
   const [first] = plan.files
   if (first && dialectNamed(first.dialect).join) return [workOn(plan.files, null)]
+  if (scriptOf(plan)?.functionName === READ_FILE)
+    return plan.files.map((file) => workOn([withinFileLimit(uri, file)], null))
 
   const works: RowsWork[] = []
   for (const file of plan.files) {

@@ -28,7 +28,10 @@ const ROW = 1
 const LINE = 2
 const ID_END = 3
 const PROBLEMS = 4
-const FIELDS = 5
+/** 0 for none, and else 1 more than `Decoded.place`. */
+const PLACE = 5
+const MERGED = 6
+const FIELDS = 7
 
 export const DecodedRecords = Schema.Struct({
   numbers: Bytes,
@@ -58,7 +61,10 @@ export class RecordGatherer {
   private idEnd = 0
   private lastGroup = 0
 
-  add({ record, id, source, draft, problems, filtered, splitColumn }: Decoded, media: JoinedKeys | null): void {
+  add(
+    { record, id, source, draft, problems, filtered, splitColumn, place = -1, mergedRecords = 0 }: Decoded,
+    media: JoinedKeys | null,
+  ): void {
     const split = draft?.split ?? undefined
     const group = this.numberOf({ file: record.file, source, split, splitColumn, hasId: id !== null })
     this.ids.push(id ?? "")
@@ -67,7 +73,7 @@ export class RecordGatherer {
     if (record.alsoAt?.length) this.alsoAt[this.media.length] = record.alsoAt
     if (filtered !== undefined) this.reasons[this.media.length] = filtered
     if (draft?.takenKeys) Object.assign(this.takenKeys, draft.takenKeys)
-    this.numbers.push(group, record.row, record.line ?? 0, this.idEnd, found)
+    this.numbers.push(group, record.row, record.line ?? 0, this.idEnd, found, place + 1, mergedRecords)
     this.media.push(media)
   }
 
@@ -105,6 +111,8 @@ export interface DecodedRecord {
   readonly line: number
   readonly idStart: number
   readonly idEnd: number
+  readonly place: number | undefined
+  readonly mergedRecords: number
   readonly problems: ReadonlyArray<Problem>
   readonly media: JoinedKeys | null
   readonly alsoAt: typeof Positions.Type | undefined
@@ -128,6 +136,8 @@ export function* eachRecord({
       line: numbers[at + LINE] as number,
       idStart: place === 0 ? 0 : (numbers[at - FIELDS + ID_END] as number),
       idEnd: numbers[at + ID_END] as number,
+      place: numbers[at + PLACE] === 0 ? undefined : (numbers[at + PLACE] as number) - 1,
+      mergedRecords: numbers[at + MERGED] as number,
       problems: problems[numbers[at + PROBLEMS] as number] as ReadonlyArray<Problem>,
       media: media[place] as JoinedKeys | null,
       alsoAt: alsoAt[place],

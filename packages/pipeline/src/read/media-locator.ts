@@ -14,6 +14,8 @@ import { canBeLinked } from "./remembered-cautions.ts"
 import type { Trust } from "./trusted-records.ts"
 import { trustIn } from "./trusted-records.ts"
 
+const besideFile = (file: string, path: string): string => posix.join(posix.dirname(file), path)
+
 /** Gives the media that rows name its ids in the run's table. */
 export class MediaLocator {
   readonly table = new MediaTable()
@@ -66,11 +68,13 @@ export class MediaLocator {
         continue
       }
       const at = typeof key === "string" ? key : key.storedAt
-      const sought = typeof at === "string" ? finder.find(at, owner) : finder.findAt(at, owner)
+      const inOwnFolder =
+        plan.isGlob && typeof key === "string" ? await finder.findIfThere(besideFile(place.file, key)) : undefined
+      const sought = inOwnFolder ?? (typeof at === "string" ? finder.find(at, owner) : finder.findAt(at, owner))
       let found = typeof sought === "number" ? sought : await sought
       if (typeof found !== "number" && typeof key === "string" && splitOfFolders(place.file)) {
         // Each split's folder may be a dataset of its own, whose paths start there.
-        const inFolder = await finder.find(posix.join(posix.dirname(place.file), key), owner)
+        const inFolder = await finder.find(besideFile(place.file, key), owner)
         if (typeof inFolder === "number") found = inFolder
       }
       if (typeof found !== "number") problems.push({ ...found, field: `media[${index}]` })

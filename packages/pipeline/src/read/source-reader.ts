@@ -64,7 +64,7 @@ export class SourceReader {
 
   private add(source: NamedSource) {
     this.named.set(source.name, source)
-    this.counts.set(source, { read: 0, rejected: 0 })
+    this.counts.set(source, { read: 0, rejected: 0, added: 0, merged: 0 })
     return source
   }
 
@@ -84,6 +84,7 @@ export class SourceReader {
     const received = records.receive(kept, fragment)
     const groups = new Map(decoded.groups.map((group) => [group, this.addGroup(group, decoded.ids)]))
     let keptRows = 0
+    let recordCount = 0
 
     for (const record of eachRecord(decoded)) {
       const groupNumber = groups.get(record.group) as number
@@ -92,10 +93,15 @@ export class SourceReader {
       const count = this.counts.get(source) as SourceCount
       const problems = [...record.problems]
       const isRow = record.media !== null || record.reason !== undefined
-      if (isRow || problems.some(isError)) count.read++
+      if (record.place) count.added++
+      else if (isRow || problems.some(isError)) count.read++
+      if (!record.place) recordCount++
+      count.read += record.mergedRecords
+      count.merged += record.mergedRecords
 
       const idStart = record.group.hasId ? record.idStart : count.read
-      const id = record.group.hasId || isRow ? `${source.name}/${ownIdIn(group, idStart, record.idEnd)}` : null
+      const idEnd = record.group.hasId ? record.idEnd : (record.place ?? -1) + 1
+      const id = record.group.hasId || isRow ? `${source.name}/${ownIdIn(group, idStart, idEnd)}` : null
       const earlierPlace = id === null ? undefined : remembered.placeOf(id)
       const ordinal = this.nextOrdinal(earlierPlace, validated)
       const row = this.passed.rows + record.row
@@ -121,7 +127,7 @@ export class SourceReader {
               ? record.alsoAt && [{ file, row }, ...record.alsoAt]
               : remembered.positionsOf(earlierPlace)
           records.addVersion(received, keptRows, mediaIds)
-          const at = { group: groupNumber, ordinal, row, line, idStart, idEnd: record.idEnd, rank }
+          const at = { group: groupNumber, ordinal, row, line, idStart, idEnd, rank }
           const number = ids.add(id, records.addRow(at, positions), rank)
           if (problems.length > 0) place = new Row(records, number)
         }
@@ -130,7 +136,7 @@ export class SourceReader {
       if (problems.some(isError)) count.rejected++
       if (problems.length > 0) validated.problems.push(...problemsAt(place, problems))
     }
-    this.passed.rows += decoded.media.length
+    this.passed.rows += recordCount
     this.passed.lines += lines
     shared.idCharacters += decoded.ids.length
     requireRoomForRows(shared.ordinals, shared.idCharacters)

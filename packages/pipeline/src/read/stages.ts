@@ -31,6 +31,10 @@ export interface Decoded extends Verdict {
   readonly record: PlacedRecord
   /** What the record has in the column that may name its split. */
   readonly splitColumn?: string
+  /** If a script has made a list of the record, the row's place in that. */
+  readonly place?: number
+  /** How many further records the row was made of. */
+  readonly mergedRecords?: number
 }
 
 /** The general dialects show such media themselves. A script or a plain row says all that it shows. */

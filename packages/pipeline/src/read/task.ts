@@ -9,7 +9,7 @@ import { defineTask } from "@trajmill/engine/task"
 import { asBuffer } from "@trajmill/io/json/values"
 import { loadContainer, recordsOf } from "@trajmill/io/open/containers"
 import type { ContentWriter } from "@trajmill/io/storage/content-writer"
-import type { Storage } from "@trajmill/io/storage/storage"
+import { type Storage, withSource } from "@trajmill/io/storage/storage"
 import type { MeasuredSink } from "@trajmill/io/storage/writing"
 import { FrameFolders } from "@trajmill/media/frame-folders"
 import { Inspection, inspect, probedOf, storedFiles } from "@trajmill/media/inspect"
@@ -27,8 +27,9 @@ import { DataFile } from "../sources/source-plan.ts"
 import { KeptRows, RowKeeper } from "../table/facts.ts"
 import { DecodedRecords, RecordGatherer } from "./decoded.ts"
 import { Listings, listFrames } from "./frames.ts"
+import { asOwnStep } from "./own-steps.ts"
 import { joinPaths, type MediaKey } from "./path-runs.ts"
-import { readByScript, readingScript } from "./scripted.ts"
+import { readByScript, readFileByScript, readingScript } from "./scripted.ts"
 import { type Decoded, decodeRecords, takeAll, validateRows } from "./stages.ts"
 
 const JOINED_BATCH = 64
@@ -50,7 +51,7 @@ export const Slice = Schema.Struct({
 const Input = Schema.Struct({
   /** A fingerprint of the files and of their dialects' versions. */
   content: Text,
-  /** Of the only file. Null when the dialect joins whole files. */
+  /** Of the only file. Null when the dialect joins whole files, or a script takes a whole one. */
   slice: Schema.NullOr(Slice),
   isFirst: Schema.Boolean,
   /** Set if the slice comes as a piece. */
@@ -105,9 +106,20 @@ async function* placedRecords(
       await source.close()
     }
   }
+  async function* wholeFile() {
+    const slices = await withSource(storage, file.path, (source) => container.slices(source))
+    for (const slice of slices) {
+      const linesBefore = passed.lines
+      for await (const { records, lines } of fromFile(slice))
+        yield {
+          records: records.map((record) => ({ ...record, line: record.line && linesBefore + record.line })),
+          lines,
+        }
+    }
+  }
   const fromPiece = unit.piece && container.pieces?.read(nameIn(storage, file.path), unit.piece)
   let row = 0
-  for await (const { records, lines } of fromPiece ?? (unit.slice ? fromFile(unit.slice) : [])) {
+  for await (const { records, lines } of fromPiece ?? (unit.slice ? fromFile(unit.slice) : wholeFile())) {
     passed.lines += lines
     yield takeAll(records).map((record) => Object.assign(record, { file: file.path, row: ++row, beside: file.beside }))
   }
@@ -211,10 +223,14 @@ export const rowsTask = defineTask({
         // In a loop of its own, since each image empties the processor's caches.
         await keeper.keep(takeAll(drafts))
       }
-      yield* pulled(placedRecords(storage, given, passed)).pipe(
-        borrowed
-          ? readByScript(borrowed.host, script.name)
-          : decodeRecords(dialectNamed((given.files[0] as DataFile).dialect), mapping ?? undefined),
+      const [file] = given.files as [DataFile]
+      const placed = pulled(placedRecords(storage, given, passed))
+      const decoded = !borrowed
+        ? decodeRecords(dialectNamed(file.dialect), mapping ?? undefined)(placed)
+        : given.slice
+          ? readByScript(borrowed.host, script.name)(placed)
+          : readFileByScript(borrowed.host, script.name, nameIn(storage, file.path))(placed)
+      yield* (file.hasSteps ? Stream.map(decoded, (batch) => batch.map(asOwnStep)) : decoded).pipe(
         listFrames(new FrameFolders(storages, given.mediaRoots), listings),
         validateRows,
         Stream.runForEach((batch) => attempt(() => keep(batch))),

@@ -20,7 +20,7 @@ import type { Intake } from "./validate.ts"
 
 /** Plain rows name their own sources, and then the name of their file stands for nothing. */
 function sourcesOf({ plan, counts }: SourceReader): NamedSource[] {
-  const withRows = [...counts].filter(([, { read }]) => read > 0).map(([source]) => source)
+  const withRows = [...counts].filter(([, { read, added }]) => read + added > 0).map(([source]) => source)
   if (plan.manifest) return [...counts.keys()]
   if (withRows.length === 0)
     throw fileError(displayUri(plan.uri), `the source ${plan.name} is empty: it holds no rows.`)

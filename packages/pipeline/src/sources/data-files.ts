@@ -20,7 +20,7 @@ const NUMBERED = /^(.*-)(\d+)(-of-)(\d+)/
 export const nameIn = (storage: Storage, path: string): string => displayUri(childUri(storage.uri, path))
 
 /** The folders in which trajmill has written, each with "/" after it. */
-async function outputsAmong(storage: Storage, files: ReadonlyArray<FileInfo>) {
+export async function outputsAmong(storage: Storage, files: ReadonlyArray<FileInfo>) {
   const folders = new Set<string>()
   for (const { path } of files) {
     const work = path.indexOf(`/${WORK}/`)

@@ -16,6 +16,7 @@ import type { IngestOptions } from "../options/options.ts"
 import { nameIn } from "./data-files.ts"
 import { withSplits } from "./file-splits.ts"
 import { examineFolder, type SourceFiles } from "./folder.ts"
+import { examineGlob, type Glob, parseGlob } from "./glob.ts"
 import { mediaBeside } from "./media-beside.ts"
 import { findOwner, planCanonical, type RootsOf, requireFile, requireReadableBack } from "./own-output.ts"
 import { loadReader } from "./readers.ts"
@@ -29,6 +30,7 @@ import {
 
 const PASSED_OVER =
   "The file was left out, for its name or because the rows are in other files. To read it, name it as a source."
+const NAMED = /^([^=/\\:]+)=(.+)$/s
 const NESTED = "The folder is an output of trajmill, so it was left out. To read it, name it as a source."
 
 /** Finds out what each SOURCE is, reading only the first records of its files. `outputs` are the run's own. */
@@ -68,11 +70,25 @@ export async function locateSource(storages: Storages, address: string) {
 /** What a SOURCE points to, with the name that it gives as NAME=PATH. */
 export async function findSource(storages: Storages, typed: string) {
   // A path that really has "=" in its first name, as partitioned folders do, is a path.
-  const [, given, address = typed] = /^([^=/\\:]+)=(.+)$/s.exec(typed) ?? []
+  const [, given, address = typed] = NAMED.exec(typed) ?? []
   const named = await locateSource(storages, address)
   const found = named ?? (given === undefined ? undefined : await locateSource(storages, typed))
   if (!found) throw fileError(address, "no such file or folder, or the folder is empty.")
   return { found, name: named && given, address }
+}
+
+type Found = Awaited<ReturnType<typeof findSource>> & { readonly glob?: Glob }
+
+/** A path that really has a wildcard in a name is a path. */
+export async function findSourceOrGlob(storages: Storages, typed: string): Promise<Found> {
+  try {
+    return await findSource(storages, typed)
+  } catch (cause) {
+    const [, name, address = typed] = NAMED.exec(typed) ?? []
+    const glob = cause instanceof FileError ? await parseGlob(storages, address) : undefined
+    if (!glob) throw cause
+    return { found: { storage: glob.storage, name: glob.name }, name, address, glob }
+  }
 }
 
 /** A trajmill dataset's rows are read as they are, so a mapping can only discard the splits of one of its sources. */
@@ -102,13 +118,13 @@ async function planSource(
   memo: Memo,
   outputs: ReadonlyArray<Storage>,
 ) {
-  const { found, name, address } = await findSource(storages, typed)
+  const { found, name, address, glob } = await findSourceOrGlob(storages, typed)
 
   const owner = found.file ? await findOwner(storages, found.storage, found.file.path) : undefined
   const { storage, manifest, path } = owner ?? {
     storage: found.storage,
     path: found.file?.path,
-    manifest: found.file ? undefined : await readManifest(found.storage),
+    manifest: found.file || glob ? undefined : await readManifest(found.storage),
   }
   if (manifest?.target === "canonical") {
     if (name)
@@ -119,7 +135,9 @@ async function planSource(
 
   const { recognised, passed, splits } = path
     ? await examineFile(storage, path, memo)
-    : await examineFolder(storage, manifest, outputs, memo)
+    : glob
+      ? await examineGlob(glob, outputs, memo)
+      : await examineFolder(storage, manifest, outputs, memo)
   const usual = from ? dialectNamed(from) : DIALECTS.find((known) => recognised.some((file) => file.dialect === known))
   const sourceName = name ?? (usual?.dataset ? usual.name : found.name)
   const reader = Object.hasOwn(read, sourceName) ? await loadReader(read[sourceName] as string | Mapping) : undefined
@@ -143,7 +161,7 @@ async function planSource(
     dialect,
     placed,
     {
-      lone: path !== undefined,
+      lone: path !== undefined || glob !== undefined,
       forced: from !== undefined || dialect !== usual || reader?.script !== undefined,
       passed: manifest ? [] : passed.map(inRoot),
     },
@@ -154,7 +172,10 @@ async function planSource(
   const discardsSplits = reader?.mapping?.split === null
   return {
     ...plan,
-    files: withSplits(plan.files, named, manifest),
+    files: withSplits(plan.files, named, manifest).map((file) =>
+      manifest?.options.perStep ? { ...file, hasSteps: true } : file,
+    ),
+    isGlob: glob !== undefined,
     sources: plan.sources.map((source) => ({ ...source, discardsSplits })),
     reader,
   }

@@ -22,6 +22,8 @@ export const DataFile = Schema.Struct({
   split: Schema.optional(Schema.String),
   /** A manifest of ours gave it that split. */
   isListed: Schema.optional(Schema.Boolean),
+  /** An export of ours wrote it with `--per-step`. */
+  hasSteps: Schema.optional(Schema.Boolean),
   /** For a file of one record, the media files that are named after it. */
   beside: Schema.optional(Schema.Array(Schema.String)),
 })
@@ -49,6 +51,8 @@ export interface SourcePlan {
   readonly sources: ReadonlyArray<NamedSource>
   readonly warnings: ReadonlyArray<Problem & { readonly file: string }>
   readonly reader?: Reader
+  /** It was given as a pattern, so each file's own folder is the first place for its media. */
+  readonly isGlob?: boolean
   /** Set for a canonical dataset. */
   readonly manifest?: Manifest
 }

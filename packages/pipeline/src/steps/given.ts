@@ -10,9 +10,9 @@ export interface StepMedia {
   read(part: PlainFileInput): Promise<Uint8Array>
 }
 
-/** Gives the row as it should be, or the reason for leaving it out. */
+/** Gives the row as it should be, several rows in its place, or the reason for leaving it out. */
 export type StepFunction = (row: PlainRow, media: StepMedia) => StepResult | Promise<StepResult>
-export type StepResult = PlainRowInput | string
+export type StepResult = PlainRowInput | Iterable<PlainRowInput> | string
 
 /** A script's or a YAML list's path, an item as a recipe has it, or in the library a function. */
 export type GivenStep = string | StepFunction | Readonly<Record<string, unknown>>

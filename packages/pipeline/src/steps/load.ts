@@ -7,12 +7,12 @@ import { DEFAULT_VISION } from "@trajmill/model/vision"
 import { callFunction } from "@trajmill/scripts/answer"
 import * as Effect from "effect/Effect"
 import { compile, type Expression, namesAny } from "../expressions/expression.ts"
-import { TOKEN_VARIABLES } from "../expressions/variables.ts"
+import { CHANCE, TOKEN_VARIABLES } from "../expressions/variables.ts"
 import { decodeOptions } from "../values/decode.ts"
 import { parseYaml, readText } from "../values/text-files.ts"
 import { didYouMean } from "../values/values.ts"
 import { type GivenStep, GivenSteps, type StepFunction } from "./given.ts"
-import type { Editor, RowSection, ScriptHost, Step, StepKind } from "./step.ts"
+import type { GivenExpressions, RowSection, Runner, ScriptHost, Step, StepExpression, StepKind } from "./step.ts"
 import { STEP_KINDS } from "./steps.ts"
 
 const FUNCTION = "function"
@@ -25,17 +25,41 @@ export const needsProofs = (step: Pick<Step, "kind">): boolean => kindOf(step)?.
 
 export const changesMedia = (step: Step): boolean => isFunctionStep(step) || (kindOf(step)?.changesMedia ?? false)
 
+export const makesRows = (step: Step): boolean => isFunctionStep(step) || (kindOf(step)?.makesRows ?? false)
+
 /** What a step takes from its export. `tables` are the names of `--join`. */
 interface LoadContext {
   readonly vision: VisionRules
   readonly tables: ReadonlyArray<string>
+  readonly seed: number
 }
 
-async function whereOf(expression: string, place: string, context: LoadContext): Promise<Step["where"]> {
-  const compiled = await compile(expression, place, context, "condition")
-  const tables = context.tables.filter((name) => namesAny([compiled], name))
-  const countsTokens = namesAny([compiled], ...TOKEN_VARIABLES) || undefined
-  return { expression, vision: context.vision, countsTokens, tables: tables.length > 0 ? tables : undefined }
+export async function loadExpression(
+  { text, kind }: GivenExpressions[string],
+  place: string,
+  context: LoadContext,
+): Promise<StepExpression> {
+  const compiled = [await compile(text, place, context, kind)]
+  const tables = context.tables.filter((name) => namesAny(compiled, name))
+  return {
+    expression: text,
+    kind,
+    vision: context.vision,
+    countsTokens: namesAny(compiled, ...TOKEN_VARIABLES) || undefined,
+    tables: tables.length > 0 ? tables : undefined,
+    seed: namesAny(compiled, CHANCE) ? context.seed : undefined,
+  }
+}
+
+async function loadExpressions(
+  given: GivenExpressions,
+  place: string,
+  context: LoadContext,
+): Promise<Pick<Step, "where" | "group" | "expressions">> {
+  const loaded: Record<string, StepExpression> = {}
+  for (const [name, one] of Object.entries(given)) loaded[name] = await loadExpression(one, `${place}.${name}`, context)
+  const { where, group, ...others } = loaded
+  return { where, group, expressions: Object.keys(others).length > 0 ? others : undefined }
 }
 
 /** A step whose options have been checked. Its settings can depend on the steps after it. */
@@ -62,16 +86,19 @@ const listEntry = (
       )
     }
     const valid = yield* decodeOptions(kind.entry, entry, (path) => [place, ...path.map(String)].join("."))
-    const { where: expression } = valid as { where?: string }
+    const { where: text } = valid as { where?: string }
     const { vision } = context
-    const where =
-      expression === undefined ? undefined : yield* attempt(() => whereOf(expression, `${place}.where`, context))
+    const given: GivenExpressions = {
+      ...kind.expressions?.(valid),
+      ...(text !== undefined && { where: { text, kind: "condition" } }),
+    }
+    const expressions = yield* attempt(() => loadExpressions(given, place, context))
     return {
-      replaces: where ? undefined : kind.replaces?.(valid),
+      replaces: expressions.where ? undefined : kind.replaces?.(valid),
       load: async (replacedLater) => ({
         kind: kind.name,
         version: kind.version,
-        where,
+        ...expressions,
         ...(await kind.load(valid, { folder, vision, replacedLater })),
       }),
     }
@@ -116,7 +143,7 @@ const listFile = (file: string, lists: ReadonlyArray<string>, context: LoadConte
 /** Reads and checks all that the steps need, and runs none of them. */
 export const loadSteps = (
   given: ReadonlyArray<GivenStep> = [],
-  context: LoadContext = { vision: DEFAULT_VISION, tables: [] },
+  context: LoadContext = { vision: DEFAULT_VISION, tables: [], seed: 0 },
 ): Effect.Effect<Step[], RunError> =>
   Effect.flatMap(listSteps(given, "transform", [], context), (listed) =>
     Effect.forEach(listed, ({ load }, at) => {
@@ -125,10 +152,16 @@ export const loadSteps = (
     }),
   )
 
+export interface OpenExpression extends StepExpression {
+  readonly compiled: Expression
+}
+
 export interface OpenStep {
   readonly label: string
-  readonly runner: ScriptHost | Editor
-  readonly where?: { readonly condition: Expression; readonly vision: VisionRules }
+  readonly runner: Runner
+  readonly takesGroups: boolean
+  readonly where?: OpenExpression
+  readonly expressions: ReadonlyMap<string, OpenExpression>
 }
 
 /** Calls a function on this thread, as a script would be called. */
@@ -139,12 +172,20 @@ function hostOf(transform: StepFunction): ScriptHost {
 
 /** A script is started anew, unless `host` has it running. */
 export async function openStep(step: Step, host?: ScriptHost): Promise<OpenStep> {
-  const { label, settings, code, where } = step
+  const { label, settings, code, where, group } = step
+  const open = async (one: StepExpression): Promise<OpenExpression> => ({
+    ...one,
+    compiled: await compile(one.expression, label, one, one.kind),
+  })
+  const expressions = new Map<string, OpenExpression>()
+  for (const [name, one] of Object.entries(step.expressions ?? {})) expressions.set(name, await open(one))
   return {
     label,
     runner: isFunctionStep(step)
       ? hostOf(code as StepFunction)
       : (host ?? (await (kindOf(step) as StepKind).open(settings, code))),
-    where: where && { condition: await compile(where.expression, label, where, "condition"), vision: where.vision },
+    takesGroups: group !== undefined,
+    where: where && (await open(where)),
+    expressions,
   }
 }

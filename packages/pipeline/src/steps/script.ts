@@ -5,7 +5,8 @@ import * as Schema from "effect/Schema"
 import type { UsersScript } from "../scripting/unit-fields.ts"
 import { asRunError, SCRIPT_SECONDS } from "../values/script-errors.ts"
 import { listOf, Path, Seconds } from "../values/values.ts"
-import type { Step, StepKind } from "./step.ts"
+import { ExpressionText } from "./reshaping.ts"
+import type { GivenExpressions, Step, StepKind } from "./step.ts"
 import { WHERE_FIELD } from "./step.ts"
 
 const FUNCTION_NAME = "transform"
@@ -16,6 +17,9 @@ const Entry = Schema.Struct({
   script: Path.annotations({ description: "a Python or JavaScript file that changes a row" }),
   depends: Schema.optional(listOf(Path)).annotations({ description: "other files that its results depend on" }),
   timeout: Schema.optional(Seconds).annotations({ description: "the seconds that a row may take (default: 600)" }),
+  group: Schema.optional(ExpressionText("extra.task")).annotations({
+    description: "a CEL expression: the script gets a list of all rows that have one value for it",
+  }),
   ...WHERE_FIELD,
 })
 
@@ -24,6 +28,8 @@ export const script: StepKind<typeof Entry.Type, Script, Code> = {
   version: 1,
   entry: Entry,
   changesMedia: true,
+  makesRows: true,
+  expressions: ({ group }): GivenExpressions => (group === undefined ? {} : { group: { text: group } }),
   async load({ script: path, depends = [], timeout = SCRIPT_SECONDS }, { folder }) {
     const others = depends.map((other) => resolve(folder, other))
     const { script, files } = await bundleScript(resolve(folder, path), others).catch(asRunError)

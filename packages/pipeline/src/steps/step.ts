@@ -4,9 +4,11 @@ import type { StepWarning } from "@trajmill/model/step-warnings"
 import type { VisionRules } from "@trajmill/model/vision"
 import type { Host } from "@trajmill/scripts/host"
 import * as Schema from "effect/Schema"
+import type { Expression } from "../expressions/expression.ts"
 import type { OriginalRow } from "../geometry/original.ts"
 import { readText } from "../values/text-files.ts"
 import type { StepMedia } from "./given.ts"
+import type { Reshaper } from "./reshaping.ts"
 
 /** What a built-in step knows beside its row. */
 export interface StepContext extends StepMedia {
@@ -60,6 +62,9 @@ export interface LoadingRun {
   readonly replacedLater: ReadonlyArray<RowSection>
 }
 
+/** By name, the expressions that a step evaluates for each row. The rows with one value of `group` reach it together. */
+export type GivenExpressions = Readonly<Record<string, Pick<Expression, "text" | "kind">>>
+
 /** One kind of step, as a recipe names it. */
 export interface StepKind<Entry = unknown, Settings = unknown, Code = unknown> {
   readonly name: string
@@ -72,6 +77,9 @@ export interface StepKind<Entry = unknown, Settings = unknown, Code = unknown> {
   readonly needsProofs?: true
   /** It may give a row other images. A holdout must then check those too, and its results are cached on their own. */
   readonly changesMedia?: true
+  /** It may make several rows of one. */
+  readonly makesRows?: true
+  expressions?(entry: Entry): GivenExpressions
   /** What it replaces as a whole, in each row that it gets. */
   replaces?(entry: Entry): RowSection | undefined
   /** Reads the files that an entry names, once for a run. Their paths start from `folder`. */
@@ -80,8 +88,21 @@ export interface StepKind<Entry = unknown, Settings = unknown, Code = unknown> {
     run: LoadingRun & { readonly folder: string },
   ): Promise<{ label: string; settings: Settings; code?: Code }>
   /** Called on the thread that changes the rows. */
-  open(settings: Settings, code: Code): Promise<ScriptHost | Editor>
+  open(settings: Settings, code: Code): Promise<Runner>
 }
+
+export type Runner = ScriptHost | Editor | Reshaper
+
+/** An expression, with all that its value depends on beside the row. */
+const StepExpression = Schema.Struct({
+  expression: Schema.String,
+  kind: Schema.optional(Schema.Literal("condition", "score")),
+  vision: Schema.Any as Schema.Schema<VisionRules>,
+  countsTokens: Schema.optional(Schema.Boolean),
+  tables: Schema.optional(Schema.Array(Schema.String)),
+  seed: Schema.optional(Schema.Number),
+})
+export type StepExpression = typeof StepExpression.Type
 
 /** A step that is ready to run. */
 export const Step = Schema.Struct({
@@ -91,19 +112,27 @@ export const Step = Schema.Struct({
   label: Schema.String,
   /** All that decides what it does. Rows are cached by this, and the manifest records it. */
   settings: Schema.Unknown,
-  /** The rows that it is for, the rules by which that expression counts their tokens, and the tables that it reads. */
-  where: Schema.optional(
-    Schema.Struct({
-      expression: Schema.String,
-      vision: Schema.Any as Schema.Schema<VisionRules>,
-      countsTokens: Schema.optional(Schema.Boolean),
-      tables: Schema.optional(Schema.Array(Schema.String)),
-    }),
-  ),
+  /** The rows that it is for. */
+  where: Schema.optional(StepExpression),
+  /** The rows for which this has one value reach it together. */
+  group: Schema.optional(StepExpression),
+  /** Its others, by name. */
+  expressions: Schema.optional(Schema.Record({ key: Schema.String, value: StepExpression })),
   /** What it runs from, if the user wrote it. */
   code: Schema.optional(Schema.Unknown),
 })
 export type Step = typeof Step.Type
+
+/** Those that are evaluated where the step runs. */
+export const ownExpressionsOf = ({ where, expressions = {} }: Step): StepExpression[] => [
+  ...(where ? [where] : []),
+  ...Object.values(expressions),
+]
+
+export const allExpressionsOf = (step: Step): StepExpression[] => [
+  ...ownExpressionsOf(step),
+  ...(step.group ? [step.group] : []),
+]
 
 export const isUsersCode = ({ code }: Step): boolean => code !== undefined
 

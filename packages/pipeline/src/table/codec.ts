@@ -11,7 +11,7 @@ export interface StoredRow extends Omit<Trajectory, "id" | "source" | "media" | 
   readonly media: ReadonlyArray<MediaReference>
 }
 
-const KINDS = ["trajectory", "task"] as const satisfies ReadonlyArray<Trajectory["kind"]>
+const KINDS = ["trajectory", "task", "pair"] as const satisfies ReadonlyArray<Trajectory["kind"]>
 const ROLES = ["system", "user", "assistant", "tool"] as const
 const LOSSES = [null, false, true] as const
 const PART_TYPES = ["text", "reasoning", "image", "video", "tool_call"] as const

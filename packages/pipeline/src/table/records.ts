@@ -63,7 +63,8 @@ export interface RowGroup {
   readonly file: string
   /** Null until all rows of the source are read, and then if it holds none out. */
   split: string | null
-  /** The rows' own ids, joined. Without them, a row's `idStart` is its number in its source, and that is its id. */
+  /** The rows' own ids, joined. Without them, a row's `idStart` is its number in its source, and that is its id. One of a
+   * script's list adds its place there, which is `idEnd` less 1. */
   readonly ids: string | undefined
 }
 
@@ -225,4 +226,4 @@ export class Records {
 }
 
 export const ownIdIn = ({ ids }: RowGroup, start: number, end: number): string =>
-  ids === undefined ? String(start) : ids.slice(start, end)
+  ids !== undefined ? ids.slice(start, end) : end === 0 ? String(start) : `${start}/${end - 1}`

@@ -72,6 +72,14 @@ export class Row implements Place, RowLabels, ShowsMedia {
     return this.inVersion(this.get(BEFORE))
   }
 
+  /** Its number, and then those of the rows that it was made from. */
+  get lineage(): number[] {
+    const numbers: number[] = []
+    for (let row: number | undefined = this.number; row !== undefined; row = this.records.parentOf(row))
+      numbers.push(row)
+    return numbers
+  }
+
   get isRepeat(): boolean {
     return this.get(REPEAT) === true
   }

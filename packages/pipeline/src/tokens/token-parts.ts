@@ -74,7 +74,7 @@ export function tokenPartsOf(
 ): TokenParts {
   if (kind === "task") return { loss: 0, otherText: text - toolLists, toolLists, vision: visionOf() }
   const loss = sumOf(trained, ([tokens]) => tokens)
-  if (!perStep) return { loss, otherText: text - toolLists - loss, toolLists, vision: visionOf() }
+  if (!perStep || kind === "pair") return { loss, otherText: text - toolLists - loss, toolLists, vision: visionOf() }
   // Each step's record repeats all that came before it.
   return {
     loss,

@@ -48,6 +48,7 @@ export function planFor({ plan, files }: ExportRun, rows: Table): ExportPlan {
       ...plan.settings,
       hasSplits,
       hasWeights,
+      hasPairs: rows.some((row) => row.kind === "pair") || undefined,
       sourceColumns: (layout && rows.find(Boolean)?.source.columns) ?? {},
       addedColumns: files.expressions.columns && typesOfAdded(rows),
     },

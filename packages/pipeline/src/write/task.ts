@@ -96,7 +96,10 @@ export const shardTask = defineTask({
             const whole = added ? withAdded(record, added[row] as string, settings.addedColumns ?? {}) : record
             await files?.add(whole, table.beside?.(record))
           }
-          for (const { code, detail } of (!staged && exporter.unconverted?.(trajectory)) || [])
+          for (const { code, detail } of (!staged &&
+            trajectory.kind !== "pair" &&
+            exporter.unconverted?.(trajectory)) ||
+            [])
             unconverted.add(row, code, detail)
           row++
         }

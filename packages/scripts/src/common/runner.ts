@@ -16,7 +16,7 @@ export interface MemorySigns {
 }
 
 export interface RunnerOptions {
-  /** The function that a Python script defines. JavaScript always has a default export. */
+  /** The function that a Python script defines. JavaScript has a default export, or `readFile` for `READ_FILE`. */
   readonly functionName: string
   /**
    * Set where the script gets only some of the rows. Once it is known to remember them it is not called any more, and
@@ -63,7 +63,7 @@ export async function withinGrace(event: Promise<unknown>): Promise<void> {
   })
 }
 
-/** In `row`, which is JSON text, `{"$bytes":N}` stands for `blobs[N]`. */
+/** In `row`, which is the JSON of a row or of a list of rows, `{"$bytes":N}` stands for `blobs[N]`. */
 export type Answer = { row: string; blobs: Uint8Array[] } | { reason: string } | Failure
 
 /** An exception's text can hold a path or a key. `published` has only the place and the kind of the failure. */

@@ -85,12 +85,19 @@ export function answering(scriptName: string, ownName: (file: string) => string 
     }
   }
 
+  async function collected(result: unknown): Promise<unknown> {
+    if (!tagOf(result).endsWith("Generator")) return result
+    const rows: unknown[] = []
+    for await (const row of result as AsyncIterable<unknown>) rows.push(row)
+    return rows
+  }
+
   function answerOf(result: unknown): Answer {
     if (typeof result === "string" && result !== "" && [...result].length <= LONGEST_REASON) return { reason: result }
     const blobs: Uint8Array[] = []
-    const row = tagOf(result) === "Object" ? write(result, blobs, []) : ""
-    if (row.startsWith("{")) return { row, blobs }
-    const advice = `Return the row, or a reason of 1 to ${LONGEST_REASON} characters to leave it out.`
+    const row = ["Object", "Array"].includes(tagOf(result)) ? write(result, blobs, []) : ""
+    if (/^[[{]/.test(row)) return { row, blobs }
+    const advice = `Return the row, a list of rows, or a reason of 1 to ${LONGEST_REASON} characters to leave it out.`
     const failure = `${scriptName}: returned ${kindOf(result)}. ${advice}`
     return { failure, published: failure }
   }
@@ -100,7 +107,7 @@ export function answering(scriptName: string, ownName: (file: string) => string 
     toJson: (value) => write(value, [], []),
     async answer(call) {
       try {
-        return answerOf(await call())
+        return answerOf(await collected(await call()))
       } catch (thrown) {
         if (!(thrown instanceof Flaw) || thrown.path === "") return failureOf(thrown)
         const flaw = `${thrown.message} at ${thrown.path.replace(/^\./, "")}`

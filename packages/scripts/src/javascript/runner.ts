@@ -3,6 +3,7 @@ import { pathToFileURL } from "node:url"
 import { MessageChannel, Worker } from "node:worker_threads"
 import { messageOf, ScriptMistake } from "../common/errors.ts"
 import type { Placement } from "../common/placement.ts"
+import { READ_FILE } from "../common/readers.ts"
 import { type Report, type Runner, type RunnerOptions, withinGrace } from "../common/runner.ts"
 import type { ScriptFile, ScriptFiles } from "../common/schemas.ts"
 import { LOADER_HOOKS_URL } from "./loader-hooks.ts"
@@ -20,7 +21,7 @@ const importsComputedName = ({ kind, base64 }: ScriptFile) =>
 export function startJavaScript(
   files: ScriptFiles,
   placement: Placement,
-  { watchesMemory = false }: RunnerOptions,
+  { functionName, watchesMemory = false }: RunnerOptions,
   report: (report: Report) => void,
 ): Runner {
   const { folder, isCopy } = placement
@@ -46,6 +47,7 @@ export function startJavaScript(
     })),
     hooksUrl: needsHooks ? LOADER_HOOKS_URL : undefined,
     packageParents: isCopy ? [urlOf(files.folder, files.entry), urlOf(files.entry)] : [],
+    readsFiles: functionName === READ_FILE,
     watchesMemory,
     mediaPort: media.port2,
     mediaSignal,

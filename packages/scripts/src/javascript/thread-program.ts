@@ -10,6 +10,8 @@ import { watchVariables } from "./variables.ts"
 /** A row's JSON, or one of these. */
 export type Request = string | { readonly type: "review" | "exit" }
 
+type Call = (...given: unknown[]) => unknown
+
 /** The functions of other files, which `serve` is handed. */
 const PARTS = { answering, hiddenMembers, stampOf, watchFiles, watchMemory, watchVariables }
 
@@ -107,15 +109,16 @@ async function serve(
     report({ type: "files", events: watch.take() })
   }
 
-  let module: { default?: unknown }
+  let module: { default?: unknown; readFile?: unknown }
   try {
     module = await load(setup.entryUrl)
   } catch (cause) {
     return report({ type: "mistake", message: describe(cause) })
   }
-  const exported = module.default
-  // CommonJS that was compiled from a module keeps its default export one level down.
-  const fn = typeof exported === "function" ? exported : (exported as { default?: unknown } | undefined)?.default
+  const exported = module.default as { default?: unknown; readFile?: unknown } | undefined
+  // CommonJS keeps its exports one level down.
+  const byDefault = typeof exported === "function" ? exported : exported?.default
+  const fn = setup.readsFiles ? (module.readFile ?? exported?.readFile) : byDefault
   if (typeof fn !== "function") {
     const message = `${scriptName}: has no default export that is a function, as in \`export default (row) => row\`.`
     return report({ type: "mistake", message })
@@ -140,7 +143,9 @@ async function serve(
       if (!open) throw mediaError("media.read works only in the call that was given this media")
       return readNow(part)
     }
-    const result = await answer(() => (fn as (row: unknown, media: object) => unknown)(JSON.parse(json), { read }))
+    const result = await answer(() =>
+      setup.readsFiles ? (fn as Call)(...JSON.parse(json)) : (fn as Call)(JSON.parse(json), { read }),
+    )
     open = false
     report({ type: "answer", answer: result })
     memory.checkIfDue()

@@ -10,6 +10,8 @@ export interface ThreadSetup {
   readonly hooksUrl: string | undefined
   /** For a copy: the URLs from which packages are looked for. */
   readonly packageParents: ReadonlyArray<string>
+  /** The script exports `readFile`, and each request holds its arguments. */
+  readonly readsFiles: boolean
   readonly watchesMemory: boolean
   readonly mediaPort: MessagePort
   /** Becomes 1 when `mediaPort` has a reply. */

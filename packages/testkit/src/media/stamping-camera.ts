@@ -17,7 +17,8 @@ const REALISTIC: Record<ImageRole, Template> = {
   crop: { width: 640, height: 480, noisyRows: { png: 60, jpg: 152 } },
   frame: { width: 1280, height: 720, noisyRows: { png: 125, jpg: 480 } },
 }
-const TINY: Template = { width: 32, height: 32, noisyRows: { png: 0, jpg: 0 } }
+// With less noise a file is so small that it may be of one colour, and a holdout must decode it to tell.
+const TINY: Template = { width: 32, height: 32, noisyRows: { png: 2, jpg: 32 } }
 const PNG_END_BYTES = 12
 const JPEG_START_BYTES = 2
 

@@ -7,6 +7,7 @@ import math
 import os
 import sys
 import traceback
+from collections.abc import Iterator
 
 from .channel import json_frame, utf8
 from .places import Places
@@ -89,8 +90,10 @@ def first_flaw(value: object, path: str, parents: frozenset[int]) -> str | None:
 def frames_of(result: object, script_name: str) -> list[tuple[bytes, bytes]]:
     if isinstance(result, str) and 0 < len(result) <= LONGEST_REASON:
         return [(b"s", utf8(result))]
-    if not isinstance(result, dict):
-        advice = f"Return the row, or a reason of 1 to {LONGEST_REASON} characters to leave it out."
+    if isinstance(result, Iterator):
+        result = list(result)
+    if not isinstance(result, (dict, list, tuple)):
+        advice = f"Return the row, a list of rows, or a reason of 1 to {LONGEST_REASON} characters to leave it out."
         failure = f"{script_name}: returned {kind_of(result)}. {advice}"
         return failure_frames(failure, failure)
     blobs: list[bytes] = []

@@ -75,6 +75,8 @@ def find_function(module: ModuleType, function_name: str, script_name: str) -> C
     function = getattr(module, function_name, None)
     if not callable(function):
         raise Mistake(f"{script_name}: defines no function named {function_name}.")
+    if function_name == "read_file":
+        return lambda records_and_path, media: function(*records_and_path)
     adapted = with_media(function)
     if adapted is None:
         line = f":{function.__code__.co_firstlineno}" if hasattr(function, "__code__") else ""

@@ -8,7 +8,7 @@ import inspect
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
 from .answers import frames_of, frames_of_error
 from .channel import Channel, json_frame, utf8
@@ -22,6 +22,10 @@ from .process import end_with_owner, print_to_stderr
 NOT_ASKED = (b"s", b"not-asked")
 
 
+async def collect(rows: AsyncIterator) -> list:
+    return [row async for row in rows]
+
+
 class Caller:
     def __init__(self, function: Callable, places: Places, channel: Channel) -> None:
         self.function = function
@@ -33,6 +37,8 @@ class Caller:
         media = Media(self.channel)
         try:
             result = self.function(json.loads(request.decode()), media)
+            if inspect.isasyncgen(result):
+                result = collect(result)
             if inspect.iscoroutine(result):
                 self.event_loop = self.event_loop or importlib.import_module("asyncio").new_event_loop()
                 result = self.event_loop.run_until_complete(result)

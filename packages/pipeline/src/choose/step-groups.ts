@@ -1,0 +1,33 @@
+import { Dictionary } from "@trajmill/engine/collections"
+import { usageError } from "@trajmill/engine/errors"
+import { quote } from "@trajmill/model/finding"
+import { GROUP_KEY, isTrouble } from "../measures/expressions.ts"
+import type { TableOperation } from "../operations/operation.ts"
+import { type Side, sideAt, TRAIN } from "../options/sides.ts"
+import { GROUP, type Group } from "../pass/groups.ts"
+import type { Row } from "../table/row.ts"
+import { GROUP_DRAW } from "./holdout.ts"
+
+/**
+ * Gives rows their `GROUP` for a step, by their `GROUP_KEY`. Rows on two sides of a holdout are never one group, since
+ * the step could carry what is held out into training.
+ */
+export const gatherGroups = (step: string, expression: string, sides: ReadonlyArray<Side>): TableOperation => ({
+  name: `gather the groups of ${step}`,
+  run(given) {
+    const place = `The group of ${step}, ${quote(expression)},`
+    const sideNumbers = new Dictionary<string>()
+    const sideOf = (row: Row): string =>
+      row.isTrain && sides.length > 0 ? sideAt(sides, row.get(GROUP_DRAW) as number) : (row.split ?? TRAIN)
+    const table = given.with(GROUP, (row): Group | undefined => {
+      const key = row.get(GROUP_KEY)
+      if (isTrouble(key) && key.failure !== undefined) throw usageError(`${place} fails for ${row.id}: ${key.failure}.`)
+      if (key === undefined || isTrouble(key)) return undefined
+      const side = sideOf(row)
+      return [key[0], key[1], sideNumbers.numberOf(side, side)]
+    })
+    if (table.length > 0 && sideNumbers.values.length === 0)
+      throw usageError(`${place} needs a value that no row has, such as ${table.at(0).id}.`)
+    return { table }
+  },
+})
