@@ -46,11 +46,14 @@ export interface VerifyReport {
 type Faults = Map<string, string>
 
 async function checkTotals(storage: Storage, manifest: Manifest, faults: Faults) {
-  const { read, written, rejected, filtered, ...others } = manifest.rows
-  if (read !== written + rejected + filtered || read !== sumOf(manifest.sources, (source) => source.rows.read)) {
+  const { read, written, rejected, filtered, added = 0, merged = 0, repeated = 0 } = manifest.rows
+  if (
+    read + added !== written + rejected + filtered + merged ||
+    read !== sumOf(manifest.sources, (source) => source.rows.read)
+  ) {
     faults.set(MANIFEST, "has row counts that do not add up")
   }
-  const chosen = written + sumOf(Object.values<number | undefined>(others), (count) => count ?? 0)
+  const chosen = written + repeated
   // A trainer's format may have several records for a row.
   const records = sumOf(manifest.shards, (shard) => shard.rows)
   if (manifest.target === "canonical" ? records !== chosen : records < chosen) {

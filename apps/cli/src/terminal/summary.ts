@@ -153,7 +153,7 @@ export function validateSummary(report: ValidateReport): string {
     ...selectionTables(report.selection),
     "",
     ...report.failures.map(oneLine),
-    `${report.ok ? "Passed" : "Failed"}: ${figure(rows.rejected)} of ${counted(rows.read, "row")} rejected, ${warnings}.`,
+    `${report.ok ? "Passed" : "Failed"}: ${figure(rows.rejected)} of ${counted(rows.read + (rows.added ?? 0) - (rows.merged ?? 0), "row")} rejected, ${warnings}.`,
   ].join("\n")
 }
 

@@ -12,7 +12,7 @@ import { GROUP_DRAW } from "./holdout.ts"
  * Gives rows their `GROUP` for a step, by their `GROUP_KEY`. Rows on two sides of a holdout are never one group, since
  * the step could carry what is held out into training.
  */
-export const gatherGroups = (step: string, expression: string, sides: ReadonlyArray<Side>): TableOperation => ({
+export const gatherGroups = (step: string, expression: string, sides: ReadonlyArray<Side>): TableOperation<Table> => ({
   name: `gather the groups of ${step}`,
   run(given) {
     const place = `The group of ${step}, ${quote(expression)},`
@@ -26,8 +26,10 @@ export const gatherGroups = (step: string, expression: string, sides: ReadonlyAr
       const side = sideOf(row)
       return [key[0], key[1], sideNumbers.numberOf(side, side)]
     })
-    if (table.length > 0 && sideNumbers.values.length === 0)
-      throw usageError(`${place} needs a value that no row has, such as ${table.at(0).id}.`)
-    return { table }
+    return { table, found: sideNumbers.values.length === 0 ? table : undefined }
+  },
+  check({ refuse }, [keyless]) {
+    if (keyless?.length)
+      refuse(`The group of ${step}, ${quote(expression)}, needs a value that no row has, such as ${keyless.at(0).id}.`)
   },
 })

@@ -4,7 +4,7 @@ import { groupBy } from "@trajmill/engine/collections"
 import { widestColumns } from "@trajmill/io/json/inferred"
 import { SPREAD } from "@trajmill/io/json/write"
 import { cardFeatures } from "@trajmill/io/tables/features"
-import type { Manifest } from "@trajmill/store/manifest"
+import type { Manifest, RowCounts } from "@trajmill/store/manifest"
 import { markdownTable, markdownText } from "@trajmill/store/markdown"
 import { stringify } from "yaml"
 import type { Table } from "../table/table.ts"
@@ -39,7 +39,11 @@ const countsSection = (title: string, head: string, counts: Readonly<Record<stri
 
 export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage: string, written: Table): string {
   const { rows, media, sources } = manifest
-  const reshapes = manifest.steps?.some(({ added, merged }) => added || merged)
+  const reshaping = [rows, ...(manifest.steps ?? [])].some(({ added, merged }) => added || merged)
+    ? ["Added", "Merged"]
+    : []
+  const reshapedIn = ({ added = 0, merged = 0 }: Pick<RowCounts, "added" | "merged">): number[] =>
+    reshaping.length > 0 ? [added, merged] : []
   const sections = [
     `---\n${frontMatter(manifest, partitions, written)}---`,
     `# ${sources.map(({ name }) => markdownText(name)).join(", ")}`,
@@ -53,7 +57,7 @@ export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage:
     ),
     "## Sources",
     markdownTable(
-      ["Source", "Read as", "Read", "Written", "Rejected", "Filtered"],
+      ["Source", "Read as", "Read", "Written", "Rejected", "Filtered", ...reshaping],
       sources.map(({ name, dialect, revision, rows }) => [
         revision ? `${name} at ${revision}` : name,
         dialect,
@@ -61,6 +65,7 @@ export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage:
         rows.written,
         rows.rejected,
         rows.filtered,
+        ...reshapedIn(rows),
       ]),
     ),
     "## Licences",
@@ -73,14 +78,14 @@ export function cardOf(manifest: Manifest, { partitions }: ExportSummary, usage:
       ? [
           "## Steps",
           markdownTable(
-            ["Step", "Rows", "Changed", "Filtered", "Rejected", ...(reshapes ? ["Added", "Merged"] : [])],
-            manifest.steps.map(({ step, rows, changed, filtered, rejected, added = 0, merged = 0 }) => [
+            ["Step", "Rows", "Changed", "Filtered", "Rejected", ...reshaping],
+            manifest.steps.map(({ step, rows, changed, filtered, rejected, ...more }) => [
               step,
               rows,
               changed,
               filtered,
               rejected,
-              ...(reshapes ? [added, merged] : []),
+              ...reshapedIn(more),
             ]),
           ),
         ]

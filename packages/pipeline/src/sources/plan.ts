@@ -11,6 +11,7 @@ import { FileError, fileError } from "@trajmill/io/errors"
 import { displayUri, nameOfUri, parentUri, type Storages } from "@trajmill/io/open/storages"
 import type { FileInfo, Storage } from "@trajmill/io/storage/storage"
 import { type Recognised, recognise, sniffedContainer } from "@trajmill/media/recognise"
+import { readsFiles } from "@trajmill/scripts/common/readers"
 import { readManifest } from "@trajmill/store/manifest"
 import type { IngestOptions } from "../options/options.ts"
 import { nameIn } from "./data-files.ts"
@@ -31,6 +32,7 @@ import {
 const PASSED_OVER =
   "The file was left out, for its name or because the rows are in other files. To read it, name it as a source."
 const NAMED = /^([^=/\\:]+)=(.+)$/s
+const EMPTY = "The file is empty, so it was left out."
 const NESTED = "The folder is an output of trajmill, so it was left out. To read it, name it as a source."
 
 /** Finds out what each SOURCE is, reading only the first records of its files. `outputs` are the run's own. */
@@ -154,7 +156,12 @@ async function planSource(
   const inLayout = usual?.dataset && above?.name === "data" && recognised.every((file) => !file.path.includes("/"))
   const root = inLayout ? await storages.open(above.uri) : storage
   const inRoot = (file: string) => (inLayout ? `data/${file}` : file)
-  const placed = recognised.map((file) => ({ ...file, path: inRoot(file.path) }))
+  // An episode that was stopped before its first record leaves an empty log.
+  const isPerFile = reader?.script && reader.files && readsFiles(reader.script, reader.files)
+  const empty = isPerFile && recognised.some(({ size }) => size > 0) ? recognised.filter(({ size }) => size === 0) : []
+  const placed = recognised
+    .filter((file) => empty.length === 0 || file.size > 0)
+    .map((file) => ({ ...file, path: inRoot(file.path) }))
   const plan = await planSnapshot(
     root,
     sourceName,
@@ -175,6 +182,10 @@ async function planSource(
     files: withSplits(plan.files, named, manifest).map((file) =>
       manifest?.options.perStep ? { ...file, hasSteps: true } : file,
     ),
+    warnings: [
+      ...plan.warnings,
+      ...empty.map(({ path }) => ({ code: "file-skipped", file: inRoot(path), message: EMPTY }) as const),
+    ],
     isGlob: glob !== undefined,
     sources: plan.sources.map((source) => ({ ...source, discardsSplits })),
     reader,
