@@ -27,6 +27,15 @@ it("writes a layout back from format 1, with its attachment", async () => {
   expect(byId(await rowsOf(await converted(restored, "--format", "jsonl")))).toMatchObject(byId(expected))
 })
 
+it("opens format 2 whole, with its pair", async () => {
+  expect(await succeed(["verify", fixture("format-2/files"), "--full"])).toMatchObject({ ok: true })
+  const again = await converted(fixture("format-2/files"), "--format", "jsonl")
+  const expected = byId(readLines(fixture("format-2/rows.jsonl")))
+  expect(expected.map(({ kind }) => kind)).toEqual(["pair", "trajectory"])
+  expect(byId(await rowsOf(again))).toMatchObject(expected)
+  expect(hashesOf(join(again, "media"))).toEqual(hashesOf(fixture("format-2/files/media")))
+})
+
 it("refuses a newer format by name, as a source and as an output", async () => {
   const newer = scratch()
   cpSync(fixture("format-1/pack"), newer, { recursive: true })

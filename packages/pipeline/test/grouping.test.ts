@@ -57,9 +57,10 @@ describe("group-stats", () => {
 
   it("keeps the sides of a holdout apart", async () => {
     const rows = numbered(40).map(({ id }) => row(id, [user(text(`Is pier ${id} open now?`))], { task: "a", score: 1 }))
-    const done = await chosen(rows, { transform: [SOLVED], holdout: "test=30%" })
+    const done = await chosen(rows, { transform: [SOLVED], holdout: { test: "30%" } })
     const sizeOf = (side) => done.records.filter(({ split }) => split === side).length
     expect(sizeOf("test")).toBeGreaterThan(0)
+    expect(done.warnings.join()).toContain("the holdout parts 1 group")
     expect(extrasOf(done, "solved").map(({ count }) => count)).toEqual(done.records.map(({ split }) => sizeOf(split)))
   })
 

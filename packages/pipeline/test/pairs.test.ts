@@ -57,6 +57,12 @@ describe("the step", () => {
     ])
   })
 
+  it("merges no row that --commercial leaves out", async () => {
+    const rows = SHORT.map((one) => ({ ...one, licence: one.score ? "MIT" : "CC-BY-NC-4.0" }))
+    const done = await chosen(rows, { transform: [PAIRS], commercial: true })
+    expect(done.reasons).toEqual({ a1: "licence-non-commercial", a2: "no-margin" })
+  })
+
   it("is followed by steps that change both sides, and keep the tools of both", async () => {
     const steps = [{ system: "Look." }, { answer: "<a>{answer}</a>" }, { tools: { keep: "used" } }]
     const [pair] = (await exported(LONG, "plain", ...steps)).records
@@ -143,7 +149,27 @@ describe("reading", () => {
     expect(done.records.map((pair) => [...sidesOf(pair), pair.extra])).toEqual([[["Tide?"], ["Low."], ["High."], {}]])
   })
 
+  it("takes a rejected reply that reads like a verdict", async () => {
+    const done = await chosen([{ messages: [...asked, turn("assistant", "True")], rejected_response: "False" }], {
+      to: "plain",
+    })
+    expect(done.records.map(sidesOf)).toEqual([[["Tide?"], ["True"], ["False"]]])
+  })
+
   it.each([
+    ["tool", ["Tide?", "zoom", "2 m"]],
+    ["tool_response", ["Tide?"]],
+  ])("starts a rejected reply where ms-swift does, with the role %s", async (role, shared) => {
+    const messages = [...asked, turn("tool_call", '{"name":"zoom","arguments":{}}'), turn(role, "2 m"), low]
+    const done = await chosen([{ messages, rejected_response: "High." }], { to: "plain" })
+    expect(done.records.map((pair) => said(pair.messages))).toEqual([shared])
+  })
+
+  it.each([
+    [
+      { prompt: [turn("system", "Be brief."), ...asked], chosen: [...asked, low], rejected: [...asked, high] },
+      /system message/,
+    ],
     [{ prompt: "Tide?", chosen: "Low.", rejected: "Low." }, /sides are the same/],
     [{ chosen: "Human: Tide? Assistant: Low.", rejected: "Human: Tide? Assistant: High." }, /where its prompt ends/],
     [

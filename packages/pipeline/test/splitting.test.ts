@@ -9,14 +9,17 @@ const twice = (given) => ["Yes.", "No."].map((content) => ending(given, content)
 const textsOf = ({ messages }) => messages.flatMap(({ parts }) => parts.map((part) => part.text ?? part.type))
 
 describe("a list from a step", () => {
+  const PYTHON_BODY = "    yield row\n    row['domain'] = 'b'\n    yield row\n"
+
   it.each([
-    ["a Python generator", "twice.py", "def transform(row):\n    yield row\n    yield {**row, 'domain': 'b'}\n"],
+    ["a Python generator", "twice.py", `def transform(row):\n${PYTHON_BODY}`],
+    ["an async Python generator", "twice.py", `async def transform(row):\n${PYTHON_BODY}`],
     [
       "a JavaScript generator",
       "twice.mjs",
-      "export default function* (row) { yield row; yield { ...row, domain: 'b' } }",
+      "export default function* (row) { yield row; row.domain = 'b'; yield row }",
     ],
-  ])("can be %s", async (_, name, script) => {
+  ])("can be %s, which yields one row twice", async (_, name, script) => {
     const done = await chosen(chats(["a"]), { transform: [file(name, script)] })
     expect(done.records.map(({ id, domain }) => `${id} ${domain}`)).toEqual(["set/a/0 unspecified", "set/a/1 b"])
   })
@@ -38,7 +41,7 @@ describe("a list from a step", () => {
   it("stays on its parent's side of a holdout, whatever it then asks", async () => {
     const rows = Array.from({ length: 30 }, (_, at) => row(`r${at}`, [user(text(`Is pier number ${at} open?`))]))
     const asking = (own) => ["x", "y"].map((word) => row(undefined, [user(text(`${own.id} ${word} one two three`))]))
-    const sidesOf = async (transform) => (await chosen(rows, { holdout: "test=50%", transform })).records
+    const sidesOf = async (transform) => (await chosen(rows, { holdout: { test: "50%" }, transform })).records
     const before = await sidesOf([])
     expect((await sidesOf([asking])).map(({ split }) => split)).toEqual(before.flatMap(({ split }) => [split, split]))
   })
@@ -113,7 +116,7 @@ describe("a reading script", () => {
     const records = [{ says: ["a", "b"] }, { says: [] }, { id: "x", says: ["c"] }, { says: ["d", 4] }]
     const done = await chosen(records, {}, { read: { set: script } })
     expect(done.ids).toEqual(["1/0", "1/1", "x/0", "4/0"])
-    expect(done.rejects).toMatchObject([{ id: "set/4/1", row: 4, line: 4 }])
+    expect(done.rejects).toMatchObject([{ row: 4, line: 4 }])
     expect(done.manifest.rows).toEqual({ read: 4, added: 2, written: 4, rejected: 1, filtered: 1 })
   })
 

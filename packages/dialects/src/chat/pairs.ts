@@ -22,17 +22,23 @@ const isGiven = (value: unknown): boolean => value !== null && value !== undefin
 export function sideKeysOf(values: Values): { readonly chosen: string; readonly rejected: string } | undefined {
   for (const key in values) {
     if (meaningOfKey(key) !== "rejected" || !isGiven(values[key])) continue
-    const chosen = WINNERS.map((word) => key.replace(LOSER, word)).find((name) => isHalf(values[name]))
+    const chosen = WINNERS.map((word) => key.replace(LOSER, word)).find((name) => isHalf(values, name))
     if (chosen !== undefined) return { chosen, rejected: key }
   }
   return undefined
 }
 
-/** `rejected: false` is a verdict on the row, and no answer. */
-const isHalf = (value: unknown): boolean =>
-  isGiven(value) && (typeof value === "object" || (typeof value === "string" && !/^(?:true|false)$/i.test(value)))
+/** `rejected: "false"` is a verdict on the row, and `rejected_response: "False"` is an answer. */
+function isHalf(values: Values, key: string): boolean {
+  const value = values[key]
+  if (typeof value !== "string") return isGiven(value) && typeof value === "object"
+  return /response|answer|completion/i.test(key) || !/^(?:true|false)$/i.test(value)
+}
 
 const roleOf = (turn: Values): string => String(turn.role ?? turn.from)
+
+const startsWithSystem = (turns: unknown): boolean =>
+  Array.isArray(turns) && isObject(turns[0]) && roleOf(turns[0]) === "system"
 
 /** Whether a side has the prompt too. */
 function holdsWhole(side: unknown): boolean {
@@ -61,11 +67,14 @@ function withKeys(record: FiledRecord, gone: ReadonlyArray<string>, moved: Reado
   return { ...record, value, text: record.text && objectText(rekeyed(memberTexts(record.text.trim()))) }
 }
 
+/** ms-swift replaces all that follows the last turn whose role is spelt `user` or `tool`. */
+const REPLACED_ROLES = /^(assistant|gpt|tool_call|tool_response)$/
+
 /** The record with only the turns before the last reply. */
 function withoutLastReply(record: FiledRecord, key: string): FiledRecord {
   const values = record.value as Values
   const turns = listOf(values[key])
-  const isReply = (turn: unknown): boolean => isObject(turn) && /^(assistant|gpt|tool_call)$/.test(roleOf(turn))
+  const isReply = (turn: unknown): boolean => isObject(turn) && REPLACED_ROLES.test(roleOf(turn))
   const end = turns.findLastIndex((turn) => !isReply(turn)) + 1
   const members = record.text === undefined ? undefined : memberTexts(record.text.trim())
   const written = members?.get(key)
@@ -97,9 +106,9 @@ function swiftSides(record: FiledRecord): SideReading[] | undefined {
   const moved = Object.fromEntries(given.map((key) => [key, `rejected_${key}`]))
   const chosen: SideReading = [withKeys(record, others, {}), {}]
   const turnsKey = TURNS_KEYS.find((key) => key !== "prompt" && Array.isArray(values[key]))
-  if (turnsKey && isHalf(values.rejected_messages))
+  if (turnsKey && isHalf(values, "rejected_messages"))
     return [chosen, [withKeys(record, others, { ...moved, [turnsKey]: "rejected_messages" }), {}]]
-  if (!isHalf(values.rejected_response)) return undefined
+  if (!isHalf(values, "rejected_response")) return undefined
   const prompt = turnsKey ? withoutLastReply(record, turnsKey) : record
   return [chosen, [withKeys(prompt, others, { ...moved, response: "rejected_response" }), { response: "response" }]]
 }
@@ -124,7 +133,7 @@ export function readPair(
 ): Draft | undefined {
   const { value: values } = record
   if (!isObject(values) || mapping?.response || mapping?.messages || mapping?.answer !== undefined) return undefined
-  const rejectedKey = keysMeaning(values, "rejected").find((name) => isHalf(values[name]))
+  const rejectedKey = keysMeaning(values, "rejected").find((name) => isHalf(values, name))
   const keys = sideKeysOf(values)
   if (!keys && rejectedKey === undefined) return undefined
   const refusal = (problem: string): BadRow => {
@@ -137,6 +146,9 @@ export function readPair(
   }
   const hasPrompt = mapping?.question || [...TURNS_KEYS, ...QUESTION_KEYS].some((key) => isGiven(values[key]))
   if (keys && !hasPrompt && !holdsWhole(values[keys.chosen])) throw refusal("nothing says where its prompt ends")
+  const ownPrompt = keys && holdsWhole(values[keys.chosen]) ? values[keys.chosen] : undefined
+  if (ownPrompt && !startsWithSystem(ownPrompt) && TURNS_KEYS.some((key) => startsWithSystem(values[key])))
+    throw refusal("its prompt has a system message that its sides lack")
   const readings = keys ? keyedSides(record, keys.chosen, keys.rejected) : swiftSides(record)
   if (!readings) throw refusal("in no form of TRL, LLaMA-Factory or ms-swift")
   const [chosen, rejected] = readings.map(([own, more]) => decode(own, { ...mapping, ...more })) as [Draft, Draft]

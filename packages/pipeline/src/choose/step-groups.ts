@@ -1,12 +1,26 @@
-import { Dictionary } from "@trajmill/engine/collections"
+import { Dictionary, getOrAdd } from "@trajmill/engine/collections"
 import { usageError } from "@trajmill/engine/errors"
-import { quote } from "@trajmill/model/finding"
+import { counted, quote } from "@trajmill/model/finding"
 import { GROUP_KEY, isTrouble } from "../measures/expressions.ts"
 import type { TableOperation } from "../operations/operation.ts"
 import { type Side, sideAt, TRAIN } from "../options/sides.ts"
 import { GROUP, type Group } from "../pass/groups.ts"
 import type { Row } from "../table/row.ts"
+import type { Table } from "../table/table.ts"
 import { GROUP_DRAW } from "./holdout.ts"
+
+function warnOfPartedGroups(table: Table, step: string): string[] {
+  const firstSides = new Map<number, number>()
+  const parted = new Set<number>()
+  for (const row of table) {
+    const group = row.get(GROUP)
+    if (group === undefined) continue
+    const [key, , side] = group
+    if (getOrAdd(firstSides, key, () => side) !== side) parted.add(key)
+  }
+  if (parted.size === 0) return []
+  return [`${step}: the holdout parts ${counted(parted.size, "group")}. Each side's rows are a group of their own.`]
+}
 
 /**
  * Gives rows their `GROUP` for a step, by their `GROUP_KEY`. Rows on two sides of a holdout are never one group, since
@@ -26,7 +40,8 @@ export const gatherGroups = (step: string, expression: string, sides: ReadonlyAr
       const side = sideOf(row)
       return [key[0], key[1], sideNumbers.numberOf(side, side)]
     })
-    return { table, found: sideNumbers.values.length === 0 ? table : undefined }
+    const warnings = sideNumbers.values.length > 1 ? warnOfPartedGroups(table, step) : []
+    return { table, warnings, found: sideNumbers.values.length === 0 ? table : undefined }
   },
   check({ refuse }, [keyless]) {
     if (keyless?.length)

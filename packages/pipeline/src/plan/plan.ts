@@ -91,6 +91,13 @@ function groupsFor(run: ExportRun, { label }: Step, group: Expression): Listed {
   ]
 }
 
+/** A row that is made of several has the licence of one, so each must pass before they are merged. */
+const byLicence = (run: ExportRun): Listed => [
+  run.plan.selection.licence && declareLicences(run.files.licences),
+  byLabel(run, ["licence"], "early"),
+  run.plan.selection.commercial && commercialOnly,
+]
+
 /** The first `shared` of them are also other exports' first, and end a pass so that all find it in the cache. */
 const stepsOf = (run: ExportRun, shared: number): Listed =>
   run.steps.map((step, number): Listed => {
@@ -100,6 +107,7 @@ const stepsOf = (run: ExportRun, shared: number): Listed =>
       expressions.some(({ countsTokens }) => countsTokens) && withTokenizer(run),
       // The key of such a table is found for the rows as they enter a pass.
       expressions.some(({ tables }) => tables?.some((name) => run.joinKeys.has(name))) && END_OF_PASS,
+      group && makesRows(step) && byLicence(run),
       group && groupsFor(run, step, group),
       stepping(step, number),
       number + 1 === shared && END_OF_PASS,

@@ -17,6 +17,7 @@ const Settings = Schema.Struct({
   literalTags: Schema.Literal("respell", "reject"),
   hasSplits: Schema.Boolean,
   sourceColumns: Columns,
+  hasPairs: Schema.optional(Schema.Boolean),
   hasWeights: Schema.optional(Schema.Boolean),
   vision: Schema.optional(Schema.Any as Schema.Schema<VisionRules>),
   addedColumns: Schema.optional(Columns),

@@ -85,11 +85,12 @@ export function answering(scriptName: string, ownName: (file: string) => string 
     }
   }
 
-  async function collected(result: unknown): Promise<unknown> {
-    if (!tagOf(result).endsWith("Generator")) return result
-    const rows: unknown[] = []
-    for await (const row of result as AsyncIterable<unknown>) rows.push(row)
-    return rows
+  // Each row is written as it comes, since a generator may change it and yield it again.
+  async function answerOfGenerator(generator: AsyncIterable<unknown>): Promise<Answer> {
+    const blobs: Uint8Array[] = []
+    const rows: string[] = []
+    for await (const row of generator) rows.push(write(row, blobs, []))
+    return { row: `[${rows.join(",")}]`, blobs }
   }
 
   function answerOf(result: unknown): Answer {
@@ -107,7 +108,9 @@ export function answering(scriptName: string, ownName: (file: string) => string 
     toJson: (value) => write(value, [], []),
     async answer(call) {
       try {
-        return answerOf(await collected(await call()))
+        const result = await call()
+        if (!tagOf(result).endsWith("Generator")) return answerOf(result)
+        return await answerOfGenerator(result as AsyncIterable<unknown>)
       } catch (thrown) {
         if (!(thrown instanceof Flaw) || thrown.path === "") return failureOf(thrown)
         const flaw = `${thrown.message} at ${thrown.path.replace(/^\./, "")}`

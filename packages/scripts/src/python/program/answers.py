@@ -87,20 +87,27 @@ def first_flaw(value: object, path: str, parents: frozenset[int]) -> str | None:
     return next(filter(None, (first_flaw(child, at, parents | {id(value)}) for at, child in children)), None)
 
 
+def flaw_frames(value: object, path: str, error: Exception, script_name: str) -> list[tuple[bytes, bytes]]:
+    flaw = first_flaw(value, path, frozenset())
+    problem = f"a row with {flaw}, which JSON cannot hold" if flaw else f"a row that is not JSON: {error}"
+    return failure_frames(f"{script_name}: returned {problem}.", f"{script_name}: returned a row that is not JSON.")
+
+
 def frames_of(result: object, script_name: str) -> list[tuple[bytes, bytes]]:
     if isinstance(result, str) and 0 < len(result) <= LONGEST_REASON:
         return [(b"s", utf8(result))]
-    if isinstance(result, Iterator):
-        result = list(result)
-    if not isinstance(result, (dict, list, tuple)):
+    if not isinstance(result, (dict, list, tuple, Iterator)):
         advice = f"Return the row, a list of rows, or a reason of 1 to {LONGEST_REASON} characters to leave it out."
         failure = f"{script_name}: returned {kind_of(result)}. {advice}"
         return failure_frames(failure, failure)
+    is_one = isinstance(result, dict)
     blobs: list[bytes] = []
-    try:
-        row = utf8(to_json(result, blobs))
-        return [(b"b", blob) for blob in blobs] + [(b"r", row)]
-    except (TypeError, ValueError) as error:
-        flaw = first_flaw(result, "", frozenset())
-        problem = f"a row with {flaw}, which JSON cannot hold" if flaw else f"a row that is not JSON: {error}"
-        return failure_frames(f"{script_name}: returned {problem}.", f"{script_name}: returned a row that is not JSON.")
+    texts: list[str] = []
+    # Each row is written as it comes, since a generator may change it and yield it again.
+    for index, row in enumerate([result] if is_one else result):
+        try:
+            texts.append(to_json(row, blobs))
+        except (TypeError, ValueError) as error:
+            return flaw_frames(row, "" if is_one else f"[{index}]", error, script_name)
+    text = texts[0] if is_one else "[" + ",".join(texts) + "]"
+    return [(b"b", blob) for blob in blobs] + [(b"r", utf8(text))]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import copy
 import importlib
 import inspect
 import json
@@ -23,7 +24,8 @@ NOT_ASKED = (b"s", b"not-asked")
 
 
 async def collect(rows: AsyncIterator) -> list:
-    return [row async for row in rows]
+    # A generator may change a row and yield it again.
+    return [copy.deepcopy(row) async for row in rows]
 
 
 class Caller:
