@@ -49,6 +49,17 @@ it("the guide's commands make an SFT set, RL tasks and the best rollouts, which 
   const firsts = solved.filter(({ task }, place) => task !== solved[place - 1]?.task)
   expect(firsts.length).toBeGreaterThan(rl.length / 2)
   expect(second.map(({ id, score }) => [id, score])).toEqual(firsts.map(({ id }) => [`rollouts/${id}`, 1n]))
+
+  const passesOf = (task) => solved.filter((rollout) => rollout.task === task).length
+  const sometimes = firsts.filter(({ task }) => passesOf(task) < 4)
+  const [middling, pairs] = await Promise.all(["middling", "dpo"].map((name) => rowsOf(at("out", name))))
+  expect(sometimes.length).toBeGreaterThan(0)
+  expect(middling.map(({ kind, extra }) => [kind, extra.task, extra.solved.mean])).toEqual(
+    sometimes.map(({ task }) => ["task", task, passesOf(task) / 4]),
+  )
+  expect(pairs.map(({ id, rejected_messages }) => [id, rejected_messages.at(-1).content])).toEqual(
+    sometimes.map(({ id }) => [`rollouts/${id}`, "<answer>I cannot tell</answer>"]),
+  )
 })
 
 it("-h is short and has examples", async () => {
