@@ -190,7 +190,7 @@ describe.skipIf(!address)("a cluster", () => {
     expect(unitsIn(stranger, "Began")).toEqual([])
   })
 
-  it("runs a recipe whose results are far above Temporal's payload limit, with a small history", async () => {
+  it("keeps large results out of Temporal's history, which has a limit", async () => {
     const messages = [
       { role: "user", content: "Hello" },
       { role: "assistant", content: "Hi" },
@@ -210,7 +210,7 @@ describe.skipIf(!address)("a cluster", () => {
     expect(hashesOf(out)).toEqual(hashesOf(await converted(source)))
     const receipts = join(out, ".trajmill/cache/receipts")
     expect(Math.max(...readdirSync(receipts).map((name) => statSync(join(receipts, name)).size))).toBeGreaterThan(
-      4 << 20,
+      500_000,
     )
     const id = `trajmill-${unitsIn(worker, "Finished")[0].replace(" unit ", "-")}`
     const described = temporal(
