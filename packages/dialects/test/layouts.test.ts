@@ -75,12 +75,7 @@ describe("flat rows", () => {
     [{ prompt: turns(ASK), chosen: turns(ANSWER), rejected: turns(ANSWER) }, { response: "chosen" }],
     [{ ...chat(ASK), chosen: { from: "gpt", value: "B7" }, rejected: {} }, { response: "chosen" }],
     [{ prompt: "Gate?", chosen: turns(ASK, ANSWER), rejected: [] }, { messages: "chosen" }],
-  ])("refuse a preference pair, and name the mapping that takes its chosen half (%#)", (row, mapping) => {
-    const [[field, key]] = Object.entries(mapping)
-    expect(problemOf(() => read(row))).toMatchObject({
-      code: "preference-pair",
-      message: expect.stringContaining(`${field}: ${key}`),
-    })
+  ])("give the chosen half of a preference pair through a mapping (%#)", (row, mapping) => {
     expect(said(mapped(row, mapping))).toEqual(["user:Gate?", "assistant:B7"])
   })
 })

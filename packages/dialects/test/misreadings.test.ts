@@ -152,20 +152,23 @@ describe("tool schemas", () => {
 describe("a preference pair", () => {
   const reply = (text) => turns(["assistant", text])
   it.each([
-    { ...chat(), rejected_response: "High." },
-    { ...chat(), rejected_messages: chat("Tide?", "High.").messages },
     { ...chat(), rejected_images: ["b.png"] },
     { conversations: [{ human: "Tide?", assistant: "Low." }], rejected: { from: "gpt", value: "High." } },
-    { query: "Tide?", response: "Low.", rejected_response: "High." },
     { instruction: "Tide?", output: "Low.", negative_output: "High." },
     { prompt: turns(["user", "Tide?"]), completion: reply("Low."), rejected_completion: reply("High.") },
-    { question: "Tide?", response_chosen: "Low.", response_rejected: "High." },
-    { prompt: "Tide?", preferred_answer: "Low.", dispreferred_answer: "High." },
   ])("is rejected in the form %j, with a mapping that takes the chosen half", (row) => {
     const problem = problemOf(() => read(row))
     expect(problem.code).toBe("preference-pair")
     expect(textsOf(read(row, advised(problem)))).toEqual(["Tide?", "Low."])
   })
+
+  it.each([
+    { ...chat(), rejected_response: "High." },
+    { ...chat(), rejected_messages: chat("Tide?", "High.").messages },
+    { query: "Tide?", response: "Low.", rejected_response: "High." },
+    { question: "Tide?", response_chosen: "Low.", response_rejected: "High." },
+    { prompt: "Tide?", preferred_answer: "Low.", dispreferred_answer: "High." },
+  ])("is read in the form %j", (row) => expect(read(row).kind).toBe("pair"))
 
   it.each([{ rejected: false }, { rejected_response: null }, { rejected_response: "" }, { reject_reason: "slow" }])(
     "is not seen in %j",

@@ -178,7 +178,7 @@ describe("what a trainer cannot hold at all is refused", () => {
     ["trl", rowWith({ objects: { bbox: [[1, 2]] } }, ASK, ["assistant", "<bbox>"]), {}, '"objects"'],
     ["trl", calling('{"x": 18446744073709551616}'), {}, "more than 64 bits"],
     ["ms-swift", row(ASK, ["assistant", "No.", { loss: false }]), { perStep: true }, "no step"],
-    ["trl", row(...Array(501).fill([ASK, ANSWER]).flat()), { perStep: true }, "--per-step takes 500"],
+    ["trl", row(...Array(501).fill([ASK, ANSWER]).flat()), { perStep: true }, "--per-step take 500"],
     ["rllm", rowWith({ images: ["a"] }, ["user", "<image>"]), {}, "no answer"],
     ["rllm", rowWith({ videos: ["v.mp4"], solution: "B7" }, ["user", "<video>"]), {}, "without its frames"],
   ])("%s (%#)", async (name, given, settings, message) => {

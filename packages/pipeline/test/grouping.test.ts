@@ -60,7 +60,7 @@ describe("group-stats", () => {
     const done = await chosen(rows, { transform: [SOLVED], holdout: { test: "30%" } })
     const sizeOf = (side) => done.records.filter(({ split }) => split === side).length
     expect(sizeOf("test")).toBeGreaterThan(0)
-    expect(done.warnings.join()).toContain("the holdout parts 1 group")
+    expect(done.told).toContain("the holdout parts 1 group")
     expect(extrasOf(done, "solved").map(({ count }) => count)).toEqual(done.records.map(({ split }) => sizeOf(split)))
   })
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
-import { chosen } from "./choosing-support.ts"
-import { embedded, linesOf, numberedPicture, run } from "./inputs-support.ts"
+import { chosen, file } from "./choosing-support.ts"
+import { asLines, embedded, linesOf, numberedPicture, run } from "./inputs-support.ts"
 import { call, image, result, says, schema, text, user } from "./steps-support.ts"
 
 const PAIRS = { pairs: { group: "extra.task", by: "extra.score" } }
@@ -58,9 +58,10 @@ describe("the step", () => {
   })
 
   it("merges no row that --commercial leaves out", async () => {
-    const rows = SHORT.map((one) => ({ ...one, licence: one.score ? "MIT" : "CC-BY-NC-4.0" }))
-    const done = await chosen(rows, { transform: [PAIRS], commercial: true })
-    expect(done.reasons).toEqual({ a1: "licence-non-commercial", a2: "no-margin" })
+    const sources = [file("closed.jsonl", asLines([SHORT[0]])), file("open.jsonl", asLines([SHORT[1]]))]
+    const licence = { closed: "CC-BY-NC-4.0", open: "MIT" }
+    const done = await chosen(sources, { transform: [PAIRS], commercial: true, licence })
+    expect(done.reasons).toEqual({ "closed/a1": expect.stringMatching(/^licence-/), "open/a2": "no-margin" })
   })
 
   it("is followed by steps that change both sides, and keep the tools of both", async () => {
@@ -187,17 +188,19 @@ describe("reading", () => {
     ])
   })
 
-  it.each([{ format: "parquet" }, { format: "arrow", media: "embed" }, { to: "plain" }, { to: "ms-swift" }])(
-    "gives back the pairs that were written with %j",
-    async (options) => {
-      const rows = [...SHORT, ...LONG, { ...rollout("c", 0, says(text("Hi."))), task: undefined }]
-      const written = await chosen(rows, { transform: [PAIRS], splitBy: "none", ...options })
-      const back = await run(written.out, { to: "plain" })
-      const pairs = back.manifest.shards
-        .flatMap(({ path }) => linesOf(join(back.out, path)))
-        .filter(({ chosen }) => chosen)
-      expect(pairs.map(sidesOf)).toEqual((await exported(rows.slice(0, 4), "plain")).records.map(sidesOf))
-      expect([written.manifest.formatVersion, back.manifest.rows.written]).toEqual([2, 3])
-    },
-  )
+  it.each([
+    { to: "canonical", format: "parquet" },
+    { to: "canonical", format: "arrow", media: "embed" },
+    { to: "plain" },
+    { to: "ms-swift" },
+  ])("gives back the pairs that were written with %j", async (options) => {
+    const rows = [...SHORT, ...LONG, { ...rollout("c", 0, says(text("Hi."))), task: undefined }]
+    const written = await chosen(rows, { transform: [PAIRS], splitBy: "none", ...options })
+    const back = await run(written.out, { to: "plain" })
+    const pairs = back.manifest.shards
+      .flatMap(({ path }) => linesOf(join(back.out, path)))
+      .filter(({ chosen }) => chosen)
+    expect(pairs.map(sidesOf)).toEqual((await exported(rows.slice(0, 4), "plain")).records.map(sidesOf))
+    expect([written.manifest.formatVersion, back.manifest.rows.written]).toEqual([2, 3])
+  })
 })

@@ -25,7 +25,6 @@ describe("a function", () => {
     [1, "returned a number."],
     ["", "returned an empty string."],
     ["x".repeat(65), "returned a string of 65 characters."],
-    [[{}], "returned a list."],
     [{ a: [{ b: Number.NaN }] }, "returned a row with NaN at a[0].b,"],
     [{ a: new Map() }, "a value of type Map at a,"],
     [{ a: Promise.resolve() }, "a value of type Promise at a,"],

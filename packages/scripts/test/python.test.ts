@@ -23,11 +23,11 @@ it("takes a row or a reason, and names anything else", async () => {
     blobs: [Uint8Array.of(49), Uint8Array.of(50), Uint8Array.of(51, 52)],
   })
   for (const [code, failure] of Object.entries({
-    None: "fix.py: returned None. Return the row, or a reason of 1 to 64 characters",
+    None: "fix.py: returned None. Return the row, a list of rows, or a reason of 1 to 64 characters",
     True: "returned True.",
     "''": "returned an empty string.",
     "'x' * 65": "returned a string of 65 characters.",
-    "[row]": "returned a list.",
+    "[row, {'a': {1}}]": "a value of type set at [1].a,",
     "{'a': [{'b': float('nan')}]}": "returned a row with NaN at a[0].b,",
     "{'a': {1}}": "a value of type set at a,",
     "{(1,): 1}": "keys must be",

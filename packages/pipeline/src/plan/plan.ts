@@ -49,7 +49,7 @@ import { withoutSidewaysCrops } from "../mending/sideways-crops.ts"
 import type { TableOperation } from "../operations/operation.ts"
 import { stepping } from "../pass/row-operation.ts"
 import type { ExportRun } from "../prepare/export-run.ts"
-import { changesMedia, makesRows, needsProofs } from "../steps/load.ts"
+import { changesMedia, makesRows, mergesRows, needsProofs } from "../steps/load.ts"
 import { allExpressionsOf, isUsersCode, type Step } from "../steps/step.ts"
 import { tryRendering } from "../write/render.ts"
 import { END_OF_PASS, fuse, type Listed } from "./fuse.ts"
@@ -107,7 +107,7 @@ const stepsOf = (run: ExportRun, shared: number): Listed =>
       expressions.some(({ countsTokens }) => countsTokens) && withTokenizer(run),
       // The key of such a table is found for the rows as they enter a pass.
       expressions.some(({ tables }) => tables?.some((name) => run.joinKeys.has(name))) && END_OF_PASS,
-      group && makesRows(step) && byLicence(run),
+      group && mergesRows(step) && byLicence(run),
       group && groupsFor(run, step, group),
       stepping(step, number),
       number + 1 === shared && END_OF_PASS,

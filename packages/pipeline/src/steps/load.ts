@@ -27,6 +27,8 @@ export const changesMedia = (step: Step): boolean => isFunctionStep(step) || (ki
 
 export const makesRows = (step: Step): boolean => isFunctionStep(step) || (kindOf(step)?.makesRows ?? false)
 
+export const mergesRows = (step: Step): boolean => isFunctionStep(step) || (kindOf(step)?.mergesRows ?? false)
+
 /** What a step takes from its export. `tables` are the names of `--join`. */
 interface LoadContext {
   readonly vision: VisionRules

@@ -28,6 +28,7 @@ function pairOf(best: Member, worst: Member, margin: number): NamedDraft | strin
 export const pairs = defineReshaping({
   name: "pairs",
   version: 1,
+  mergesRows: true,
   help: "make one preference pair of the highest and the lowest row of each group",
   options: Schema.Struct({
     group: ExpressionText("extra.task"),

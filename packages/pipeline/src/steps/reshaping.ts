@@ -37,6 +37,7 @@ interface Reshaping<Options> {
   // biome-ignore lint/suspicious/noExplicitAny: each step has its own spelling.
   readonly options: Schema.Schema<Options, any>
   readonly makesRows?: true
+  readonly mergesRows?: true
   expressions?(options: Options): GivenExpressions
   reshape(members: ReadonlyArray<Member>, options: Options): ReadonlyArray<Fate>
 }
@@ -47,6 +48,7 @@ export const defineReshaping = <Options>(
   name: step.name,
   version: step.version,
   makesRows: step.makesRows,
+  mergesRows: step.mergesRows,
   entry: Schema.Struct({ [step.name]: step.options, ...WHERE_FIELD }).annotations({
     description: step.help,
   }) as Schema.Schema.Any as Schema.Schema<Readonly<Record<string, Options>>>,

@@ -29,6 +29,7 @@ export const script: StepKind<typeof Entry.Type, Script, Code> = {
   entry: Entry,
   changesMedia: true,
   makesRows: true,
+  mergesRows: true,
   expressions: ({ group }): GivenExpressions => (group === undefined ? {} : { group: { text: group } }),
   async load({ script: path, depends = [], timeout = SCRIPT_SECONDS }, { folder }) {
     const others = depends.map((other) => resolve(folder, other))

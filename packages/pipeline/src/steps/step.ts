@@ -79,6 +79,8 @@ export interface StepKind<Entry = unknown, Settings = unknown, Code = unknown> {
   readonly changesMedia?: true
   /** It may make several rows of one. */
   readonly makesRows?: true
+  /** Given a group, it may put what one row says into another. */
+  readonly mergesRows?: true
   expressions?(entry: Entry): GivenExpressions
   /** What it replaces as a whole, in each row that it gets. */
   replaces?(entry: Entry): RowSection | undefined
