@@ -5,7 +5,7 @@ import type { NamedSource } from "../sources/source-plan.ts"
 import { BEFORE, type Place, Row, RowSet } from "../table/row.ts"
 import { rowsIn, type Table } from "../table/table.ts"
 import { findingOf, type PlacedProblem, problemsAt } from "./findings.ts"
-import type { LeftOut, Outcome, RowProblems, StepCounts } from "./outcome.ts"
+import { type LeftOut, NO_STEP_COUNTS, type Outcome, type RowProblems, type StepCounts } from "./outcome.ts"
 import { asPublished } from "./withheld.ts"
 
 const REPORTED_WITHHELD = 100
@@ -56,15 +56,7 @@ export class Accounts {
   private readonly accounts = new Map<NamedSource, Account>()
 
   constructor(private readonly opening: OpeningBalance) {
-    this.stepCounts = opening.steps.map(() => ({
-      rows: 0,
-      changed: 0,
-      filtered: 0,
-      rejected: 0,
-      added: 0,
-      merged: 0,
-      notes: new Tally(),
-    }))
+    this.stepCounts = opening.steps.map(() => ({ ...NO_STEP_COUNTS, notes: new Tally() }))
     this.placed = [...opening.problems]
     for (const [source, { read, rejected, added, merged }] of opening.counts)
       this.accounts.set(source, { read, written: 0, rejected, filtered: 0, ...unlessZero({ added, merged }) })

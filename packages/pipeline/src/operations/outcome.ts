@@ -27,6 +27,15 @@ export interface StepCounts extends Record<"rows" | "changed" | "filtered" | "re
   readonly notes: Map<string, number>
 }
 
+export const NO_STEP_COUNTS: Readonly<Omit<StepCounts, "number" | "notes">> = {
+  rows: 0,
+  changed: 0,
+  filtered: 0,
+  rejected: 0,
+  added: 0,
+  merged: 0,
+}
+
 /** What an operation has made of a table. Each row that it was given is in `table`, is left out, has an error, or was split or merged. */
 export interface Outcome<Found = unknown> {
   readonly table: Table

@@ -3,7 +3,14 @@ import { isError, type Problem, quote } from "@trajmill/model/finding"
 import * as Effect from "effect/Effect"
 import { withSoundMedia } from "../media/deduplicate.ts"
 import type { Running } from "../operations/operation.ts"
-import { checkRows, type LeftOut, type Outcome, type RowProblems, type StepCounts } from "../operations/outcome.ts"
+import {
+  checkRows,
+  type LeftOut,
+  NO_STEP_COUNTS,
+  type Outcome,
+  type RowProblems,
+  type StepCounts,
+} from "../operations/outcome.ts"
 import { changesMedia } from "../steps/load.ts"
 import { isUsersCode } from "../steps/step.ts"
 import { type Row, RowSet } from "../table/row.ts"
@@ -29,16 +36,7 @@ const isRejecting = (stop: Verdict["stop"]): boolean => stop !== undefined && !s
 /** What each step did to the rows that the pass was given. */
 function countSteps(steps: ReadonlyArray<Stepping>, tally: ReadonlyMap<Verdict, number>): StepCounts[] {
   return steps.map(({ number }, at) => {
-    const counts = {
-      number,
-      rows: 0,
-      changed: 0,
-      filtered: 0,
-      rejected: 0,
-      added: 0,
-      merged: 0,
-      notes: new Map<string, number>(),
-    }
+    const counts = { number, ...NO_STEP_COUNTS, notes: new Map<string, number>() }
     for (const [{ changedBy, notes, stop }, rows] of tally) {
       if (stop && stop.step < at) continue
       const own = stop?.step === at ? stop : undefined

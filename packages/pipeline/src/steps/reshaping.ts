@@ -2,7 +2,7 @@ import type { NamedDraft } from "@trajmill/dialects/plain/print"
 import { memberTexts, objectText } from "@trajmill/io/json/text"
 import { foundEntry } from "@trajmill/model/found-keys"
 import * as Schema from "effect/Schema"
-import { type GivenExpressions, type StepKind, WHERE_FIELD } from "./step.ts"
+import { entryOf, type GivenExpressions, type StepKind } from "./step.ts"
 
 // Built-in steps that decide which rows there are. They cut and join rows as they are stored, and edit no text.
 
@@ -49,9 +49,7 @@ export const defineReshaping = <Options>(
   version: step.version,
   makesRows: step.makesRows,
   mergesRows: step.mergesRows,
-  entry: Schema.Struct({ [step.name]: step.options, ...WHERE_FIELD }).annotations({
-    description: step.help,
-  }) as Schema.Schema.Any as Schema.Schema<Readonly<Record<string, Options>>>,
+  entry: entryOf(step),
   expressions: (entry) => step.expressions?.(entry[step.name] as Options) ?? {},
   load: async (entry) => ({ label: step.name, settings: entry[step.name] as Options }),
   open: async (options) => ({ reshape: (members) => step.reshape(members, options) }),

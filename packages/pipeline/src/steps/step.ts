@@ -160,6 +160,14 @@ interface BuiltIn<Options, Settings> {
   transform(row: PlainRow, settings: Settings, context: StepContext): Edited | Promise<Edited>
 }
 
+/** How a recipe spells a built-in step: its options under its name, beside a `where`. */
+export const entryOf = <Options>(
+  step: Pick<BuiltIn<Options, unknown>, "name" | "help" | "options">,
+): Schema.Schema<Readonly<Record<string, Options>>> =>
+  Schema.Struct({ [step.name]: step.options, ...WHERE_FIELD }).annotations({
+    description: step.help,
+  }) as Schema.Schema.Any as Schema.Schema<Readonly<Record<string, Options>>>
+
 /** A step that comes with trajmill. It takes and gives a plain row, as a script does, but in memory. */
 export const defineStep = <Options, Settings = Options>(
   step: BuiltIn<Options, Settings>,
@@ -168,9 +176,7 @@ export const defineStep = <Options, Settings = Options>(
   version: step.version,
   needsProofs: step.needsProofs,
   changesMedia: step.changesMedia,
-  entry: Schema.Struct({ [step.name]: step.options, ...WHERE_FIELD }).annotations({
-    description: step.help,
-  }) as Schema.Schema.Any as Schema.Schema<Readonly<Record<string, Options>>>,
+  entry: entryOf(step),
   replaces: (entry) => step.replaces?.(entry[step.name] as Options),
   async load(entry, { folder, ...run }) {
     const options = entry[step.name] as Options
