@@ -1,14 +1,14 @@
 import { inBytes } from "@trajmill/engine/amounts"
 import { groupBy, sumOf } from "@trajmill/engine/collections"
-import { counted, type Finding, type FindingCode, isError, type RowChange } from "@trajmill/model/finding"
+import { counted, type Finding, isError, type RowChange } from "@trajmill/model/finding"
 import type { PlannedOrder, PlannedStep } from "@trajmill/pipeline/dry-run"
 import type { Accounts, ConvertReport, RowTotals, ValidateReport } from "@trajmill/pipeline/report"
 import { WITHHELD } from "@trajmill/store/layout"
+import { codesTable } from "./codes.ts"
 import { selectionExamples, selectionLines, selectionTables } from "./selection.ts"
 import { columns, figure, inSeconds, oneLine } from "./text.ts"
 
 const EXAMPLES_PER_CODE = 10
-const UNWANTED_NOTE = " (if label: false means something else, give --read a mapping with label: null)"
 
 /** Those of these counts that some of the totals have. */
 const occasional = <Key extends string>(totals: ReadonlyArray<Partial<Record<Key, number>>>, ...keys: Key[]): Key[] =>
@@ -48,9 +48,6 @@ function stepsTable({ steps }: Accounts): string[] {
   ]
 }
 
-const tallyLine = (label: string, counts: ReadonlyArray<readonly [string, number]>, after = "") =>
-  counts.length > 0 ? [[label, counts.map(([code, count]) => `${code} ${figure(count)}`).join(", ") + after]] : []
-
 const takenLines = ({ sources }: Accounts) =>
   sources.flatMap(({ name, takenKeys }) => {
     const taken = Object.entries(takenKeys ?? {}).map(([key, meaning]) => `${key} as ${meaning}`)
@@ -58,21 +55,13 @@ const takenLines = ({ sources }: Accounts) =>
   })
 
 function commonLines(accounts: Accounts) {
-  const { media, filtered, changes, changedKeys = {}, selection } = accounts
+  const { media, selection } = accounts
   const distinct = `${counted(media.distinct, "distinct item")}, ${inBytes(media.distinctBytes)}`
   // Embedded media is stored with each row that uses it.
   const saving = `${media.mode === "embed" ? "embedding repeats" : "deduplication saves"} ${inBytes(media.savedBytes)}`
   return [
     ["media", media.references > 0 ? `${counted(media.references, "reference")} to ${distinct}; ${saving}` : "none"],
     ...takenLines(accounts),
-    ...tallyLine("filtered", Object.entries(filtered), filtered["unwanted-answer"] ? UNWANTED_NOTE : ""),
-    ...tallyLine("changed", Object.entries(changes)),
-    ...Object.entries(changedKeys).flatMap(([code, keys]) =>
-      tallyLine(
-        code,
-        Object.entries(keys).map(([key, rows]) => [oneLine(key), rows]),
-      ),
-    ),
     ...selectionLines(selection),
   ]
 }
@@ -87,7 +76,6 @@ function withheldLines({ withheld = [], out }: ConvertReport): string[] {
 }
 
 export function convertSummary(report: ConvertReport, seconds: number): string {
-  const findings = groupBy(Object.entries(report.findings), ([code]) => isError({ code: code as FindingCode }))
   const units = sumOf(report.work, (step) => step.units)
   const cached = sumOf(report.work, (step) => step.cached)
   const records = report.records === undefined ? "" : ` as ${counted(report.records, "record")}`
@@ -100,10 +88,9 @@ export function convertSummary(report: ConvertReport, seconds: number): string {
     ...columns([
       ["shards", `${figure(report.shards)}, ${inBytes(report.shardBytes)}`],
       ...commonLines(report),
-      ...tallyLine("rejected", findings.get(true) ?? [], " (see rejects.jsonl)"),
-      ...tallyLine("warnings", findings.get(false) ?? [], " (see warnings.jsonl)"),
       ...(cached > 0 ? [["cached", `${figure(cached)} of ${counted(units, "unit")} of work`]] : []),
     ]),
+    ...codesTable(report, report.findings),
     ...selectionTables(report.selection),
     ...withheldLines(report),
   ].join("\n")
@@ -150,6 +137,7 @@ export function validateSummary(report: ValidateReport): string {
     ...stepsTable(report),
     "",
     ...columns(commonLines(report)),
+    ...codesTable(report),
     ...selectionTables(report.selection),
     "",
     ...report.failures.map(oneLine),
