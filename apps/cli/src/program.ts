@@ -27,6 +27,22 @@ const COMMANDS = [
   addDemo,
 ]
 
+export function createProgram({ hasShortHelp }: { readonly hasShortHelp: boolean }): Command {
+  const program = new Command("trajmill")
+    .description("Turns visual tool-use datasets into validated, deduplicated, training-ready shards.")
+    .version(VERSION)
+    .addHelpText(
+      "afterAll",
+      "\nExit status: 0 done, 1 the data failed a check, 2 wrong usage, 3 the run could not go on.",
+    )
+    .configureOutput({ outputError: (text, write) => write(printable(text)) })
+    .showHelpAfterError("Add -h for examples, or --help for every option.")
+    .exitOverride()
+  for (const add of COMMANDS) add(program)
+  if (hasShortHelp) for (const command of [program, ...program.commands]) shortenHelp(command)
+  return program
+}
+
 export async function runProgram(argv: ReadonlyArray<string>): Promise<void> {
   // A reader such as `head` may leave early, and the run's outcome stands.
   for (const stream of [process.stdout, process.stderr]) {
@@ -34,18 +50,7 @@ export async function runProgram(argv: ReadonlyArray<string>): Promise<void> {
       if (error.code !== "EPIPE") process.exitCode = EXIT.cannotGoOn
     })
   }
-  const program = new Command("trajmill")
-    .description("Turns visual tool-use datasets into validated, deduplicated, training-ready shards.")
-    .version(VERSION)
-    .addHelpText(
-      "afterAll",
-      "\nExit status: 0 done, 1 the data failed a gate, 2 wrong usage, 3 the run could not go on.",
-    )
-    .configureOutput({ outputError: (text, write) => write(printable(text)) })
-    .showHelpAfterError("Add -h for examples, or --help for every option.")
-    .exitOverride()
-  for (const add of COMMANDS) add(program)
-  if (argv.includes("-h")) for (const command of program.commands) shortenHelp(command)
+  const program = createProgram({ hasShortHelp: argv.includes("-h") })
   try {
     await program.parseAsync(argv)
   } catch (cause) {

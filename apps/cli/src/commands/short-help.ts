@@ -11,6 +11,7 @@ interface ShortHelp {
 const CHOOSING = ["--transform", "--where", "--exclude-ids", "--max-tokens", "--holdout", "--sample"]
 
 const SHORT_HELP: Readonly<Record<string, ShortHelp>> = {
+  trajmill: { examples: ["demo", "convert OpenVisTool-42K --to ms-swift --out sft", "convert -h"] },
   convert: {
     flags: ["--out", "--to", "--format", "--split-by", "--media", ...CHOOSING, "--dry-run"],
     examples: [
@@ -32,10 +33,17 @@ const SHORT_HELP: Readonly<Record<string, ShortHelp>> = {
     flags: ["--html", "--for", "--tokenizer", "--max-pixels", "--skip-media", "--json"],
     examples: ["stats dataset", "stats OpenVisTool-42K --for ms-swift --tokenizer Qwen3-VL-8B-Instruct"],
   },
-  view: { flags: ["--marks", "--transform", "--read", "--port"], examples: ["view dataset"] },
-  verify: { examples: ["verify dataset --full"] },
-  diff: { examples: ["diff last-week today"] },
+  view: {
+    flags: ["--marks", "--transform", "--read", "--port"],
+    examples: ["view dataset", "view dataset --marks marks.jsonl", "view recipe.yaml"],
+  },
+  verify: { examples: ["verify dataset", "verify dataset --full --repair"] },
+  diff: { examples: ["diff last-week today", "diff last-reported dataset --save --markdown"] },
   publish: { examples: ["publish dataset hf://datasets/OWNER/NAME --dry-run"] },
+  worker: {
+    examples: ["worker --cluster localhost:7233", "worker --cluster localhost:7233 --workers 8 --allow-scripts"],
+  },
+  demo: { examples: ["demo", "demo --out /tmp/trajmill-demo"] },
 }
 
 /** Makes the command's help the short form. */

@@ -18,7 +18,7 @@ const WorkerOptions = Schema.Struct({ cluster: cluster.schema, ...fieldsOf({ wor
 export function addWorker(program: Command): void {
   const command = program
     .command("worker")
-    .description("run the units of jobs that are submitted with --cluster, until stopped")
+    .description("work on the jobs that are started with --cluster, until stopped")
     .requiredOption(`--cluster <${cluster.value}>`, "the Temporal server")
   addFlags(command, "Options:", { workers, allowScripts })
   command.action((flags: Flags) =>

@@ -37,7 +37,7 @@ export const INGEST_OPTIONS = {
     schema: choice(dialects),
     form: "value",
     value: "DIALECT",
-    help: `read as this, and recognise nothing: ${dialects.join(", ")}`,
+    help: `read every file as this dialect, in place of detecting one: ${dialects.join(", ")}`,
   },
   read: {
     schema: byName(Schema.Union(Path, Mapping)),
@@ -55,7 +55,7 @@ export const INGEST_OPTIONS = {
     schema: choice(["structure", "decode"]),
     form: "value",
     value: "CHECK",
-    help: "structure (default), or decode every pixel",
+    help: "how to check media files: structure (default), or decode, which reads every pixel",
   },
   maxRejects: {
     schema: RejectBudget,
@@ -73,13 +73,13 @@ export const INGEST_OPTIONS = {
     schema: PositiveCount,
     form: "value",
     value: "N",
-    help: "threads (default: the cores and memory at hand allow)",
+    help: "threads to use (default: as many as the cores and memory allow)",
   },
   cluster: {
     schema: HostAndPort,
     form: "value",
     value: "HOST:PORT",
-    help: "run the units on the workers of this Temporal server",
+    help: "run the work on the workers of this Temporal server",
   },
   cacheDir: {
     schema: Path,
@@ -105,7 +105,7 @@ export const LINK_OPTIONS = {
     schema: choice(["copy", "clone", "hard"]),
     form: "value",
     value: "HOW",
-    help: "media that is a file already: copy, clone (default; copies where the disk cannot) or hard",
+    help: "how to store media that is already a file: copy, clone (default; copies if the disk cannot clone) or hard (a hard link)",
   },
 } satisfies OptionTable
 
@@ -132,7 +132,7 @@ export const WRITING_OPTIONS = {
     schema: listOf(choice(["source", "domain", "modality", "none"])),
     form: "list",
     value: "KEYS",
-    help: "any of source,domain,modality, or none (default: source)",
+    help: "make a folder for each source, domain, modality or combination of them, or none (default: source)",
   },
   shardSize: {
     schema: ByteSize,
@@ -144,7 +144,7 @@ export const WRITING_OPTIONS = {
     schema: choice(["files", "embed", "pack", "reference"]),
     form: "value",
     value: "MODE",
-    help: "files, embed, pack or reference (default: what suits the target)",
+    help: "where media goes: files, embed, pack or reference (default: what suits the target)",
   },
   ...LINK_OPTIONS,
   mediaPrefix: {
@@ -159,7 +159,11 @@ export const WRITING_OPTIONS = {
     value: "WHICH",
     help: "a video's frames to store: all (default), targets or none",
   },
-  perStep: { schema: Schema.Boolean, form: "switch", help: "a record for each assistant turn" },
+  perStep: {
+    schema: Schema.Boolean,
+    form: "switch",
+    help: "write a record for each assistant turn, with the earlier turns as its context",
+  },
   literalTags: {
     schema: choice(["respell", "reject"]),
     form: "value",

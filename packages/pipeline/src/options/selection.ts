@@ -17,11 +17,11 @@ export const FILTER_OPTIONS = {
   source: labels("keep rows of these sources"),
   domain: labels("keep rows of these domains"),
   modality: labels("keep rows that are text, single_image, multi_image or video"),
-  kind: labels("keep rows that are a trajectory, or a task"),
+  kind: labels("keep rows that are a trajectory, a task or a pair"),
   tool: labels("keep rows that call any of these tools"),
   finding: labels("keep rows with any of these warnings"),
   onlyLicence: labels("keep rows under these licences (unknown for none)"),
-  onlySplit: labels("keep rows on these sides of a holdout"),
+  onlySplit: labels("keep rows of these splits, such as train"),
   exclude: {
     schema: byName(listOf(Label)),
     form: "pair-list",
@@ -49,8 +49,8 @@ const Expression = Schema.NonEmptyString.annotations({
 const files = (help: string) => ({ schema: listOf(Path), form: "repeated", value: "FILE", help }) as const
 
 export const CHOICE_OPTIONS = {
-  excludeIds: files("leave out the rows with these ids, one on each line, or those marked bad in the viewer"),
-  onlyIds: files("keep only the rows with these ids, or those marked good"),
+  excludeIds: files("leave out the rows that a list of ids names, or that the viewer's marks call bad"),
+  onlyIds: files("keep only the rows that a list of ids names, or that the viewer's marks call good"),
   join: {
     schema: byName(Schema.Union(Path, Schema.Struct({ file: Path, on: Schema.optional(Expression) }))),
     form: "pairs",
@@ -102,19 +102,21 @@ export const LENGTH_OPTIONS = {
 
 export const OVERLAP_OPTIONS = {
   dedupRows: flag("leave out rows that repeat an earlier row's conversation and media"),
-  nearDuplicates: flag("also find resized and re-encoded copies of query images, by decoding them all"),
+  nearDuplicates: flag(
+    "also find resized and re-encoded copies of the images that rows ask about, by decoding them all",
+  ),
   holdout: {
     schema: byName(Share),
     form: "pair-list",
     value: "NAME=P%",
-    help: "hold out a split, as test=20%; rows that share query media stay on one side",
+    help: "hold out a split, as test=20%; rows that ask about the same image or video stay together",
   },
-  holdoutSeed: { schema: Count, form: "value", value: "N", help: "draw other sides (default: 0)" },
+  holdoutSeed: { schema: Count, form: "value", value: "N", help: "draw another holdout (default: 0)" },
   decontaminate: {
     schema: listOf(Path),
     form: "repeated",
     value: "BENCHMARK",
-    help: "match rows against a source, or a folder of images",
+    help: "leave out rows that match a benchmark, which is a source or a folder of images",
   },
   matchBy: {
     schema: listOf(choice(["image", "question"])),
