@@ -1,8 +1,8 @@
 # An SFT mix, an RL set, and a test split that shares no query image with either.
 sources:
-  openvistool: snapshots/openvistool
-  vc-tooler: snapshots/vc-tooler
-  onesearch: snapshots/onesearch
+  openvistool: invented-snapshots/openvistool
+  vc-tooler: invented-snapshots/vc-tooler
+  onesearch: invented-snapshots/onesearch
 
 exports:
   - out: out/sft

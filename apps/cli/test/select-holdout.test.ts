@@ -58,7 +58,8 @@ describe("on ten times the small snapshots", () => {
 
   it("runs the worked recipe", async () => {
     const folder = scratch()
-    for (const path of sources) cpSync(path, join(folder, "snapshots", path.split("/").at(-1)), { recursive: true })
+    for (const path of sources)
+      cpSync(path, join(folder, "invented-snapshots", path.split("/").at(-1)), { recursive: true })
     cpSync(join(ROOT, "examples/training-mix.yaml"), join(folder, "trajmill.yaml"))
     const [sft, rl] = (await succeed(["run", folder])).exports
     expect(sft.selection.tokens.longest).toBeLessThanOrEqual(8192)

@@ -304,15 +304,16 @@ describe("the model's profile", () => {
 })
 
 it("the cold-start example gives each model one prompt, one list of tools, and boxes that give their crops", async () => {
-  const folder = fileURLToPath(new URL("../../../examples/cold-start", import.meta.url))
-  const recipe = parse(
-    readFileSync(join(folder, "recipe.yaml"), "utf8").replace("tools.yaml", JSON.stringify(join(folder, "tools.yaml"))),
+  const example = (name) => fileURLToPath(new URL(`../../../examples/${name}`, import.meta.url))
+  const tools = "cold-start-tools.yaml"
+  const { transform } = parse(
+    readFileSync(example("cold-start.yaml"), "utf8").replace(tools, JSON.stringify(example(tools))),
   )
   const sources = [await snapshot("openvistool"), await snapshot("vc-tooler")]
-  for (const { transform, "vision-model": visionModel } of recipe.exports) {
+  for (const visionModel of ["qwen3-vl", "qwen2.5-vl"]) {
     const { out, manifest, warnings } = await run(sources, {
       format: "jsonl",
-      transform: [...recipe.transform, ...transform],
+      transform,
       visionModel,
       checkCrops: true,
     })
