@@ -96,7 +96,7 @@ export function byIds(
     check() {
       if (keepsListed && !catalog.rows.some(isWanted))
         throw usageError(
-          "--only-ids names none of the rows, so nothing would be left. Of the viewer's marks, it takes the good ones.",
+          "--only-ids names none of the rows, so nothing would be left. From a file of the viewer's marks, it keeps only the rows marked good.",
         )
     },
     report: () => reportFiles(matched()),
