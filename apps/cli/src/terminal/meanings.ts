@@ -54,6 +54,7 @@ export const REASON_MEANINGS: Readonly<Record<string, string>> = {
   "crop-mismatch": "a returned crop is not what its box shows",
   "outside-image": "coordinates lie far outside their image",
   "coordinates-stale": "some numbers would stay on the old scale",
+  "video-without-frames": "a video has no frames to show to the model",
   "not-best-or-worst": "the row is neither side of its group's pair",
   "no-score": "the row has no score",
   "no-margin": "the group's scores do not differ enough",
