@@ -4,7 +4,8 @@ import { expect, it } from "vitest"
 import { parse } from "yaml"
 import { blocksIn, pageAt, sectionsIn } from "./docs-support.ts"
 import { manifestOf, rowsOf, scratch, writeFile, writeLines } from "./helpers.ts"
-import { plain, selected } from "./select-helpers.ts"
+import { converted } from "./in-process.ts"
+import { plain } from "./select-helpers.ts"
 
 const page = pageAt("docs/steps.md")
 const examples = [...sectionsIn(page)].filter(([name]) => STEP_KINDS.some((kind) => kind.name === name))
@@ -25,7 +26,7 @@ async function rewritten(rows, ...flags) {
   const file = writeLines(scratch("tides.jsonl"), rows)
   for (const { path, width, height } of imagesIn(rows))
     writeFile(join(dirname(file), path), await plain(width, height).png().toBuffer())
-  const out = await selected(file, "--from", "plain", "--to", "plain", "--min-rows", "0", ...flags)
+  const out = await converted(file, "--from", "plain", "--to", "plain", "--min-rows", "0", ...flags)
   const written = await rowsOf(out)
   for (const image of imagesIn(written)) image.path = null
   return { rows: written, reasons: Object.keys(manifestOf(out).filtered) }

@@ -20,12 +20,27 @@ export type Label = (typeof LABELS)[number]
 export const RANGES = ["turns", "calls", "images", "tokens", "size"] as const
 export type RangeKey = (typeof RANGES)[number]
 
-const FILTER_KEYS = ["filtered", ...LABELS, ...RANGES, "with-tool", "sequence", "shared", "image", "q"] as const
+const FILTER_KEYS = [
+  "filtered",
+  ...LABELS,
+  ...RANGES,
+  "with-tool",
+  "sequence",
+  "shared",
+  "image",
+  "q",
+  "schemas",
+] as const
 export type FilterKey = (typeof FILTER_KEYS)[number]
 export type Condition = readonly [key: FilterKey, value: string]
 
 export const conditionsOf = (query: URLSearchParams): Condition[] =>
-  FILTER_KEYS.flatMap((key) => query.getAll(key).map((value) => [key, value] as const))
+  FILTER_KEYS.filter((key) => key !== "schemas" || query.has("q")).flatMap((key) =>
+    query.getAll(key).map((value) => [key, value] as const),
+  )
+
+/** Whether the filter can tell which rejected rows it means. */
+export const isBySourceAlone = (filter: ReadonlyArray<Condition>): boolean => filter.every(([key]) => key === "source")
 
 /** The two sources of each `shared` condition. */
 export const pairsOf = (sources: ReadonlyArray<string>): string[][] =>
@@ -64,6 +79,10 @@ export function parseRange(text: string): Range | undefined {
   const [, from, dash, to] = /^(\d{1,15})(?:(-)(\d{0,15}))?$/.exec(text) ?? []
   return from === undefined ? undefined : { from: Number(from), to: dash && !to ? null : Number(to ?? from) }
 }
+
+/** A pair's summary joins the calls of two sides, which no model made in that order. */
+export const hasSequence = ({ kind, calls }: { kind: string; calls: ReadonlyArray<string> }): boolean =>
+  kind !== "pair" && calls.length > 0
 
 export const printSequence = (calls: ReadonlyArray<string>): string => calls.join(" → ")
 

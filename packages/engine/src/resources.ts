@@ -3,7 +3,7 @@ import { ContentWriter } from "@trajmill/io/storage/content-writer"
 import { MeasuredSink } from "@trajmill/io/storage/writing"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { attempt, failWith, type RunError } from "./errors.ts"
+import { attempt, failWith, type RunError, waitFor } from "./errors.ts"
 import type { Address, ContentStore } from "./files.ts"
 
 /** Something that is closed with the scope. */
@@ -27,3 +27,22 @@ export const openContents = (storages: Storages, { uri, link }: ContentStore) =>
 /** Pulls one element at a time, so whatever is downstream sets the pace of the reads. */
 export const pulled = <A>(iterable: AsyncIterable<A>): Stream.Stream<A, RunError> =>
   Stream.fromAsyncIterable(iterable, (cause) => cause).pipe(Stream.catchAll(failWith))
+
+/**
+ * Works on up to `lanes` elements at once, and pulls the next when any one ends. An unordered `Stream.mapEffect` does
+ * the same, but spends time on every lane for each element.
+ */
+export function forEachAtOnce<A>(
+  elements: AsyncGenerator<A>,
+  lanes: number,
+  use: (element: A) => Effect.Effect<void, RunError>,
+): Effect.Effect<void, RunError> {
+  const lane = Effect.gen(function* () {
+    while (true) {
+      const next = yield* waitFor(() => elements.next())
+      if (next.done) return
+      yield* use(next.value)
+    }
+  })
+  return Effect.all(Array<typeof lane>(lanes).fill(lane), { concurrency: lanes, discard: true })
+}

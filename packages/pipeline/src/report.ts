@@ -1,4 +1,4 @@
-import type { StepCount } from "@trajmill/engine/counts"
+import type { AnswerCount, StepCount } from "@trajmill/engine/counts"
 import type { Finding, RowChange } from "@trajmill/model/finding"
 import type { SelectionLists, SelectionReport } from "./operations/report.ts"
 
@@ -36,6 +36,8 @@ export interface Accounts {
       Record<"rows" | "changed" | "filtered" | "rejected", number> & Partial<Record<"added" | "merged", number>>
     >
   >
+  /** What each step that waits for answers has asked in this run. */
+  readonly answers?: ReadonlyArray<AnswerCount>
   readonly selection?: SelectionReport
   readonly media: { readonly mode: string } & Readonly<
     Record<"references" | "referencedBytes" | "distinct" | "distinctBytes" | "savedBytes", number>
@@ -60,6 +62,8 @@ export interface ValidateReport extends Accounts, SelectionLists {
   /** Whether `convert` would pass its gates. `failures` says why not. */
   readonly ok: boolean
   readonly failures: ReadonlyArray<string>
+  /** For each source whose rows were misread, a mapping or a script that was tried on its first rows. */
+  readonly advice: ReadonlyArray<string>
   readonly findings: ReadonlyArray<Finding>
   /** The rows that the target has no use for. */
   readonly unused: ReadonlyArray<RowChange>

@@ -10,6 +10,7 @@ import type { Reading } from "./media/reading.ts"
 import { eachMend } from "./mending/changes.ts"
 import type { ValidateOptions } from "./options/options.ts"
 import { admit } from "./plan/admit.ts"
+import { adviceOn } from "./read/advice.ts"
 import type { ValidateReport } from "./report.ts"
 import { prepareExport, readCatalog, scratchRunner } from "./run-plan.ts"
 import { planSources } from "./sources/plan.ts"
@@ -32,10 +33,12 @@ export const validate = (options: ValidateOptions) =>
     const { exporter, settings } = run.plan
     const { accounts } = run.execution
     const { selection, lists, unused } = run.execution.close(rows)
+    const { answerCounts } = yield* Runner
     const failures = gateFailures(options, run)
     return {
       ok: failures.length === 0,
       failures,
+      advice: yield* attempt(() => adviceOn(storages, catalog)),
       target: exporter.name,
       rows: accounts.totals,
       sources: catalog.sources.map((source) => ({
@@ -48,6 +51,7 @@ export const validate = (options: ValidateOptions) =>
       filtered: accounts.filtered.toRecord(),
       ...countChanges(options.to ? rows : rows.empty, shards),
       steps: run.steps.length > 0 ? accounts.stepTotals : undefined,
+      answers: answerCounts.length > 0 ? answerCounts : undefined,
       selection,
       ...lists,
       media: { mode: settings.media, ...mediaTotals(catalog.media, rows) },

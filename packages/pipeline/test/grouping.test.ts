@@ -17,11 +17,11 @@ const extrasOf = ({ records }, key) => records.map(({ extra }) => JSON.parse(ext
 const byTask = (script) => ({ script: file("group.mjs", `export default ${script}`), group: "extra.task" })
 
 describe("the units of a step for groups", () => {
-  const grouped = (count, keyOf) => tableOf(numbered(count), [[GROUP, (_, { number }) => [keyOf(number), 0, 0]]])
+  const grouped = (count, keyOf) => tableOf(numbered(count), [[GROUP, (_, { number }) => keyOf(number)]])
 
   it("hold whole groups, in the order of their first rows", () => {
     const pieces = cutByGroups(
-      grouped(7, (at) => [9, 2, 9, 5, 2, 9, 5][at]),
+      grouped(7, (at) => [0, 1, 0, 3, 1, 0, 3][at]),
       () => 0.25,
       "step",
     )
@@ -89,6 +89,14 @@ describe("a script for groups", () => {
     expect([done.ids, done.reasons]).toEqual([["r1/1", "r2"], { r1: "not-returned", r3: "not-returned" }])
     expect(done.records.map(hashesOf)).toEqual([own.toReversed(), [own[1]]])
     expect(done.manifest.rows).toEqual({ read: 3, added: 1, written: 2, rejected: 0, filtered: 2 })
+  })
+
+  it("gets all of a group when --only-ids names a row that it makes", async () => {
+    const counts =
+      "(rows) => ({ messages: [rows[0].messages[0], { role: 'assistant', content: String(rows.length) }] })"
+    const rows = chats(["a", "b", "c"], () => ({ task: "t" }))
+    const done = await chosen(rows, { transform: [byTask(counts)], onlyIds: file("ids.txt", "a/0\n"), to: "plain" })
+    expect(done.records.map(({ messages }) => messages[1].content[0].text)).toEqual(["3"])
   })
 
   it("leaves out or loses a whole group", async () => {

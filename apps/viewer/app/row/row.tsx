@@ -9,8 +9,10 @@ import { Answer, Notice } from "../parts/states.tsx"
 import { namesOf, useApi } from "../requests.ts"
 import { Changes } from "./changes.tsx"
 import { Conversation } from "./conversation.tsx"
+import { FoundPanel } from "./found.tsx"
 import { Inspector } from "./inspector.tsx"
 import { JudgePanel } from "./judge.tsx"
+import { LeftOutNotice } from "./left-out.tsx"
 import { type Inspected, RowContext } from "./picture.tsx"
 import { Schemas, schemaTextsOf } from "./schemas.tsx"
 import { Trainer } from "./trainer.tsx"
@@ -39,9 +41,8 @@ interface View {
   readonly content: ReactNode
 }
 
-/** The first is shown unless the address names another that the row has. */
 function viewsOf(row: ShownRow): [View, ...View[]] {
-  const { id, kind, isChanged } = row.summary
+  const { id, kind, isChanged, filtered } = row.summary
   const content = {
     name: "content",
     title: byKind(kind, { trajectory: "Conversation", task: "Task", pair: "Pair" }),
@@ -56,9 +57,11 @@ function viewsOf(row: ShownRow): [View, ...View[]] {
     { name: "trainer", title: "As the trainer sees it", content: <Trainer id={id} writtenFor={row.writtenFor} /> },
     { name: "tools", title: tools, content: <Schemas row={row} /> },
   ]
-  if (!isChanged) return [content, ...others]
+  const changes = { name: "changes", title: "Changes", content: <Changes id={id} /> }
+  // The steps before the one that left the row out may have changed it, although that state was not kept.
+  if (!isChanged) return filtered?.step ? [content, changes, ...others] : [content, ...others]
   return [
-    { name: "changes", title: "Changes", content: <Changes id={id} /> },
+    changes,
     { name: "before", title: "Before", content: <Before id={id} /> },
     { ...content, title: "After" },
     ...others,
@@ -77,7 +80,10 @@ export function Row({ row }: { row: ShownRow }) {
   const { query, filter } = useLocation()
   const { summary } = row
   const views = viewsOf(row)
-  const view = views.find(({ name }) => name === query.get("view")) ?? views[0]
+  const named = (wanted: string | null): View | undefined => views.find(({ name }) => name === wanted)
+  // An answer about a row is read beside the row itself.
+  const usual = (row.found.length > 0 && named("content")) || views[0]
+  const view = named(query.get("view")) ?? usual
   const figures = [
     counted(summary.turns, "turn"),
     lossOf(row),
@@ -86,15 +92,16 @@ export function Row({ row }: { row: ShownRow }) {
     `≈ ${format.count(summary.tokens)} ${tokensName(summary)}`,
     `licence ${row.licence ?? "unknown"}`,
   ]
-  const { reason, step, tokens } = summary.filtered ?? {}
+  // The reason's detail says the same.
+  const problems = row.problems.filter(({ code }) => code !== "step-left-out" || !summary.filtered?.detail)
   return (
     <div className="stack">
       <div className="toolbar underlined">
         <nav className="tabs grow" aria-label="Views">
-          {views.map(({ name, title }, at) => (
+          {views.map(({ name, title }) => (
             <a
               key={name}
-              href={rowHref(summary.id, [...filter, ["view", at === 0 ? null : name]])}
+              href={rowHref(summary.id, [...filter, ["view", name === usual.name ? null : name]])}
               aria-current={name === view.name ? "page" : undefined}
             >
               {title}
@@ -103,18 +110,20 @@ export function Row({ row }: { row: ShownRow }) {
         </nav>
         <span className="note">{figures.filter(Boolean).join(" · ")}</span>
       </div>
-      {reason !== undefined && (
-        <Notice tone="error" code={reason}>
-          The export leaves this row out{step ? `, at the step ${step}` : ""}.
-          {tokens !== undefined && ` It counts ${counted(tokens, "token")}.`}
-        </Notice>
-      )}
-      {row.problems.map(({ code, message }) => (
+      {summary.filtered && <LeftOutNotice why={summary.filtered} />}
+      {problems.map(({ code, message }) => (
         <Notice key={code + message} tone="warning" code={code}>
           {message}
         </Notice>
       ))}
-      {view.content}
+      {row.found.length > 0 ? (
+        <div className="with-found">
+          <FoundPanel found={row.found} />
+          <div>{view.content}</div>
+        </div>
+      ) : (
+        view.content
+      )}
     </div>
   )
 }

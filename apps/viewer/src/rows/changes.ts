@@ -1,4 +1,5 @@
 import { asTemplatesPrint, elementTexts } from "@trajmill/io/json/text"
+import { sideStartsOf } from "@trajmill/model/pairs"
 import { toolIn } from "@trajmill/model/plain-calls"
 import type { Part } from "@trajmill/model/trajectory"
 import { diffArrays, diffWordsWithSpace } from "diff"
@@ -6,6 +7,7 @@ import type { Change, ChangeSide } from "../api.ts"
 import { digestsOf, type Found, type ReadablePart } from "../data/dataset.ts"
 import * as format from "../format.ts"
 import { canLayOut, shownJson } from "../shown-json.ts"
+import { splitExtra } from "./found.ts"
 import { weightsOf } from "./losses.ts"
 
 /** Comparing takes time by the square of this. Beyond it, all of the one replaces all of the other. */
@@ -38,16 +40,20 @@ async function piecesOf({ row, part: { reader, summary }, place }: Found<Readabl
     const slot = content.media[part.media]?.kind === "video" ? undefined : part.media
     return { title: `${role}: ${part.type}`, text, slot, digest: own.join() }
   }
+  // The chosen side goes on from the shared turns, so it lines up with the trajectory that a pair was made from.
+  const firstRejected = sideStartsOf(content)?.rejected ?? Number.POSITIVE_INFINITY
   const turns = content.messages.flatMap(({ role, parts }, at) =>
     parts.map((part, place) => {
       const piece = pieceOf(role === "tool" ? "result" : role, part)
       const weight = weights[at]?.[place] ?? null
       const loss =
         weight === 0 ? "‹masked from the loss›\n" : weight === null || weight === 1 ? "" : `‹loss × ${weight}›\n`
-      return { ...piece, text: loss + piece.text }
+      const title = at < firstRejected ? piece.title : `rejected side: ${piece.title}`
+      return { ...piece, title, text: loss + piece.text }
     }),
   )
-  const { tools, targets, extra, licence } = content
+  const { tools, targets, licence } = content
+  const { extra, found } = splitExtra(content)
   const schemas = (tools === null ? [] : canLayOut(tools) ? elementTexts(tools) : [tools]).map((text) => ({
     title: `schema of ${(canLayOut(text) && toolIn(JSON.parse(text))?.name) || "a tool"}`,
     text: tidy(text),
@@ -56,7 +62,8 @@ async function piecesOf({ row, part: { reader, summary }, place }: Found<Readabl
   const others = [...Object.entries({ kind: row.kind, domain: row.domain, licence, "other keys": extra }), ...judged]
     .filter(([, value]) => value !== null)
     .map(([title, value]) => ({ title, text: tidy(typeof value === "string" ? value : JSON.stringify(value)) }))
-  return [...turns, ...schemas, ...others]
+  const answers = found.map(({ key, json }) => ({ title: `extra.${key}`, text: tidy(json) }))
+  return [...turns, ...schemas, ...others, ...answers]
 }
 
 /** Pairs up equal items in order, and gives those between two pairs to `between`. */
@@ -117,6 +124,13 @@ function edited(old: Piece, now: Piece): Change {
   return { title: now.title, isSame: false, before: side(old, "added"), after: side(now, "removed") }
 }
 
+const identityOf = ({ title, text, digest }: Piece): string => JSON.stringify([title, text, digest])
+
+/** Whether `changesBetween` would show a change. It does not look for the words that differ, which takes longer. */
+export async function differ(before: Found<ReadablePart>, after: Found<ReadablePart>): Promise<boolean> {
+  return (await piecesOf(before)).map(identityOf).join() !== (await piecesOf(after)).map(identityOf).join()
+}
+
 /** Each piece of a row, in order, beside what it was before the steps. */
 export async function changesBetween(before: Found<ReadablePart>, after: Found<ReadablePart>): Promise<Change[]> {
   const unpaired = (olds: Piece[], news: Piece[]): Change[] => [
@@ -126,7 +140,7 @@ export async function changesBetween(before: Found<ReadablePart>, after: Found<R
   return aligned(
     await piecesOf(before),
     await piecesOf(after),
-    ({ title, text, digest }) => JSON.stringify([title, text, digest]),
+    identityOf,
     (old, now): Change => ({ title: now.title, isSame: true, before: sideOf(old, false), after: sideOf(now, false) }),
     (olds, news) => aligned(olds, news, ({ title }) => title, edited, unpaired),
   )

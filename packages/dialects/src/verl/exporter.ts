@@ -140,7 +140,7 @@ const tasks = (form: VideoForm) => withDefaultAgent(withOwnColumns("task", OWN_C
 
 export const verlExporter: Exporter = {
   name: "verl",
-  version: 5,
+  version: 6,
   takesColumns: true,
   trainer: { name: "verl" },
   formats: ["parquet"],
@@ -161,5 +161,8 @@ export const verlExporter: Exporter = {
   ownColumns: OWN_COLUMNS,
   companions: shippingForSft(DATASET_FILE, dataset),
   usage,
+  imagesInPython: (media) => ({
+    expression: `[image["${media === "embed" ? "bytes" : "image"}"] for image in row["images"]]`,
+  }),
   unconverted,
 }

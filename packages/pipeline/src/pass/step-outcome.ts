@@ -11,14 +11,16 @@ import {
   type RowProblems,
   type StepCounts,
 } from "../operations/outcome.ts"
-import { changesMedia } from "../steps/load.ts"
+import { changesMedia, mergesRows } from "../steps/load.ts"
 import { isUsersCode } from "../steps/step.ts"
 import { type Row, RowSet } from "../table/row.ts"
 import { rowsIn, type Table } from "../table/table.ts"
+import { explainStop } from "./explain-stop.ts"
+import { withJointLicences } from "./joint-licences.ts"
 import type { Verdict } from "./passing-row.ts"
-import type { PassContext } from "./plan-units.ts"
 import type { PassResults } from "./results.ts"
 import type { Stepping } from "./row-operation.ts"
+import type { PassContext } from "./sent-rows.ts"
 import { CONTENT_WARNINGS } from "./verdicts.ts"
 
 /** How many rows have each verdict. */
@@ -55,7 +57,7 @@ function countSteps(steps: ReadonlyArray<Stepping>, tally: ReadonlyMap<Verdict, 
 
 /** The findings and the reasons of rows, which are reported as the rows are in `table`. */
 function sortOut(table: Table, steps: ReadonlyArray<Stepping>, results: PassResults) {
-  const areFromUsersCode = steps.some(({ step }) => isUsersCode(step))
+  const areFromUsersCode = steps.some(({ step }) => isUsersCode(step) || step.waiting)
   const findings: RowProblems[] = []
   const stopped = new Map<string, Omit<LeftOut, "rows"> & { readonly numbers: number[] }>()
   for (const row of table) {
@@ -63,7 +65,13 @@ function sortOut(table: Table, steps: ReadonlyArray<Stepping>, results: PassResu
     if (problems.length > 0) findings.push({ row, problems, areFromUsersCode })
     if (stop?.reason === undefined) continue
     const { reason } = stop
-    const why = () => ({ reason, step: steps[stop.step]?.name, numbers: [] })
+    const { name, step } = steps[stop.step] as Stepping
+    const why = () => ({
+      reason,
+      step: name,
+      explain: (one: Row) => explainStop(results.verdictOf(one), step),
+      numbers: [],
+    })
     getOrAdd(stopped, `${stop.step} ${reason}`, why).numbers.push(row.number)
   }
   const leftOut = Array.from(stopped.values(), ({ numbers, ...why }) => ({ ...why, rows: table.withRows(numbers) }))
@@ -110,7 +118,9 @@ export const stepOutcome = (
   Effect.gen(function* () {
     const verdictOf = (row: Row): Verdict => results.verdictOf(row)
     const wasChanged = (row: Row): boolean => verdictOf(row).changedBy.length > 0
-    const { all, made } = withMadeRows(results.applyTo(given), results)
+    const { all: answered, made } = withMadeRows(results.applyTo(given), results)
+    const merging = steps.find(({ step }) => step.group && mergesRows(step))
+    const all = merging ? withJointLicences(given, answered, merging.step, results) : answered
     const { findings, leftOut } = sortOut(given, steps, results)
     const stepCounts = countSteps(steps, tallyOf(given, results))
     const [firstCounts] = stepCounts as [StepCounts]

@@ -1,3 +1,4 @@
+import { waitForAnswers } from "../asking/wait.ts"
 import { warnOfAbsolutePaths } from "../choose/absolute-paths.ts"
 import { bestOfEachGroup } from "../choose/best-of.ts"
 import { typeAddedColumns } from "../choose/columns.ts"
@@ -6,6 +7,7 @@ import { checkCrops } from "../choose/crops.ts"
 import { withoutDuplicates } from "../choose/duplicates.ts"
 import { checkOneDataset, usableRows } from "../choose/exporter-fit.ts"
 import { checkExtraKeys } from "../choose/extra-keys.ts"
+import { warnOfLostFamilies } from "../choose/families.ts"
 import { byCount, byLabel } from "../choose/filters.ts"
 import { chooseFrames } from "../choose/frames.ts"
 import { drawGroups } from "../choose/group-draws.ts"
@@ -49,6 +51,7 @@ import { withoutSidewaysCrops } from "../mending/sideways-crops.ts"
 import type { TableOperation } from "../operations/operation.ts"
 import { stepping } from "../pass/row-operation.ts"
 import type { ExportRun } from "../prepare/export-run.ts"
+import { ask } from "../steps/ask.ts"
 import { changesMedia, makesRows, mergesRows, needsProofs } from "../steps/load.ts"
 import { allExpressionsOf, isUsersCode, type Step } from "../steps/step.ts"
 import { tryRendering } from "../write/render.ts"
@@ -91,7 +94,7 @@ function groupsFor(run: ExportRun, { label }: Step, group: Expression): Listed {
   ]
 }
 
-/** A row that is made of several has the licence of one, so each must pass before they are merged. */
+/** Before rows are merged, so that one which may not be used does not cost the others their place. */
 const byLicence = (run: ExportRun): Listed => [
   run.plan.selection.licence && declareLicences(run.files.licences),
   byLabel(run, ["licence"], "early"),
@@ -109,7 +112,10 @@ const stepsOf = (run: ExportRun, shared: number): Listed =>
       expressions.some(({ tables }) => tables?.some((name) => run.joinKeys.has(name))) && END_OF_PASS,
       group && mergesRows(step) && byLicence(run),
       group && groupsFor(run, step, group),
+      step.waiting && waitForAnswers(run, stepping(step, number)),
       stepping(step, number),
+      // A row that the next step leaves out then still shows its answer.
+      step.waiting && END_OF_PASS,
       number + 1 === shared && END_OF_PASS,
     ]
   })
@@ -128,7 +134,7 @@ function byLabels(run: ExportRun, where: Expression | undefined): Listed {
     where && [
       evaluate(condition, CONDITION, [where], expressionContext(run)),
       withValues(CONDITION, [where]),
-      whereItHolds,
+      whereItHolds(where.text),
     ],
     selection.mix && nameInMix(selection.mix, selection.sides.length > 0),
   ]
@@ -144,21 +150,38 @@ function byLength(run: ExportRun, where: Expression | undefined): Listed {
     where && evaluate(condition, CONDITION, [where], expressionContext(run)),
     vision && measureLength(plan.profile.vision, plan.settings.perStep),
     columns && evaluate(addedValues, ADDED, columns.expressions, expressionContext(run)),
-    where && [withValues(CONDITION, [where]), whereItHolds],
+    where && [withValues(CONDITION, [where]), whereItHolds(where.text)],
     vision && withinLength({ vision, minTokens, maxTokens, tokenizerSha256: files.tokenizer?.sha256 }),
     columns && [withValues(ADDED, columns.expressions), typeAddedColumns(columns)],
   ]
 }
 
+/**
+ * The steps up to the last that gives a row other images. No model is asked for their sake, unless a script may choose
+ * images by its answer. So the conditions after `ask` cannot be tested, and every row is taken to meet them.
+ */
+function mediaStepsOf({ steps, files }: ExportRun): Pick<ExportRun, "steps" | "files"> {
+  const lastScript = steps.findLastIndex(isUsersCode)
+  const firstAsk = steps.findIndex(({ kind }, number) => kind === ask.name && number > lastScript)
+  const meant = [...steps.slice(0, steps.findLastIndex(changesMedia) + 1).entries()].flatMap(([number, step]) => {
+    if (firstAsk === -1 || number < firstAsk) return [{ number, step }]
+    return changesMedia(step) ? [{ number, step: { ...step, where: undefined } }] : []
+  })
+  return {
+    steps: meant.map(({ step }) => step),
+    files: { ...files, groups: meant.map(({ number }) => files.groups[number]) },
+  }
+}
+
 /** What gives other images to a held-out row that this export does not take. */
 function followingOthers(run: ExportRun, prover: Prover): Listed {
-  const steps = run.steps.slice(0, run.steps.findLastIndex(changesMedia) + 1)
+  const { steps, files } = mediaStepsOf(run)
   return followOtherHeldOutRows(run, steps.length > 0, (aside) =>
     fuse(aside, [
       framesChosen(aside),
       deduplicateMedia(aside),
       steps.some(needsProofs) && proveConventions(prover),
-      stepsOf({ ...aside, steps }, 0),
+      stepsOf({ ...aside, steps, files }, 0),
       mending(aside),
     ]),
   )
@@ -179,7 +202,8 @@ export function planOperations(run: ExportRun, sharedSteps: number): Plan {
   const whereCounts = where !== undefined && countsTokens([where])
   const labelFilters = byLabels(run, whereCounts ? undefined : where)
   const extraKeys = namesAny(expressions, "extra") && checkExtraKeys(run)
-  const mayAddKeys = hasGroups || steps.some(isUsersCode)
+  const waits = steps.some(({ waiting }) => waiting)
+  const mayAddKeys = hasGroups || waits || steps.some(isUsersCode)
   const onlyIds = selection.onlyIds && byIds(run, "onlyIds", "only-ids")
   const excludeIds = selection.excludeIds && byIds(run, "excludeIds", "exclude-ids")
 
@@ -190,6 +214,8 @@ export function planOperations(run: ExportRun, sharedSteps: number): Plan {
     excludeIds?.ofRead,
     byLabel(run, ["source"], "early"),
     !hasSteps && labelFilters,
+    // Only a script can change a row's domain, and a group may need the rows of others.
+    waits && !hasGroups && !steps.some(isUsersCode) && byLabel(run, ["domain"], "early"),
     framesChosen(run),
     exporter.layout && checkOneDataset(run),
     selection.sample && drawByIds("sample", seed),
@@ -234,6 +260,7 @@ export function planOperations(run: ExportRun, sharedSteps: number): Plan {
       bestOfEachGroup(selection.bestOf?.keep ?? 1),
     ],
     warnOfSplits(catalog.rows, hasHoldout),
+    hasHoldout && catalog.plans.some(({ withMadeRows }) => withMadeRows) && warnOfLostFamilies(catalog),
     mindsConventions && warnOfConventions(profile.vision, isModelNamed),
     selection.mix && mix({ weights: selection.mix, mixBy, mixTotal, mixRepeat }),
     selection.shuffle && shuffle(seed),
