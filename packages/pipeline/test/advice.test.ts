@@ -56,8 +56,27 @@ describe("a mapping that is advised", () => {
     [{ task: "t_17", ask: "Why?", output: "run_17" }, "question: ask"],
     [{ ask: "Where?", expected_action: { name: "zoom", arguments: { label: "the centre" } } }, "question: ask"],
     [{ input: "Say hi", target: "hi", label: "greeting" }, "question: input\nanswer: target"],
+    [{ ask: "Why?", run_args: { answer: 1 } }, "question: ask"],
   ])("takes no id for a turn, and leaves out what is unsure: %j", async (record, mapping) => {
     expect((await follow([record])).advice).toBe(mapping)
+  })
+
+  it("reads a conversation that ends on a question", async () => {
+    const { advice } = await follow([{ messages: turns(["user", "Hi?"], ["assistant", "Hello."], ["user", "Well?"]) }])
+    expect(advice).toBe("accept: [turn-order]")
+  })
+
+  it("never drops an opening that later turns may need, and leaves that choice to the user", async () => {
+    const riddle = turns(["assistant", "What has keys but no locks?"], ["user", "A piano."], ["assistant", "Right!"])
+    const told = await refusalOf(source([{ messages: riddle }]))
+    expect(told).toContain("If the later turns make sense without the first, give --read a mapping with accept")
+    expect(told).not.toMatch(/To mend the row|Here is a guess/)
+  })
+
+  it("has the tools and the reply that lie apart from the turns", async () => {
+    const item = { messages: turns(["user", "Hi?"]), tools: [{ name: "tide", description: "The tide." }] }
+    const { advice } = await follow([{ item, sample: { output: turns(["assistant", "Hello."]) } }])
+    expect(advice).toBe("messages: item.messages\nresponse: sample.output\ntools: item.tools")
   })
 
   it("finds turns within events, and keeps the events' other keys as they were written", async () => {
@@ -119,6 +138,26 @@ describe("a script that is advised reads", () => {
       ["Open it.", "Hm.", "click(1)", "Hm.", "click(2)"],
     ],
     [
+      "steps whose action lies in several keys",
+      [{ goal: "Open it.", trace: [{ step: 0, screen: "1.jpg", action: "click", x: 3, y: 4, reward: 0 }] }],
+      ["user:image,text assistant:text"],
+      ["Open it.", '{"action": "click", "x": 3, "y": 4}'],
+    ],
+    [
+      "steps whose keys have no known name",
+      [
+        {
+          goal: "Open it.",
+          trace: [
+            { img: "1.jpg", op: "tap", xy: [3, 4] },
+            { img: "2.jpg", op: "stop" },
+          ],
+        },
+      ],
+      ["user:image,text assistant:text user:image assistant:text"],
+      ["Open it.", '{"op": "tap", "xy": [3, 4]}', '{"op": "stop"}'],
+    ],
+    [
       "choices under ids, and keys that are no code",
       [{ a: { question: "Which?", options: ["x", "y"], answer: "B", '"]\nraise X #': 1 }, b: { question: "Why?" } }],
       ["user:text", "user:text"],
@@ -137,6 +176,24 @@ describe("a script that is advised reads", () => {
       ["Hi?", "Hello."],
     ],
     [
+      "a group of rollouts",
+      [{ prompt: "Sum?", responses: ["It is two.", "It is ten."], scores: [1, 0] }],
+      Array(2).fill("user:text assistant:text"),
+      ["Sum?", "It is two."],
+    ],
+    [
+      "the reasoning of a turn",
+      [{ log: [said(1, "human", "Hi?"), { ...said(1, "ai", "Hello."), thought: "Greet." }] }],
+      ["user:text assistant:reasoning,text"],
+      ["Hi?", "Greet.", "Hello."],
+    ],
+    [
+      "several questions on an image that has no tag",
+      [{ images: ["1.jpg"], messages: turns(["user", "A?"], ["assistant", "a"], ["user", "B?"], ["assistant", "b"]) }],
+      ["user:image,text assistant:text user:text assistant:text"],
+      ["A?", "a", "B?", "b"],
+    ],
+    [
       "results within a reply",
       [{ question: "Sum?", response: "Add.<code>1+1</code><sandbox_output>2</sandbox_output>Two." }],
       ["user:text assistant:text,code tool:text assistant:text"],
@@ -148,14 +205,26 @@ describe("a script that is advised reads", () => {
   })
 })
 
+it("names the keys that an advised script does not read", async () => {
+  const { told } = await follow([
+    { goal: "Open it.", app: "Mail", trace: [{ screen: "1.jpg", code: "tap(1)", tree: "x" }] },
+  ])
+  expect(told).toContain('The script does not read "app", "trace.*.tree".')
+})
+
+it("makes no rows of a list whose entries would all be lost", async () => {
+  const told = await refusalOf(source([{ goal: "Open it.", trace: [{ op: "tap" }, { op: "stop" }] }]))
+  expect(told).toContain("NotImplementedError")
+})
+
 it("advises no script that would only hide a finding", async () => {
   const told = await refusalOf(source([{ ask: "When?", reply: "Late.", clip: "a.mp4", video_start: 3, video_end: 5 }]))
   expect(told).toMatch(/rejected as video-clipped.*NotImplementedError/s)
 })
 
 it("gives the keys, in a script that refuses to run, where nothing says what they mean", async () => {
-  const file = source([{ left: "one", right: { deep: [1] } }])
+  const file = source([{ left: "one", right: { deep: [{ key: 1 }] } }])
   const script = /```python\n(.*)\n```/s.exec(await refusalOf(file))[1]
-  expect(script).toContain('record["right"]["deep"] is a list')
+  expect(script).toContain('record["right"]["deep"][i]["key"] is a value')
   expect(await refusalOf(file, { read: { set: put(fresh("read.py"), script) } })).toContain("NotImplementedError")
 })

@@ -1,5 +1,15 @@
-import { isObject } from "@trajmill/io/json/values"
-import { entriesUnder, type Leaf, leafFor, leavesOf, mediaAmong, questionAmong, roleNamed } from "../advice/keys.ts"
+import { isObject, printJson } from "@trajmill/io/json/values"
+import {
+  entriesUnder,
+  holdsRollouts,
+  type Leaf,
+  leafFor,
+  leavesOf,
+  mediaAmong,
+  questionAmong,
+  roleNamed,
+} from "../advice/keys.ts"
+import { listed as keyList } from "../advice/wording.ts"
 import { indented, literal, Owner } from "./python.ts"
 
 // The statements that make `messages` of a record, for each shape of record that a script is written for.
@@ -20,6 +30,8 @@ export interface Body {
 
 const NONE = "[]"
 const MOST_SPEAKERS = 6
+/** A script that passed over such a key of a turn would lose calls, reasoning or a mask. */
+const CHANGES_TRAINING = /call|function|tool|thought|reasoning|thinking|loss|weight|mask|train/i
 const CALL_AND_RESULT =
   /<\/([a-z_][\w-]{1,30})>\s*<(information|results?|observations?|interpreter|output|documents?|\w+_(?:results?|output|response))>/i
 const CLOSING_TAG = /<\/([a-z_][\w-]{1,30})>\s*$/i
@@ -60,12 +72,14 @@ function turnsBody(shape: Shape, list: Leaf): Body | undefined {
   const speaker = leafFor("speaker", leaves)
   const speech = leafFor("speech", leaves)
   const names = [...new Set(speaker?.values as string[])]
-  // The grammar of the dialects reads calls, and a script that passed over them would lose them.
-  const hasCalls = leaves.some(({ path }) => /call|function/i.test(path))
-  if (!speaker || !speech || hasCalls || names.length < 2 || names.length > MOST_SPEAKERS) return undefined
+  const thought = leafFor("thought", leaves)
+  const wouldLose = leaves.some((leaf) => leaf !== thought && CHANGES_TRAINING.test(leaf.path))
+  if (!speaker || !speech || wouldLose || names.length < 2 || names.length > MOST_SPEAKERS) return undefined
 
   const free = ["user", "assistant"].filter((role) => !names.some((name) => roleNamed(name) === role))
-  const roles = new Map(names.map((name) => [name, roleNamed(name) ?? free.shift() ?? "user"]))
+  // An environment's turn is a result only after a call, which the script looks for.
+  const roleOf = (name: string): string | undefined => roleNamed(name)?.replace(/^tool$/, "user")
+  const roles = new Map(names.map((name) => [name, roleOf(name) ?? free.shift() ?? "user"]))
   const roleAt = (at: number): string | undefined => roles.get(speaker.values[at] as string)
   const replies = speech.values.filter((_, at) => roleAt(at) === "assistant")
   const lasts = new Set(list.values.map((turns) => (turns as unknown[]).at(-1)))
@@ -94,6 +108,9 @@ function turnsBody(shape: Shape, list: Leaf): Body | undefined {
         `role, text = ROLES[${turn.at(speaker)}], ${turn.at(speech)}${turn.lacks(speech) ? ' or ""' : ""}`,
         ...(step ? ['if role == "user" and is_called:', '    role = "tool"'] : []),
         'if role == "assistant":',
+        ...(thought
+          ? indented(turn.ifPresent(thought, `text = "<think>" + ${turn.at(thought)} + "</think>" + text`))
+          : []),
         step ? "    messages += with_calls(text, media)" : '    messages.append({"role": role, "content": said(text)})',
         'elif role == "system":',
         '    messages.append({"role": role, "content": text})',
@@ -107,21 +124,60 @@ function turnsBody(shape: Shape, list: Leaf): Body | undefined {
   }
 }
 
+/** The keys of a step that its environment or its logger wrote. */
+const BOOKKEEPING = /^(?:\w+_)?(?:step|id|idx|index|number|reward|score|done|success|status|width|height|size)$|time/
+const LONGEST_ARGUMENT = 500
+
+/** The keys that together say what a step did, such as `action`, `x` and `y`. */
+function actionKeysOf(leaves: ReadonlyArray<Leaf>, hasScreen: boolean): string[] {
+  const named = leafFor("action", leaves)
+  if (!named && (!hasScreen || leafFor("question", leaves) || leafFor("answer", leaves))) return []
+  const others = [
+    ...mediaAmong(leaves, "images"),
+    ...mediaAmong(leaves, "videos"),
+    leafFor("thought", leaves),
+    leafFor("observation", leaves),
+  ]
+  const isArgument = (leaf: Leaf): boolean =>
+    !others.includes(leaf) &&
+    !BOOKKEEPING.test(leaf.name) &&
+    leaf.values.every((value) => printJson(value).length <= LONGEST_ARGUMENT)
+  return [...new Set(leaves.filter(isArgument).map(({ steps }) => steps[0] as string))]
+}
+
+/** The expression for what a step did. One key has it all, unless that holds only a word such as "click". */
+function actionOf(
+  step: Owner,
+  leaves: ReadonlyArray<Leaf>,
+  hasScreen: boolean,
+): Pick<Body, "note"> & { text?: string } {
+  const named = leafFor("action", leaves)
+  const keys = actionKeysOf(leaves, hasScreen)
+  const isWhole = named?.values.some((value) => typeof value !== "string" || !/^[\w-]+$/.test(value))
+  if (named && (isWhole || keys.length < 2)) return { text: step.text(named) }
+  if (keys.length === 0) return {}
+  const members = `{key: step[key] for key in [${keys.map(literal).join(", ")}] if step.get(key) is not None}`
+  return {
+    text: `json.dumps(${members}, ensure_ascii=False)`,
+    note: `Each reply is made of the keys ${keyList(keys)}. Check that the model is to write them all.`,
+  }
+}
+
 /** A goal, and a list of steps that each have an action, and what the agent saw before or after it. */
 function stepsBody(shape: Shape, list: Leaf): Body | undefined {
   const entries = entriesUnder(list)
   const leaves = leavesOf(entries)
   const goal = questionAmong(shape.leaves)
-  const action = leafFor("action", leaves)
-  if (!goal || !action) return undefined
   const step = new Owner("step", entries.length)
+  const screen = mediaOf({ record: step, leaves })
+  const action = actionOf(step, leaves, screen !== NONE)
+  if (!goal || !action.text) return undefined
   const listed = mediaOf(shape)
   const thought = leafFor("thought", leaves)
-  const screen = mediaOf({ record: step, leaves })
   // Beside a screenshot, an "observation" is the model's own account of it.
   const seen = screen === NONE ? leafFor("observation", leaves) : undefined
   const see = seen ? step.ifPresent(seen, `seen.append({"type": "text", "text": ${step.at(seen)}})`) : []
-  const isSeenFirst = seen !== undefined && leaves.indexOf(seen) < leaves.indexOf(action)
+  const isSeenFirst = seen !== undefined && leaves.indexOf(seen) < leaves.indexOf(leafFor("action", leaves) as Leaf)
   return {
     lines: [
       ...opening(shape),
@@ -130,7 +186,7 @@ function stepsBody(shape: Shape, list: Leaf): Body | undefined {
       ...indented([
         ...(screen === NONE ? [] : [`seen = ${screen} + seen`]),
         ...(isSeenFirst ? see : []),
-        `reply = [{"type": "text", "text": ${step.text(action)}}]`,
+        `reply = [{"type": "text", "text": ${action.text}}]`,
         ...(thought
           ? step.ifPresent(thought, `reply.insert(0, {"type": "reasoning", "text": ${step.at(thought)}})`)
           : []),
@@ -139,6 +195,7 @@ function stepsBody(shape: Shape, list: Leaf): Body | undefined {
         ...(isSeenFirst ? [] : see),
       ]),
     ],
+    note: action.note,
   }
 }
 
@@ -199,6 +256,7 @@ export function bodyFor(records: ReadonlyArray<unknown>): Body | undefined {
     const body = turnsBody(shape, list) ?? stepsBody(shape, list)
     if (body) return body
   }
+  if (shape.leaves.some(holdsRollouts)) return undefined
   const isAnswered = leafFor("response", shape.leaves) ?? leafFor("answer", shape.leaves)
   // Without an answer of its own, what matters in the record is in a list that was not understood.
   return isAnswered || lists.length === 0 ? flatBody(shape) : undefined

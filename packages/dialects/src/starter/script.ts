@@ -1,6 +1,19 @@
 import { isObject } from "@trajmill/io/json/values"
 import { RECORDS } from "@trajmill/io/open/as-one"
-import { areTurns, entriesUnder, holdsText, type Leaf, leafFor, leavesOf, mediaAmong } from "../advice/keys.ts"
+import {
+  areTurns,
+  entriesUnder,
+  holdsRollouts,
+  holdsText,
+  type Leaf,
+  leafFor,
+  leavesOf,
+  mediaAmong,
+  questionAmong,
+} from "../advice/keys.ts"
+import { listed } from "../advice/wording.ts"
+import { listOf } from "../chat/media.ts"
+import { EACH } from "../registry/wildcards.ts"
 import { type Body, bodyFor } from "./bodies.ts"
 import { HELPERS, indented, literal, Owner } from "./python.ts"
 
@@ -10,13 +23,16 @@ type Values = Readonly<Record<string, unknown>>
 
 const MOST_ROWS = 20
 const MOST_EXTRAS = 8
-const MOST_LISTED_KEYS = 20
+const MOST_KEYS_OF_OWNER = 20
+const MOST_LISTED_KEYS = 40
+const DEEPEST_LIST = 2
 
 export interface Starter {
   readonly source: string
   /** It defines `read_file`, and is to be given all the records of a file. */
   readonly readsFiles: boolean
-  readonly note?: string
+  /** What the user must check. */
+  readonly notes: ReadonlyArray<string>
 }
 
 /** How a script gets from what it is given to the records that each make a row. */
@@ -24,6 +40,40 @@ interface Unpacking {
   readonly rows: ReadonlyArray<Values>
   /** The function that trajmill calls. It calls `row_of`. Without it, a record is a row. */
   readonly entry?: ReadonlyArray<string>
+}
+
+/** Records that each hold a group of rollouts, with their scores in lists of the same length. */
+function rolloutsApart(records: ReadonlyArray<Values>): Unpacking | undefined {
+  const leaves = leavesOf(records).filter(({ steps }) => steps.length === 1)
+  const group = leaves.find(holdsRollouts)
+  if (!group) return undefined
+  const lengthsOf = ({ values }: Leaf): string => values.map((value) => Array.isArray(value) && value.length).join()
+  // Images or accepted answers may be as many by chance.
+  const isScore = ({ values }: Leaf): boolean =>
+    values.flat().every((one) => ["number", "boolean"].includes(typeof one))
+  const keys = [group, ...leaves.filter((leaf) => isScore(leaf) && lengthsOf(leaf) === lengthsOf(group))].map(
+    ({ path }) => path,
+  )
+  const rows = records.flatMap((record) =>
+    listOf(record[group.path])
+      .slice(0, MOST_ROWS)
+      .map((_, at) => ({ ...record, ...Object.fromEntries(keys.map((key) => [key, listOf(record[key])[at]])) })),
+  )
+  return {
+    rows,
+    entry: [
+      "def read(record):",
+      `    keys = [${keys.map(literal).join(", ")}]`,
+      "    return [row_of({**record, **dict(zip(keys, values))}) for values in zip(*map(record.get, keys))]",
+    ],
+  }
+}
+
+/** Entries with no question or answer of their own would all repeat their record's, and lose what they hold. */
+function holdsRows(list: Leaf): boolean {
+  const leaves = leavesOf(entriesUnder(list))
+  const hasWords = (["response", "answer", "caption"] as const).some((meaning) => leafFor(meaning, leaves))
+  return hasWords || questionAmong(leaves) !== undefined || leaves.some((leaf) => entriesUnder(leaf).length > 0)
 }
 
 /** Records that each hold several rows: in lists, or under their ids. */
@@ -37,10 +87,12 @@ function* unpackings(records: ReadonlyArray<Values>): Generator<Unpacking> {
       entry: ["def read(record):", '    return [row_of({**row, "id": key}) for key, row in record.items()]'],
     }
   }
+  const group = rolloutsApart(records)
+  if (group) return yield group
   yield { rows: records }
   const lists = leavesOf(records).filter((leaf) => leaf.steps.length === 1 && entriesUnder(leaf).length > 0)
   const keysOf = (list: Leaf): string => Object.keys(entriesUnder(list)[0] ?? {}).join()
-  for (const list of lists) {
+  for (const list of lists.filter(holdsRows)) {
     const alike = lists.filter((other) => keysOf(other) === keysOf(list)).map(({ path }) => path)
     const rows = records.flatMap((record) => {
       const shared = Object.entries(record).filter(([key]) => !alike.includes(key))
@@ -84,6 +136,7 @@ function returned(rows: ReadonlyArray<Values>): string[] {
   const id = leafFor("id", leaves)
   const answer = leafFor("answer", leaves)
   const domain = leafFor("domain", leaves)
+  const tools = leafFor("tools", leaves)
   const scores = leaves
     .filter((leaf) => leaf.steps.length === 1 && leaf !== id && leaf !== answer)
     .filter(({ values }) => values.every((value) => ["number", "bigint", "boolean"].includes(typeof value)))
@@ -91,6 +144,7 @@ function returned(rows: ReadonlyArray<Values>): string[] {
   const members = [
     id && new Set(id.values).size === rows.length && `"id": ${record.at(id)}`,
     domain && `"domain": ${record.at(domain)}`,
+    tools && `"tools": ${record.at(tools)}`,
     '"messages": messages',
     answer && `"targets": {"answer": ${record.at(answer)}}`,
     scores.length > 0 && `"extra": {${scores.map((leaf) => `${literal(leaf.path)}: ${record.at(leaf)}`).join(", ")}}`,
@@ -114,6 +168,20 @@ function sourceOf({ lines, constants = [] }: Body, { rows, entry }: Unpacking): 
     .join("\n\n")
 }
 
+/** A script's rows keep only what it names, so the user is told of the rest. */
+function unreadNote(source: string, rows: ReadonlyArray<Values>): string | undefined {
+  const isNamed = (key: string | undefined): boolean => source.includes(literal(key ?? ""))
+  const unreadIn = (owners: ReadonlyArray<Values>, above = ""): string[] =>
+    leavesOf(owners).flatMap((leaf) => {
+      if (!isNamed(leaf.steps[0]) || (leaf.steps.length > 1 && above === "" && !isNamed(leaf.steps.at(-1))))
+        return above + leaf.path
+      const isWalked = above === "" && !leafFor("tools", [leaf])
+      return isWalked ? unreadIn(entriesUnder(leaf), `${leaf.path}.${EACH}.`) : []
+    })
+  const unread = unreadIn(rows)
+  return unread.length > 0 ? `The script does not read ${listed(unread)}. Add any that the rows need.` : undefined
+}
+
 /** Scripts that may read these records, with the likeliest first. `file` has all the records of one small file. */
 export function* startersFor(records: ReadonlyArray<Values>, file: ReadonlyArray<Values> = []): Generator<Starter> {
   const ways = [
@@ -123,7 +191,9 @@ export function* startersFor(records: ReadonlyArray<Values>, file: ReadonlyArray
   for (const way of ways) {
     const body = way.rows.length > 0 ? bodyFor(way.rows) : undefined
     const readsFiles = way.entry?.[0]?.includes("read_file") ?? false
-    if (body) yield { source: sourceOf(body, way), readsFiles, note: body.note }
+    if (!body) continue
+    const source = sourceOf(body, way)
+    yield { source, readsFiles, notes: [body.note ?? [], unreadNote(source, way.rows) ?? []].flat() }
   }
 }
 
@@ -134,13 +204,27 @@ function kindOf(leaf: Leaf): string {
   return holdsText(leaf) ? "text" : isObject(leaf.values[0]) ? "an object" : "a value"
 }
 
+/** A comment for each key, and after all of those, for the keys of the objects in their lists. */
+function describedKeys(owners: ReadonlyArray<Values>, variable: string, depth = 0): string[] {
+  const leaves = leavesOf(owners).slice(0, MOST_KEYS_OF_OWNER)
+  const placeOf = ({ steps }: Leaf): string => variable + steps.map((key) => `[${literal(key)}]`).join("")
+  const lists = depth < DEEPEST_LIST ? leaves.filter((leaf) => !leafFor("tools", [leaf])) : []
+  return [
+    ...leaves.map(
+      (leaf) => `# ${placeOf(leaf)} is ${kindOf(leaf)}${leaf.values.length < owners.length ? ", or absent" : ""}`,
+    ),
+    ...lists.flatMap((list) => {
+      const isNested = list.values.every(Array.isArray) && list.values.flat().every(Array.isArray)
+      const entries = isNested ? list.values.flat(2).filter(isObject) : entriesUnder(list)
+      return describedKeys(entries, placeOf(list) + (isNested ? "[i][j]" : "[i]"), depth + 1)
+    }),
+  ]
+}
+
 /** For records that no script was found for: their keys, and the shape of a row. It refuses to run until it is edited. */
 export function skeletonFor(records: ReadonlyArray<Values>): string {
   const leaves = leavesOf(records)
-  const placeOf = ({ steps }: Leaf): string => `record${steps.map((key) => `[${literal(key)}]`).join("")}`
-  const keys = leaves
-    .slice(0, MOST_LISTED_KEYS)
-    .map((leaf) => `# ${placeOf(leaf)} is ${kindOf(leaf)}${leaf.values.length < records.length ? ", or absent" : ""}`)
+  const keys = describedKeys(records, "record").slice(0, MOST_LISTED_KEYS)
   const unfinished = 'raise NotImplementedError("make the messages of the keys above, and remove this line")'
   const message = (role: string, text: string): string =>
     `{"role": ${role}, "content": [{"type": "text", "text": ${text}}]}`
