@@ -3,7 +3,7 @@ sources: { rollouts: data/rollouts.jsonl }
 media-root: { rollouts: invented-snapshots/openvistool } # where the images' paths start
 transform:
   - group-stats: { group: extra.task, of: extra.score, as: solved }
-  - as-tasks: {} # the judge gets the row's ground_truth, and not the rollout's reply
+  - as-tasks: {} # the task's answer is the row's ground_truth, and not the rollout's reply
 exports:
   - out: out/rl-easy
     to: verl
