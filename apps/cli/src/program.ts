@@ -29,7 +29,7 @@ const COMMANDS = [
 
 export function createProgram({ hasShortHelp }: { readonly hasShortHelp: boolean }): Command {
   const program = new Command("trajmill")
-    .description("Turns visual tool-use datasets into validated, deduplicated, training-ready shards.")
+    .description("Turns visual tool-use datasets into validated, training-ready shards that store each image once.")
     .version(VERSION)
     .addHelpText(
       "afterAll",

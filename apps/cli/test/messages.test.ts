@@ -17,7 +17,7 @@ it("gives each code of a summary its count and a few words, the commonest first"
     "  changed   keys-dropped       3  the source's unknown keys are left out: score 3, task 1",
     "  rejected  media-missing      5  a media file was not found",
     "  warnings  turn-empty         4  a turn is empty",
-    "  For the rows' ids, see filtered.jsonl, rejects.jsonl, warnings.jsonl.",
+    "  The rows are listed in filtered.jsonl, rejects.jsonl, warnings.jsonl.",
   ])
   expect(codesTable(accounts({}), {})).toEqual([])
 })

@@ -36,7 +36,7 @@ export const VIEW_OPTIONS = {
     ),
     form: "value",
     value: "N",
-    help: `0 takes any free port (default: ${DEFAULT_PORT}, or any if that is taken)`,
+    help: `the port to listen on, or 0 for any free port (default: ${DEFAULT_PORT}, or any if that is taken)`,
   },
   marks: {
     schema: Path,
@@ -48,7 +48,7 @@ export const VIEW_OPTIONS = {
     schema: Path,
     form: "value",
     value: "OUT",
-    help: "the recipe's export that has this out (default: its first)",
+    help: "which export of the recipe to show, by its out path (default: the first)",
   },
   sample: {
     ...FILTER_OPTIONS.sample,
@@ -68,7 +68,7 @@ export const TOKEN_OPTIONS = {
     ...WRITING_OPTIONS.to,
     help: "count the rows that this target takes, and the tokens that its trainer trains on",
   },
-  perStep: WRITING_OPTIONS.perStep,
+  perStep: { ...WRITING_OPTIONS.perStep, help: "count as if each assistant turn were a record of its own" },
   ...LENGTH_OPTIONS,
 } satisfies OptionTable
 

@@ -182,7 +182,7 @@ export class MediaFinder {
 
   private async missing(written: string, { name }: Owner): Promise<Problem> {
     const where = this.space.archives.length > 0 ? "no archive and no folder has it" : "there is no such file"
-    const incomplete = `The snapshot looks incomplete: finish its download, or add --media-root ${name}=PATH if its media lies elsewhere.`
+    const incomplete = `If the media lies elsewhere, add --media-root ${name}=PATH. Otherwise the snapshot looks incomplete: finish its download.`
     const [damaged] = this.beside.unreadable
     const cause =
       (await this.explain(tidyPath(written), name)) ??

@@ -21,9 +21,9 @@ function tooFewRows(accounts: Accounts, minRows: number): string[] {
       .slice(0, REASONS_NAMED)
       .map(([remark, rows]) => `\n  ${step}, ${counted(rows, "row")}: ${remark}`),
   )
-  const found = `Of ${counted(read + added, "row")}, ${left === 0 ? "none" : `only ${left.toLocaleString("en-US")}`} can be written`
+  const found = `Of ${counted(read + added, "row")}, ${left === 0 ? "none" : left.toLocaleString("en-US")} can be written`
   const why = reasons.length > 0 ? ` Left out: ${reasons.join(", ")}.` : ""
-  return [`${found}, and --min-rows is ${minRows}.${why}${remarks.join("")}`]
+  return [`${found}, but --min-rows is ${minRows}.${why}${remarks.join("")}`]
 }
 
 function commonestError(accounts: Accounts, source: string): string {

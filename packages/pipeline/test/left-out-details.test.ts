@@ -62,7 +62,7 @@ test.each([
     "masked-turn",
     { messages: [question, { ...call, loss: false }, result, answer] },
     { to: "llama-factory" },
-    "--to llama-factory has no use for such a row. It would train on their masked turns. Add --per-step to keep them.",
+    "--to llama-factory has no use for such a row. This trainer cannot mask single turns. To keep the rows, add --per-step, or per-step: true in a recipe.",
   ],
 ])("filtered.jsonl says what is behind the reason %s", async (reason, own, options, detail) => {
   const { filtered } = await chosen([ROWS[0], ...chats(["other"], () => own)], options)

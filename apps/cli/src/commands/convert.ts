@@ -36,7 +36,7 @@ export const written = (options: IngestOptions, requests: ReadonlyArray<ExportRe
 export function addConvert(program: Command): void {
   const command = program
     .command("convert")
-    .description("read, validate and deduplicate sources, and write one dataset")
+    .description("read and validate sources, and write one dataset that stores each image once")
     .argument("<SOURCE...>", SOURCE_HELP)
     .requiredOption("--out <DIR>", "the dataset's folder: new, empty, or an earlier output")
     .option("--dry-run", DRY_RUN_HELP)

@@ -61,6 +61,6 @@ export function addDemo(program: Command): void {
   const command = program
     .command("demo")
     .description("write small invented snapshots of the three datasets, and convert them")
-    .option("--out <DIR>", "the folder for both", "trajmill-demo")
+    .option("--out <DIR>", "the folder for the snapshots and the converted dataset", "trajmill-demo")
   addJsonFlag(command).action((flags: { out: string; json?: true }) => perform(flags, demo(flags.out)))
 }

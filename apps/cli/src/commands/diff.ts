@@ -26,9 +26,9 @@ export function addDiff(program: Command): void {
     .command("diff")
     .description("list what changed from one export to the next")
     .argument("<OLD>", "a dataset, or a folder with a copy of its manifest.json and index/")
-    .argument("<NEW>", "the same")
+    .argument("<NEW>", "the newer dataset, or such a copy")
     .option("--exit-code", "exit with 1 if they differ")
-    .option("--save", "afterwards make OLD such a copy of NEW; an absent OLD counts as empty")
+    .option("--save", "then save NEW's manifest and indexes in the folder OLD, for the next comparison; an absent OLD counts as empty")
     .addOption(new Option("--markdown", "print Markdown, as for a CI job's summary").conflicts("json"))
   addJsonFlag(command).action((old: string, now: string, flags: DiffFlags) =>
     perform(

@@ -59,11 +59,11 @@ const run = (recipe: string, { dryRun, ...flags }: Flags) =>
 export function addRun(program: Command): void {
   const command = program
     .command("run")
-    .description("write each export of a recipe, from one reading of its sources")
+    .description("write each export of a recipe, reading the sources once")
     .argument("[RECIPE]", `a YAML file, or a folder that has a ${NAMES[0]}`, ".")
     .option("--dry-run", DRY_RUN_HELP)
     .option("--schema", "print the JSON Schema of recipes")
-  addFlags(addJsonFlag(command), "In place of the recipe's own:", OVERRIDES)
+  addFlags(addJsonFlag(command), "Override the recipe:", OVERRIDES)
   command.action((recipe: string, { schema, ...flags }: Flags) =>
     perform(
       flags,

@@ -13,7 +13,7 @@ const CHOOSING = ["--transform", "--where", "--exclude-ids", "--max-tokens", "--
 const SHORT_HELP: Readonly<Record<string, ShortHelp>> = {
   trajmill: { examples: ["demo", "convert OpenVisTool-42K --to ms-swift --out sft", "convert -h"] },
   convert: {
-    flags: ["--out", "--to", "--format", "--split-by", "--media", ...CHOOSING, "--dry-run"],
+    flags: ["--out", "--to", "--vision-model", "--format", "--split-by", "--media", ...CHOOSING, "--dry-run"],
     examples: [
       "convert OpenVisTool-42K --out dataset --split-by domain",
       "convert dataset mine.jsonl --to ms-swift --holdout test=5% --out sft",
@@ -38,7 +38,7 @@ const SHORT_HELP: Readonly<Record<string, ShortHelp>> = {
     examples: ["view dataset", "view dataset --marks marks.jsonl", "view recipe.yaml"],
   },
   verify: { examples: ["verify dataset", "verify dataset --full --repair"] },
-  diff: { examples: ["diff last-week today", "diff last-reported dataset --save --markdown"] },
+  diff: { examples: ["diff last-week today", "diff last-night dataset --save --markdown"] },
   publish: { examples: ["publish dataset hf://datasets/OWNER/NAME --dry-run"] },
   worker: {
     examples: ["worker --cluster localhost:7233", "worker --cluster localhost:7233 --workers 8 --allow-scripts"],

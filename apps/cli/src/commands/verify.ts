@@ -10,16 +10,17 @@ import { addFlags, addJsonFlag, decodeFlags, type Flags } from "./flags.ts"
 import { perform } from "./perform.ts"
 
 function summary({ ok, out, files, hashedFiles, hashedBytes, faults, repaired }: VerifyReport) {
-  const depth =
+  const contents =
     hashedFiles > 0
-      ? `the bytes of ${counted(hashedFiles, "file")} (${inBytes(hashedBytes)})`
-      : "no shard's or media's bytes (--full does)"
+      ? `Checked the contents of ${counted(hashedFiles, "file")} (${inBytes(hashedBytes)}). Files such as README.md have no checksum.`
+      : "The contents of shards and media were not checked. To check them, add --full."
   const remedy = repaired
     ? "The next run of its convert command or recipe writes each damaged file again."
     : "To mend it, add --repair, then run its convert command or recipe again."
   return [
     ...faults.map(({ file, problem }) => oneLine(`${file} ${problem}.`)),
-    `Checked the presence and size of ${counted(files, "file")}, and ${depth}.`,
+    `Checked the presence and size of ${counted(files, "file")}.`,
+    contents,
     ok ? `${oneLine(out)} matches its manifest.` : `${oneLine(out)} has ${counted(faults.length, "fault")}. ${remedy}`,
   ].join("\n")
 }

@@ -1,5 +1,5 @@
 import { sumOf } from "@trajmill/engine/collections"
-import { type FindingCode, isError } from "@trajmill/model/finding"
+import { counted, type FindingCode, isError } from "@trajmill/model/finding"
 import type { Accounts } from "@trajmill/pipeline/report"
 import { FILTERED, REJECTS, WARNINGS } from "@trajmill/store/layout"
 import { CHANGE_MEANINGS, FINDING_MEANINGS, REASON_MEANINGS } from "./meanings.ts"
@@ -23,7 +23,7 @@ function groupLines({ label, counts, meanings }: Group, changedKeys: Accounts["c
   const commonestFirst = Object.entries(counts).sort(([, a], [, b]) => b - a)
   const lines = commonestFirst.slice(0, MOST_CODES).map(([code, count], at): Line => {
     const meaning = Object.hasOwn(meanings, code) ? meanings[code] : undefined
-    const keys = Object.entries(changedKeys[code] ?? {}).map(([key, rows]) => `${key} ${figure(rows)}`)
+    const keys = Object.entries(changedKeys[code] ?? {}).map(([key, rows]) => `${key} (${counted(rows, "row")})`)
     const details = meaning && keys.length > 0 ? `: ${keys.join(", ")}` : ""
     return [at === 0 ? label : "", code, count, (meaning ?? "") + details]
   })
@@ -53,6 +53,6 @@ export function codesTable(accounts: Accounts, findings?: Counts): string[] {
   if (groups.length === 0) return []
   const lines = groups.flatMap((group) => groupLines(group, accounts.changedKeys))
   const lists = findings ? groups.flatMap(({ list }) => list ?? []) : []
-  const pointer = lists.length > 0 ? [`  For the rows' ids, see ${lists.join(", ")}.`] : []
+  const pointer = lists.length > 0 ? [`  The rows are listed in ${lists.join(", ")}.`] : []
   return ["", ...columns(lines), ...pointer]
 }

@@ -34,7 +34,7 @@ export const REASON_MEANINGS: Readonly<Record<string, string>> = {
   contaminated: "the row matches a benchmark",
   "held-out-image": "a train row shows a held-out row's image",
   "best-of": "other rows of the group rank higher",
-  mix: "the mix needed no more rows of this part",
+  mix: "the row's source or domain already had its share of the mix",
   "not-in-mix": "no part of the mix covers the row",
 
   // Steps
@@ -42,7 +42,7 @@ export const REASON_MEANINGS: Readonly<Record<string, string>> = {
   "no-rows": "a script returned an empty list",
   "not-returned": "a script did not return this row of its group",
   loop: "one call gets the same result again and again",
-  "other-tool": "the row calls a tool that is not in schemas",
+  "other-tool": "the row calls a tool that the tools step does not list",
   "prompt-stale": "the system prompt still lists the old tool",
   "arguments-collide": "two arguments would get the same name",
   "image-would-change": "a dropped argument says which image a call means",
@@ -57,7 +57,7 @@ export const REASON_MEANINGS: Readonly<Record<string, string>> = {
   "video-without-frames": "a video has no frames to show to the model",
   "not-best-or-worst": "the row is neither side of its group's pair",
   "no-score": "the row has no score",
-  "no-margin": "the group's scores do not differ enough",
+  "no-margin": "the scores in the row's group are equal, or within margin",
   "other-prompt": "the best and worst rows have different prompts",
   "other-tools": "the best and worst rows have different tools",
   "same-reply": "the best and worst rows have the same reply",
@@ -82,7 +82,7 @@ export const REASON_MEANINGS: Readonly<Record<string, string>> = {
 
 /** What an export did to a row, so that its trainer takes it rightly. */
 export const CHANGE_MEANINGS: Readonly<Record<(typeof CHANGE_CODES)[number] | (typeof MENDS)[number], string>> = {
-  "tag-respelled": "a tag in the text is respelled, so that it stays text",
+  "tag-respelled": "a literal tag such as <video> is respelled, so it is not taken for media",
   "text-moved": "text after a call is moved before the calls",
   "results-reordered": "tool results are put in the order of their calls",
   "result-shared": "one result answers several calls, which refer to it",
@@ -181,10 +181,10 @@ export const FINDING_MEANINGS: Readonly<Record<FindingCode, string>> = {
   "target-without-task": "a target belongs to no task",
   "snapshot-incomplete": "a part of the dataset is missing",
   "file-skipped": "a file that may hold rows was not read",
-  "step-unused": "a step changed no row and left none out",
+  "step-unused": "a step had no effect; the table of steps shows which",
   "step-label-kept": "a step tried to change id, source or split",
   "step-keys-lost": "a changed turn lost its unknown keys",
-  "step-left-out": "a step explains why it left a row out",
+  "step-left-out": "the details of rows that a step filtered, as counted above",
   "coordinates-stale": "some numbers stay on the old scale",
   "image-not-resized": "an image is too large, and cannot be resized",
   "tool-name-stale": "the text names a tool that was removed",

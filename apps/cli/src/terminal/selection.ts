@@ -49,7 +49,7 @@ export function selectionLines({
   if (holdout) {
     lines.push([
       "holdout",
-      `${counted(holdout.groups, "group")}; the largest has ${counted(holdout.largestGroup, "row")}`,
+      `rows that share an image stay together, in ${counted(holdout.groups, "group")} of at most ${counted(holdout.largestGroup, "row")}`,
     ])
   }
   return lines
@@ -98,12 +98,12 @@ export function selectionTables({ crops, tokens, holdout, mix }: SelectionReport
     ...cropsTable(crops),
     ...tokensTable(tokens?.parts ?? []),
     ...table([
-      ["too long", "rows", "of", "dropped"],
+      ["too long", "dropped", "total", "share"],
       ...(tokens?.tooLong ?? []).map(({ domain, rows, of }) => [
         domain,
         rows,
         of,
-        percent((100 * rows) / of).padStart(7),
+        percent((100 * rows) / of),
       ]),
     ]),
     ...table([

@@ -90,7 +90,7 @@ export function convertSummary(report: ConvertReport, seconds: number): string {
     ...columns([
       ["shards", `${figure(report.shards)}, ${inBytes(report.shardBytes)}`],
       ...commonLines(report),
-      ...(cached > 0 ? [["cached", `${figure(cached)} of ${counted(units, "unit")} of work`]] : []),
+      ...(cached > 0 ? [["cached", `${figure(cached)} of ${counted(units, "unit")} of work, from an earlier run or export`]] : []),
     ]),
     ...codesTable(report, report.findings),
     ...selectionTables(report.selection),
@@ -171,7 +171,7 @@ export function planSummary({ steps, order, questions, failures }: DryRun): stri
       "",
     ]),
     ...columns([
-      ["step", "to do", "cached", "to read", "to write", "for"],
+      ["phase", "units to do", "cached", "to read", "to write", "for"],
       ...steps.map((step) => line(step.step, step.out ?? "", [step])),
       line("total", "", steps),
     ]),

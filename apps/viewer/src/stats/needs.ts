@@ -6,8 +6,8 @@ import type { Stats } from "../stats.ts"
 const ENDINGS: Readonly<Record<string, readonly [label: string, step: string]>> = {
   tags: ["ends in answer tags", "answer"],
   text: ["ends in bare text", "answer"],
-  call: ["ends on a call", "answer keeps it"],
-  open: ["ends with no answer", "answer keeps it"],
+  call: ["ends on a call", "no step"],
+  open: ["ends with no answer", "no step"],
 }
 
 function barsOf(needs: SourceNeeds) {
@@ -25,7 +25,7 @@ function barsOf(needs: SourceNeeds) {
       bar(ENDINGS[ending]?.[0] ?? ending, count, ENDINGS[ending]?.[1] ?? ""),
     ),
     bar(`trains on a failed call, ${FAILED_RESULT}`, needs.failedCalls, "mask-calls"),
-    bar(`one call and result ${LOOP_REPEATS} times running`, needs.loops, "drop-loops"),
+    bar(`the same call and result ${LOOP_REPEATS} times in succession`, needs.loops, "drop-loops"),
     {
       label: "tool lists' share of the tokens",
       value: toolTokens / (tokens || 1),
@@ -43,8 +43,8 @@ export const needsPlots = ({ sources, needs = [] }: Stats) =>
   sources.map(({ name }) => {
     const own = needs.find(({ source }) => source === name)
     return {
-      title: `What ${name} needs`,
-      caption: own && "each line names the step that deals with it",
+      title: `Steps that may help ${name}`,
+      caption: own && "each line names its step",
       bars: own ? barsOf(own) : [],
       empty: "Only its summary was read. For a canonical dataset, add --read-rows.",
     }

@@ -206,9 +206,9 @@ export function headlinesOf({ rows, rejected, sources, histograms, tools, tokens
     {
       label: "Tool calls",
       value: format.count(histograms.calls.sum),
-      note: `to ${counted(tools.length, "tool")}`,
+      note: `(${counted(tools.length, "distinct tool")})`,
     },
-    { label: "Images", value: format.count(histograms.images.sum), note: "without video frames" },
+    { label: "Images", value: format.count(histograms.images.sum), note: "(video frames not counted)" },
     {
       label: TOKENS[tokensCount],
       value: format.compact(histograms.tokens.sum),

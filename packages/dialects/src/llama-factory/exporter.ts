@@ -99,7 +99,7 @@ function usage(summary: ExportSummary): string {
         "The datasets above show it each kind in time, and hold every row once. Keep their order, and leave " +
         "`preprocessing_num_workers` and `preprocessing_batch_size` unset: each worker takes the types of its own first batch.",
     "These settings train the reasoning of every turn. Another `template` may strip it.",
-    "The default `cutoff_len` of 2048 would cut rows short without a word, and the default `image_max_pixels` would shrink 1920 by 1080 to 1024 by 576. Token counts and coordinates in the model's pixels hold only with the value above.",
+    "The default `cutoff_len` of 2048 would cut rows short without a word, and the default `image_max_pixels` would shrink 1920 by 1080 to 1024 by 576. Token counts and coordinates in the model's pixels hold only with the `image_max_pixels` above.",
     perStep && "Each row is one step, so `mask_history` trains on its last turn alone.",
     media === "files" && "LLaMA-Factory finds media below `dataset_dir`, or at the `--media-prefix` of the conversion.",
     jpegNote(summary),

@@ -83,7 +83,7 @@ function usage(summary: ExportSummary): string {
     ...commands(sft, "swift sft", lossFlags),
     runsNote(sft),
     "`--loss_scale default` trains on every assistant turn and keeps its reasoning; `last_round` can strip it. " +
-      "`--strict true` makes an error of a row that fails or passes `--max_length`, which would otherwise be replaced without a word.",
+      "`--strict true` stops at a row that cannot be encoded or is longer than `--max_length`. Without it, ms-swift silently replaces that row.",
   )
   const aboutGrpo = paragraphs(
     "ms-swift's own `accuracy` reward checks mathematics, and cannot tell one text answer from another. Save this as `~/text_reward.py`:",
@@ -105,7 +105,7 @@ function usage(summary: ExportSummary): string {
   const dpo = trainingRuns(summary, "dpo")
   const aboutDpo = paragraphs(
     ...commands(dpo, "swift rlhf --rlhf_type dpo", lossFlags),
-    "Keep `--loss_scale`: by default, DPO scores only the last round, and so no call before it.",
+    "Keep `--loss_scale`: by default, DPO scores only the last round, so earlier tool calls would not count.",
   )
   return paragraphs(
     mediaNote(summary),

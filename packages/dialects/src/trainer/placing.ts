@@ -23,7 +23,7 @@ export const unlessPartsAreMasked = (row: RowLabels): Unused | undefined =>
 /** For a trainer that can mask only a row's history. */
 export const unlessTurnsAreMasked = (row: RowLabels, { perStep }: ExportSettings): Unused | undefined =>
   !perStep && trains(row, "masked-turns")
-    ? { filtered: "masked-turn", remedy: "It would train on their masked turns. Add --per-step to keep them." }
+    ? { filtered: "masked-turn", remedy: "This trainer cannot mask single turns. To keep the rows, add --per-step, or per-step: true in a recipe." }
     : undefined
 
 export function unlessVideoIsUnknown({ videos }: RowLabels, settings: ExportSettings): Unused | undefined {

@@ -105,7 +105,7 @@ function usage(summary: ExportSummary): string {
     sft.length > 0 && aboutSft,
     rl.length > 0 && aboutRl,
     sft.length + rl.length > 0 &&
-      "The batch sizes fit this export. verl drops a batch that is not full, so one larger than the export leaves no step to train.",
+      "The batch sizes fit this export. verl drops a batch that is not full, so a batch size above the number of rows means no training at all.",
   )
 }
 

@@ -52,7 +52,7 @@ function mistakeIn(text: string, error: Error & { range?: { start: number } }, n
   const unknown = /^Unknown variable: (\w+)/.exec(error.message)?.[1]
   const advice = OTHER_LANGUAGES.find(([sign]) => sign.test(text))?.[1]
   const problem = unknown
-    ? `no row has ${quote(unknown)}. The names are ${names.join(", ")}, and text goes in quotes.${didYouMean(unknown, names)}`
+    ? `no row has ${quote(unknown)}. The names are ${names.join(", ")}. A source's own key is under extra, and text goes in quotes.${didYouMean(unknown, names)}`
     : `${quote(text)} is not a valid expression: ${firstLine(error)}.${advice ? ` ${advice}` : ""}`
   return `${problem}\n  ${text.replace(/\s/g, " ")}\n  ${" ".repeat(error.range?.start ?? 0)}^`
 }

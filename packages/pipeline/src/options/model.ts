@@ -40,7 +40,7 @@ function requirePair({ family, checkpoint }: Model, trainer: Trainer): void {
   const setup = family.trainers[trainer]
   if (!setup) {
     const working = Object.keys(family.trainers).map((name) => `--to ${name}`)
-    throw usageError(`--to ${trainer} is not known to train ${family.name} rightly. Use ${working.join(" or ")}.`)
+    throw usageError(`--to ${trainer} has not been checked with ${family.name}. Use ${working.join(" or ")}.`)
   }
   const { checkpointSuffix = "" } = setup
   if (!checkpoint.toLowerCase().endsWith(checkpointSuffix.toLowerCase()))

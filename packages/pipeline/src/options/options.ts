@@ -126,13 +126,13 @@ export const WRITING_OPTIONS = {
     schema: choice(FORMAT_NAMES),
     form: "value",
     value: "FORMAT",
-    help: `${FORMAT_NAMES.join(", ")} (default: what suits the target)`,
+    help: `${FORMAT_NAMES.join(", ")} (default: parquet for most targets)`,
   },
   splitBy: {
     schema: listOf(choice(["source", "domain", "modality", "none"])),
     form: "list",
     value: "KEYS",
-    help: "make a folder for each source, domain, modality or combination of them, or none (default: source)",
+    help: "make a folder for each source, domain or modality; join several with commas, or give none (default: source)",
   },
   shardSize: {
     schema: ByteSize,
@@ -144,7 +144,7 @@ export const WRITING_OPTIONS = {
     schema: choice(["files", "embed", "pack", "reference"]),
     form: "value",
     value: "MODE",
-    help: "where media goes: files, embed, pack or reference (default: what suits the target)",
+    help: "where media goes: files, embed, pack or reference (default: files for most targets)",
   },
   ...LINK_OPTIONS,
   mediaPrefix: {
@@ -157,7 +157,7 @@ export const WRITING_OPTIONS = {
     schema: choice(["all", "targets", "none"]),
     form: "value",
     value: "WHICH",
-    help: "a video's frames to store: all (default), targets or none",
+    help: "a video's frames to store: all (default), targets (those that the judge needs) or none",
   },
   perStep: {
     schema: Schema.Boolean,

@@ -72,6 +72,8 @@ export const parseRecipe = (
   Effect.gen(function* () {
     if (text.includes("\0")) return yield* usageError("is UTF-16, or is not text. Save it as UTF-8.")
     const value = (yield* attempt(() => parseYaml(text))) ?? {}
+    const misplaced = Object.keys(value).find((key) => key in Export.fields && !(key in Recipe.fields))
+    if (misplaced) return yield* usageError(`${misplaced} belongs in an export, and not at the top of the recipe.`)
     const {
       sources: given,
       exports,

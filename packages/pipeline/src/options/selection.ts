@@ -67,7 +67,7 @@ export const CHOICE_OPTIONS = {
     schema: Schema.Struct({ group: Expression, by: Expression, keep: Schema.optional(PositiveCount) }),
     form: "record",
     value: "group=EXPR,by=EXPR[,keep=N]",
-    help: "keep the highest row, or the N highest, of each group",
+    help: "keep the row with the highest `by` in each group, or the N highest",
   },
 } satisfies OptionTable
 
@@ -75,7 +75,7 @@ export const COLUMN_OPTIONS = {
   columns: {
     schema: byName(Schema.Unknown),
     form: "json-pairs",
-    value: "PATH=VALUE",
+    value: "NAME=VALUE",
     // biome-ignore lint/suspicious/noTemplateCurlyInString: users write it so.
     help: "add a column to a trainer's rows; a dotted path nests it, and ${…} is an expression",
   },
@@ -109,7 +109,7 @@ export const OVERLAP_OPTIONS = {
     schema: byName(Share),
     form: "pair-list",
     value: "NAME=P%",
-    help: "hold out a split, as test=20%; rows that ask about the same image or video stay together",
+    help: "hold out a split, as test=20%; rows whose prompts share an image or video go to the same split",
   },
   holdoutSeed: { schema: Count, form: "value", value: "N", help: "draw another holdout (default: 0)" },
   decontaminate: {
@@ -143,7 +143,7 @@ export const MIX_OPTIONS = {
     schema: choice(["rows", "tokens", "loss-tokens"]),
     form: "value",
     value: "UNIT",
-    help: "what the weights and the total count: rows (default), tokens, or loss-tokens, which the target trains on",
+    help: "what the weights and the total count: rows (default), tokens, or loss-tokens (only the tokens that carry loss)",
   },
   mixTotal: amount("the size of the mix, as 5000 or 80M (default: the largest that the weights allow)"),
   mixRepeat: { schema: Uses, form: "value", value: "N", help: "use a row up to N times (default: 1)" },

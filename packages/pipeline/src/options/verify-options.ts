@@ -11,7 +11,7 @@ export const VERIFY_OPTIONS = {
   },
   full: { schema: Schema.Boolean, form: "switch", help: "check every byte" },
   repair: { schema: Schema.Boolean, form: "switch", help: "have the next run write each damaged file again" },
-  mediaRoot: { ...INGEST_OPTIONS.mediaRoot, help: "where a source has moved, if media is only referenced" },
+  mediaRoot: { ...INGEST_OPTIONS.mediaRoot, help: "for --media reference: the new place of a source that has moved" },
   workers: INGEST_OPTIONS.workers,
 } satisfies OptionTable
 

@@ -97,7 +97,7 @@ export async function mappingAdvice(source: Advised, found: Trial, before: Trial
 
 export async function scriptAdvice(source: Advised, starter: Starter, rows: TriedRow[] | undefined): Promise<string> {
   return [
-    `No mapping reads ${source.name} rightly, so here is a script to start from. Check it, ${howToUse(source, "read.py")}:`,
+    `No mapping of keys is enough for ${source.name}, so here is a script to start from. Check it, ${howToUse(source, "read.py")}:`,
     "",
     fenced("python", [starter.source]),
     "",
@@ -110,7 +110,7 @@ export async function scriptAdvice(source: Advised, starter: Starter, rows: Trie
 export function skeletonAdvice(source: Advised, skeleton: string, isUnknown: boolean): string {
   const opening = isUnknown
     ? `The keys of ${source.name} do not say what they hold. If one has the question and another the reply, write "question: KEY" and "response: KEY" on two lines, ${howToUse(source, "map.yaml")}. Otherwise complete this script`
-    : `No mapping reads ${source.name} rightly. Complete this script`
+    : `No mapping of keys is enough for ${source.name}. Complete this script`
   return [`${opening}, ${howToUse(source, "read.py")}:`, "", fenced("python", [skeleton])].join("\n")
 }
 

@@ -33,9 +33,9 @@ export const answer = defineStep({
     const tagged = texts.findLast(({ text }) => taggedAnswersIn(text).length > 0)
     const final = tagged ?? texts.at(-1)
     if (!final || taggedAnswersIn(final.text).at(-1)?.answer === "")
-      return leaveOut(context, "no-answer", "its last turn has no answer")
+      return leaveOut(context, "no-answer", "the last turn has no answer")
     if (!tagged && hasAnswerTags(final.text))
-      return leaveOut(context, "answer-unclear", "its last turn has an answer tag, and no answer between two of them")
+      return leaveOut(context, "answer-unclear", "the last turn has an answer tag, but no answer between two tags")
 
     if (!tagged) final.text = inForm(final.text.trim(), template)
     else {

@@ -74,12 +74,12 @@ export const asTasks = defineStep({
     const reference = referencesIn(row)[0]?.text
 
     if (reference === undefined) {
-      if (!isAnswer(last)) return leaveOut(context, "no-answer", "it ends on a call or its result")
+      if (!isAnswer(last)) return leaveOut(context, "no-answer", "the row ends on a tool call or its result")
       if (last.loss === false || context.isUnwanted || isKnownWrong(row))
-        return leaveOut(context, "unwanted-answer", "its source marks the answer as not to be learned")
+        return leaveOut(context, "unwanted-answer", "the source marks the answer as bad")
     }
     if (asksAgain(messages, firstReply))
-      return leaveOut(context, "several-questions", "its last turn answers a later question than its first")
+      return leaveOut(context, "several-questions", "the row has several questions")
     const answer = reference === undefined ? reply : markedAnswer(reference)
     if (!answer)
       return leaveOut(
@@ -89,7 +89,7 @@ export const asTasks = defineStep({
       )
 
     if (reply !== undefined && reply !== answer)
-      context.note("reply-differs", "the task has the row's own answer, from which the last turn's differs")
+      context.note("reply-differs", "the reply differs from the reference answer, so the task got the reference")
     if (wordsIn(answer) > MOST_WORDS)
       context.note(
         "reference-long",

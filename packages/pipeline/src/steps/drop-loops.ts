@@ -34,7 +34,7 @@ const Repeats = written("a whole number from 2", (text) =>
 export const dropLoops = defineStep({
   name: "drop-loops",
   version: 1,
-  help: "leave out a row in which one call gets one result several times running",
+  help: "leave out a row in which the same call gets the same result several times in succession",
   options: Schema.Struct({ repeats: Repeats }),
   explain: (_, { repeats }) => `one call gets one result at least ${repeats} times running`,
   transform: (row, { repeats }, { factsOf }) =>
