@@ -37,7 +37,7 @@ export const INGEST_OPTIONS = {
     schema: choice(dialects),
     form: "value",
     value: "DIALECT",
-    help: `read as this, and recognise nothing: ${dialects.join(", ")}`,
+    help: `read every file as this dialect, in place of detecting one: ${dialects.join(", ")}`,
   },
   read: {
     schema: byName(Schema.Union(Path, Mapping)),
@@ -55,7 +55,7 @@ export const INGEST_OPTIONS = {
     schema: choice(["structure", "decode"]),
     form: "value",
     value: "CHECK",
-    help: "structure (default), or decode every pixel",
+    help: "how to check media files: structure (default), or decode, which reads every pixel",
   },
   maxRejects: {
     schema: RejectBudget,
@@ -73,13 +73,13 @@ export const INGEST_OPTIONS = {
     schema: PositiveCount,
     form: "value",
     value: "N",
-    help: "threads (default: the cores and memory at hand allow)",
+    help: "threads to use (default: as many as the cores and memory allow)",
   },
   cluster: {
     schema: HostAndPort,
     form: "value",
     value: "HOST:PORT",
-    help: "run the units on the workers of this Temporal server",
+    help: "run the work on the workers of this Temporal server",
   },
   cacheDir: {
     schema: Path,
@@ -105,7 +105,7 @@ export const LINK_OPTIONS = {
     schema: choice(["copy", "clone", "hard"]),
     form: "value",
     value: "HOW",
-    help: "media that is a file already: copy, clone (default; copies where the disk cannot) or hard",
+    help: "how to store media that is already a file: copy, clone (default; copies if the disk cannot clone) or hard (a hard link)",
   },
 } satisfies OptionTable
 
@@ -126,13 +126,13 @@ export const WRITING_OPTIONS = {
     schema: choice(FORMAT_NAMES),
     form: "value",
     value: "FORMAT",
-    help: `${FORMAT_NAMES.join(", ")} (default: what suits the target)`,
+    help: `${FORMAT_NAMES.join(", ")} (default: parquet for most targets)`,
   },
   splitBy: {
     schema: listOf(choice(["source", "domain", "modality", "none"])),
     form: "list",
     value: "KEYS",
-    help: "any of source,domain,modality, or none (default: source)",
+    help: "make a folder for each source, domain or modality; join several with commas, or give none (default: source)",
   },
   shardSize: {
     schema: ByteSize,
@@ -144,7 +144,7 @@ export const WRITING_OPTIONS = {
     schema: choice(["files", "embed", "pack", "reference"]),
     form: "value",
     value: "MODE",
-    help: "files, embed, pack or reference (default: what suits the target)",
+    help: "where media goes: files, embed, pack or reference (default: files for most targets)",
   },
   ...LINK_OPTIONS,
   mediaPrefix: {
@@ -157,9 +157,13 @@ export const WRITING_OPTIONS = {
     schema: choice(["all", "targets", "none"]),
     form: "value",
     value: "WHICH",
-    help: "a video's frames to store: all (default), targets or none",
+    help: "a video's frames to store: all (default), targets (those that the judge needs) or none",
   },
-  perStep: { schema: Schema.Boolean, form: "switch", help: "a record for each assistant turn" },
+  perStep: {
+    schema: Schema.Boolean,
+    form: "switch",
+    help: "write a record for each assistant turn, with the earlier turns as its context",
+  },
   literalTags: {
     schema: choice(["respell", "reject"]),
     form: "value",

@@ -17,11 +17,11 @@ export const FILTER_OPTIONS = {
   source: labels("keep rows of these sources"),
   domain: labels("keep rows of these domains"),
   modality: labels("keep rows that are text, single_image, multi_image or video"),
-  kind: labels("keep rows that are a trajectory, or a task"),
+  kind: labels("keep rows that are a trajectory, a task or a pair"),
   tool: labels("keep rows that call any of these tools"),
   finding: labels("keep rows with any of these warnings"),
   onlyLicence: labels("keep rows under these licences (unknown for none)"),
-  onlySplit: labels("keep rows on these sides of a holdout"),
+  onlySplit: labels("keep rows of these splits, such as train"),
   exclude: {
     schema: byName(listOf(Label)),
     form: "pair-list",
@@ -49,8 +49,8 @@ const Expression = Schema.NonEmptyString.annotations({
 const files = (help: string) => ({ schema: listOf(Path), form: "repeated", value: "FILE", help }) as const
 
 export const CHOICE_OPTIONS = {
-  excludeIds: files("leave out the rows with these ids, one on each line, or those marked bad in the viewer"),
-  onlyIds: files("keep only the rows with these ids, or those marked good"),
+  excludeIds: files("leave out the rows that a list of ids names, or that the viewer's marks call bad"),
+  onlyIds: files("keep only the rows that a list of ids names, or that the viewer's marks call good"),
   join: {
     schema: byName(Schema.Union(Path, Schema.Struct({ file: Path, on: Schema.optional(Expression) }))),
     form: "pairs",
@@ -67,7 +67,7 @@ export const CHOICE_OPTIONS = {
     schema: Schema.Struct({ group: Expression, by: Expression, keep: Schema.optional(PositiveCount) }),
     form: "record",
     value: "group=EXPR,by=EXPR[,keep=N]",
-    help: "keep the highest row, or the N highest, of each group",
+    help: "keep the row with the highest `by` in each group, or the N highest",
   },
 } satisfies OptionTable
 
@@ -75,7 +75,7 @@ export const COLUMN_OPTIONS = {
   columns: {
     schema: byName(Schema.Unknown),
     form: "json-pairs",
-    value: "PATH=VALUE",
+    value: "NAME=VALUE",
     // biome-ignore lint/suspicious/noTemplateCurlyInString: users write it so.
     help: "add a column to a trainer's rows; a dotted path nests it, and ${…} is an expression",
   },
@@ -102,19 +102,21 @@ export const LENGTH_OPTIONS = {
 
 export const OVERLAP_OPTIONS = {
   dedupRows: flag("leave out rows that repeat an earlier row's conversation and media"),
-  nearDuplicates: flag("also find resized and re-encoded copies of query images, by decoding them all"),
+  nearDuplicates: flag(
+    "also find resized and re-encoded copies of the images that rows ask about, by decoding them all",
+  ),
   holdout: {
     schema: byName(Share),
     form: "pair-list",
     value: "NAME=P%",
-    help: "hold out a split, as test=20%; rows that share query media stay on one side",
+    help: "hold out a split, as test=20%; rows whose prompts share an image or video go to the same split",
   },
-  holdoutSeed: { schema: Count, form: "value", value: "N", help: "draw other sides (default: 0)" },
+  holdoutSeed: { schema: Count, form: "value", value: "N", help: "draw another holdout (default: 0)" },
   decontaminate: {
     schema: listOf(Path),
     form: "repeated",
     value: "BENCHMARK",
-    help: "match rows against a source, or a folder of images",
+    help: "leave out rows that match a benchmark, which is a source or a folder of images",
   },
   matchBy: {
     schema: listOf(choice(["image", "question"])),
@@ -141,7 +143,7 @@ export const MIX_OPTIONS = {
     schema: choice(["rows", "tokens", "loss-tokens"]),
     form: "value",
     value: "UNIT",
-    help: "what the weights and the total count: rows (default), tokens, or loss-tokens, which the target trains on",
+    help: "what the weights and the total count: rows (default), tokens, or loss-tokens (only the tokens that carry loss)",
   },
   mixTotal: amount("the size of the mix, as 5000 or 80M (default: the largest that the weights allow)"),
   mixRepeat: { schema: Uses, form: "value", value: "N", help: "use a row up to N times (default: 1)" },
