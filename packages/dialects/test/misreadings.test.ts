@@ -202,6 +202,7 @@ it.each([
   ["result-in-reply", chat("Who?", "Action: look\nAction Input: pier\nObservation: guild\nThe guild.")],
   ["result-in-reply", chat("Tide?", `<think>${block(call())}<tool_response>low</tool_response></think>Low.`)],
   ["prompt-incomplete", { ...chat(), system: ["Be brief.", "Be kind."] }],
+  ["prompt-incomplete", { ...chat(), meta: { system_prompt: "Be brief." } }],
   ["prompt-incomplete", { ...chat(), history: ["tap(1)"] }],
   ["prompt-incomplete", { ...calling(), tool_defs: { zoom: { description: "Enlarges." } } }],
   ["prompt-incomplete", { ...calling(), tool_description: "zoom: enlarges a part of the picture" }],
@@ -243,6 +244,31 @@ it.each([
   watching({ video: ["1.png", "2.png"], video_start: 3 }),
   { ...chat("<video>When?"), video: "a.mp4", start: 3, end: 9 },
 ])("keeps %j", (row) => expect(errorsOf(row)).toEqual([]))
+
+describe("a system prompt within an unknown key", () => {
+  it.each([
+    [{ ...chat(), meta: { system_prompt: "Be brief." } }, "meta.system_prompt"],
+    [{ ...chat(), run: { agent: { systemMessage: "Be brief." } } }, "run.agent.systemMessage"],
+    [{ question: "Tide?", response: "Low.", metadata: '{"sys_prompt": "Be brief."}' }, "metadata.sys_prompt"],
+  ])("is read by the mapping that the error of %j gives", (row, system) => {
+    const [error] = errorsOf(row)
+    expect(advised(withAdvice(row, error))).toEqual({ system })
+    expect(textsOf(read(row, { system }))).toEqual(["Be brief.", "Tide?", "Low."])
+    expect(errorsOf(row, { system: null })).toEqual([])
+  })
+
+  it("rejects a pair too", () => {
+    const pair = { prompt: "Tide?", chosen: "Low.", rejected: "High.", meta: { system_prompt: "Be brief." } }
+    expect(errorsOf(pair)).toMatchObject([{ code: "prompt-incomplete" }])
+  })
+
+  it.each([
+    { messages: [...turns(["system", "Be kind."]), ...chat().messages], meta: { system_prompt: "Be brief." } },
+    { ...chat("Be brief.\n\nTide?"), meta: { system_prompt: "Be brief.\n" } },
+    { ...chat(), judge: { system_prompt: "Grade the reply." } },
+    { ...chat(), meta: { system: "Ubuntu 22.04", system_prompt: "prompts/v2.txt" } },
+  ])("is not missed in %j", (row) => expect(errorsOf(row)).toEqual([]))
+})
 
 describe("a choice that only the user can make", () => {
   function toldOf(row) {

@@ -1,7 +1,7 @@
 import { flat } from "@trajmill/dialects/chat/dialects"
 import { holdsTurns, QUESTION_KEYS } from "@trajmill/dialects/chat/flat"
 import { meaningOfKey } from "@trajmill/dialects/chat/key-meanings"
-import { hasText } from "@trajmill/dialects/chat/turns"
+import { promptsIn } from "@trajmill/dialects/chat/nested-prompts"
 import { isMediaText } from "@trajmill/dialects/conversation/suspicions"
 import { dialectOfRecords } from "@trajmill/dialects/registry/dialects"
 import type { TopMember } from "@trajmill/io/json/members"
@@ -21,24 +21,8 @@ function holdsRows({ key, isList, first }: TopMember): boolean {
   return ROWS_KEY.test(key) || (dialect !== undefined && dialect !== flat)
 }
 
-/** Whoever else took part in a run has a prompt of its own. */
-const OTHER_PARTY = /judge|grad|scor|critic|verif|user|simulat|generat/i
-/** tau2-bench's agent is shown this as its system prompt. */
-const POLICY_PATH = "info.environment_info.policy"
-const DEEPEST = 3
-
-function* promptsIn(value: unknown, path: ReadonlyArray<string>): Generator<string> {
-  const key = path.at(-1) as string
-  // Among settings, a bare `system` is likelier a machine, and a single word is the name of a prompt or of its file.
-  const mayBePrompt = path.length === 1 || (key !== "system" && !/^[!-~]*$/.test(String(value)))
-  const isPrompt = meaningOfKey(key) === "system" && mayBePrompt
-  if (hasText(value) && (isPrompt || path.join(".") === POLICY_PATH)) yield value
-  if (!isObject(value) || path.length === DEEPEST || OTHER_PARTY.test(key)) return
-  for (const [name, member] of Object.entries(value)) yield* promptsIn(member, [...path, name])
-}
-
 const promptsOf = ({ key, isList, first }: TopMember): string[] =>
-  isList ? [] : [...promptsIn(first[0]?.value, [key])]
+  isList ? [] : Array.from(promptsIn(first[0]?.value, [key]), ({ text }) => text)
 
 /** Whether rows that were read without this member would lack something that the model was shown. */
 function belongsToRows(member: TopMember): boolean {

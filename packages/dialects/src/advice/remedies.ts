@@ -1,5 +1,6 @@
 import { isObject } from "@trajmill/io/json/values"
 import type { FindingCode, Problem } from "@trajmill/model/finding"
+import { UNSHOWN_PROMPT } from "../chat/nested-prompts.ts"
 import { memberAt } from "../chat/row-reading.ts"
 import { WRONG_OPENING } from "../conversation/rules.ts"
 import { foreignPlaceholderIn } from "../conversation/suspicions.ts"
@@ -97,13 +98,16 @@ const toolsKey: Remedy = ({ value, problem: { field = "" } }) => {
   return member && /name\\?":/.test(member.owner.json(member.key)) ? [{ tools: field }] : []
 }
 
+const systemKey: Remedy = ({ problem: { field = "", message } }) =>
+  message.endsWith(UNSHOWN_PROMPT) ? [{ system: field }] : []
+
 const REMEDIES: Partial<Record<FindingCode, ReadonlyArray<Remedy>>> = {
   "id-repeated": [() => [{ id: null }]],
   "role-unknown": [ownRoles],
   "turn-order": [turnOrder],
   "call-unanswered": [() => [{ roles: { user: "tool" } }]],
   "placeholder-count": [placeholders, mediaKeys],
-  "prompt-incomplete": [realQuestion, toolsKey],
+  "prompt-incomplete": [realQuestion, toolsKey, systemKey],
   "media-unshown": [mediaKeys, placeholders],
   "markup-in-text": [() => [{ roles: { user: "tool" } }], placeholders],
   "media-key": [mediaKeys],

@@ -18,6 +18,7 @@ import { holdsTurns, isAsked, QUESTION_KEYS, questionTurns, RESPONSE_KEYS, TURNS
 import { checkInlineResults } from "./inline-results.ts"
 import { logUnder } from "./logs.ts"
 import { mediaListsOf } from "./media.ts"
+import { checkUnreadPrompt } from "./nested-prompts.ts"
 import { readPair } from "./pairs.ts"
 import { withoutRepeats, withPlaceholders, withUntagged } from "./placing.ts"
 import { historyBefore, withHistory, withOneSystem, withSystem } from "./preamble.ts"
@@ -181,6 +182,7 @@ const rowDecoder =
     checkQuestion(row, draft)
     if (!rollout && !isVerbatim) checkContext(row, draft, key === undefined)
     checkUnreadTools(row, draft)
+    checkUnreadPrompt(row, draft)
     checkUnshownMedia(row, draft, rollout?.isStripped ?? false)
     if (media.some(({ kind }) => kind === "video")) checkRowBounds(row)
     checkInlineResults(row, draft)

@@ -21,7 +21,7 @@ export const CHAT_STYLES: Readonly<Record<string, Style>> = {
 
 const general = (name: string, recognises: Dialect["recognises"]): Dialect => ({
   name,
-  version: 5,
+  version: 6,
   isGeneral: true,
   recognises,
   decode: chatDecoder(name, CHAT_STYLES[name] ?? SWIFT_STYLE),
