@@ -14,7 +14,7 @@ it("gives each code of a summary its count and a few words, the commonest first"
     "",
     "  filtered  too-long       1,200  the row is longer than allowed",
     "            rl-task            2  an RL task has no reply to learn from",
-    "  changed   keys-dropped       3  the source's unknown keys are left out: score 3, task 1",
+    "  changed   keys-dropped       3  the source's unknown keys are left out: score, task (1 row)",
     "  rejected  media-missing      5  a media file was not found",
     "  warnings  turn-empty         4  a turn is empty",
     "  The rows are listed in filtered.jsonl, rejects.jsonl, warnings.jsonl.",

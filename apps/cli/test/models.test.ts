@@ -17,7 +17,7 @@ it("trains the checkpoint that a Hub name gives, with its family's settings", as
 
 it.each([
   ["--vision-model qwen3.6", /not one of qwen2\.5-vl, .* Did you mean "qwen3\.5"/],
-  ["--to verl --vision-model glm-4.5v", /not known to train glm-4\.5v rightly\. Use --to ms-swift\./],
+  ["--to verl --vision-model glm-4.5v", /not been checked with glm-4\.5v\. Use --to ms-swift\./],
   ["--to trl --vision-model OpenGVLab/InternVL3_5-8B", /only the -HF checkpoints/],
   ["--vision-model gemma4 --max-pixels 100000", /takes no --max-pixels/],
 ])("refuses %s", async (flags, message) => {

@@ -54,6 +54,7 @@ it("plans a dry run without writing, and then finds all of it cached", async () 
 
 it.each([
   ["split-by", "splitby", 2, 'exports[0].splitby is not a known key. Did you mean "split-by"?'],
+  ["exports:", "join: { judge: a.csv }\nexports:", 2, "join belongs in an export"],
   ["expect-rows", "expectRows", 2, 'Did you mean "expect-rows"?'],
   ["jsonl", "json", 2, 'exports[1].format: "json" is not one of'],
   ["- out: out/plain", "- to: verl", 2, "exports[1].out is required"],

@@ -50,7 +50,7 @@ test.each([
     "loop",
     { messages: [question, call, result, call, result, answer] },
     { transform: [{ "drop-loops": { repeats: 2 } }] },
-    "one call gets one result at least 2 times running",
+    "the same call gets the same result at least 2 times in succession",
   ],
   [
     "contaminated",

@@ -26,6 +26,14 @@ it("gives the rows and counts in one pass that a pass for each step gives", asyn
   expect(countsIn(fused).map(([, changed]) => changed)).toEqual([3, 1, 2, 0, 3])
 })
 
+it("blames no step for a warning that the row may have had all along", async () => {
+  const unlisted = row("odd", [user(text("Tide?")), says(call("peek", {})), result(text("High."))], {
+    tools: [schema("look")],
+  })
+  const done = await transformed([unlisted], [STEPS[0]])
+  expect(done.warnings.find(({ code }) => code === "tool-unknown").message).toMatch(/^After the steps: /)
+})
+
 it("names the step that broke a row, though others follow it in the pass", async () => {
   const halving = { replace: { find: "\\udf0a", with: "" } }
   const done = await transformed(ROWS, [STEPS[0], halving, STEPS[4]])

@@ -59,7 +59,9 @@ describe("a list from a step", () => {
   it("tells of a listed id that no step made, and counts new rows for --min-rows", async () => {
     const done = await chosen(chats(["a"]), { transform: [twice], excludeIds: file("ids.txt", "a/7"), minRows: 2 })
     expect(done.told).toMatch(/1 id of rows that no step has made, such as "a\/7"/)
-    expect((await chosen(chats(["a"]), { transform: [twice], minRows: 3 })).error.message).toMatch(/Of 2 rows, only 2/)
+    expect((await chosen(chats(["a"]), { transform: [twice], minRows: 3 })).error.message).toMatch(
+      /Of 2 rows, 2 can be written/,
+    )
   })
 })
 

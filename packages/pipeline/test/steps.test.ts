@@ -191,7 +191,7 @@ describe("mask-calls", () => {
   it("warns where the target cannot hold the mask, and names --per-step", async () => {
     const warnings = async (options) => (await transformed(rows, steps, options)).manifest.selection?.warnings
     expect(await warnings({ to: "llama-factory" })).toEqual([
-      expect.stringMatching(/leaves out rows as masked-turn.* Add --per-step/),
+      expect.stringMatching(/leaves out rows as masked-turn.* add --per-step/),
     ])
     expect(await warnings({ to: "verl" })).toBeUndefined()
     expect(await warnings({ to: "llama-factory", perStep: true })).toBeUndefined()

@@ -34,7 +34,7 @@ export function addSelectionFlags(command: Command): void {
   addFlags(command, "Changing rows:", { ...TRANSFORM_OPTIONS, ...COLUMN_OPTIONS })
   addFlags(command, "Filters:", FILTER_OPTIONS)
   addFlags(command, "Ids, scores and expressions:", CHOICE_OPTIONS)
-  addFlags(command, "Length:", LENGTH_OPTIONS)
+  addFlags(command, "Model and length:", LENGTH_OPTIONS)
   addFlags(command, "Duplicates and leaks:", OVERLAP_OPTIONS)
   addFlags(command, "Mixing:", MIX_OPTIONS)
 }

@@ -13,7 +13,7 @@ const CHOOSING = ["--transform", "--where", "--exclude-ids", "--max-tokens", "--
 const SHORT_HELP: Readonly<Record<string, ShortHelp>> = {
   trajmill: { examples: ["demo", "convert OpenVisTool-42K --to ms-swift --out sft", "convert -h"] },
   convert: {
-    flags: ["--out", "--to", "--vision-model", "--format", "--split-by", "--media", ...CHOOSING, "--dry-run"],
+    flags: ["--out", "--to", "--vision-model", "--split-by", "--media", ...CHOOSING, "--dry-run"],
     examples: [
       "convert OpenVisTool-42K --out dataset --split-by domain",
       "convert dataset mine.jsonl --to ms-swift --holdout test=5% --out sft",
@@ -53,5 +53,5 @@ export function shortenHelp(command: Command): void {
   for (const option of command.options) option.helpGroup("Options:").hideHelp(hidden.includes(option))
   if (examples.length > 0)
     command.addHelpText("after", ["\nExamples:", ...examples.map((words) => `  trajmill ${words}`)].join("\n"))
-  if (hidden.length > 0) command.addHelpText("after", `\nWith --help, it lists ${hidden.length} more options.`)
+  if (hidden.length > 0) command.addHelpText("after", `\n--help lists ${hidden.length} more options.`)
 }

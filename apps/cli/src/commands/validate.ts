@@ -1,7 +1,7 @@
 import { runtimeFor } from "@trajmill/library/runtime"
 import { EXPORT_OPTIONS, INGEST_OPTIONS, ValidateOptions, WRITING_OPTIONS } from "@trajmill/pipeline/options/options"
 import { validate } from "@trajmill/pipeline/validate"
-import type { Command } from "commander"
+import { type Command, Option } from "commander"
 import * as Effect from "effect/Effect"
 import { validateSummary } from "../terminal/summary.ts"
 import { SOURCE_HELP } from "./convert.ts"
@@ -20,6 +20,9 @@ export function addValidate(program: Command): void {
   const preflight = { ...to, help: "also list the rows that this target of convert would lose or change" }
   addFlags(command, "The export to try:", { for: preflight, ...exportOptions })
   addSelectionFlags(command)
+  // Left unknown, --to would get the suggestion --tool.
+  command.addOption(new Option("--to <TARGET>").hideHelp())
+  command.on("option:to", () => command.error("error: validate takes its target as --for, and not as --to."))
   command.action((sources: string[], { for: target, ...flags }: Flags) =>
     perform(
       flags,

@@ -1,8 +1,9 @@
 import { sumOf } from "@trajmill/engine/collections"
 import { counted, type FindingCode, isError } from "@trajmill/model/finding"
+import { FINDING_MEANINGS } from "@trajmill/model/finding-meanings"
 import type { Accounts } from "@trajmill/pipeline/report"
 import { FILTERED, REJECTS, WARNINGS } from "@trajmill/store/layout"
-import { CHANGE_MEANINGS, FINDING_MEANINGS, REASON_MEANINGS } from "./meanings.ts"
+import { CHANGE_MEANINGS, REASON_MEANINGS } from "./meanings.ts"
 import { columns, figure } from "./text.ts"
 
 /** A script may give each row a reason of its own. */
@@ -23,7 +24,9 @@ function groupLines({ label, counts, meanings }: Group, changedKeys: Accounts["c
   const commonestFirst = Object.entries(counts).sort(([, a], [, b]) => b - a)
   const lines = commonestFirst.slice(0, MOST_CODES).map(([code, count], at): Line => {
     const meaning = Object.hasOwn(meanings, code) ? meanings[code] : undefined
-    const keys = Object.entries(changedKeys[code] ?? {}).map(([key, rows]) => `${key} (${counted(rows, "row")})`)
+    const keys = Object.entries(changedKeys[code] ?? {}).map(([key, rows]) =>
+      rows === count ? key : `${key} (${counted(rows, "row")})`,
+    )
     const details = meaning && keys.length > 0 ? `: ${keys.join(", ")}` : ""
     return [at === 0 ? label : "", code, count, (meaning ?? "") + details]
   })

@@ -25,7 +25,8 @@ function plotLines({ title, caption, bars, ticks, empty }: Plot) {
       ticks ? label.padStart(widest(0)) : label.padEnd(widest(0)),
       shown.padStart(widest(1)),
       note.padStart(widest(2)),
-      barOf(bars[index]?.value ?? 0, largest),
+      barOf(bars[index]?.value ?? 0, largest).padEnd(BAR_COLUMNS + 1),
+      bars[index]?.meaning ?? "",
     ].join("  "),
   )
   return [caption ? `${title}: ${caption}` : title, ...(lines.length > 0 ? lines : [empty]).map((line) => `  ${line}`)]

@@ -14,7 +14,7 @@ export function Bars({ plot: { bars }, hrefOf }: PlotProps) {
   return (
     <div className="bars">
       {bars.map((bar) => (
-        <a key={bar.label} href={hrefOf(bar)} title={bar.label} data-tone={bar.tone}>
+        <a key={bar.label} href={hrefOf(bar)} title={bar.meaning ?? bar.label} data-tone={bar.tone}>
           <span className="label">{bar.label}</span>
           <svg aria-hidden="true">
             <Rectangle className="bar" width={`${Math.max(1.5, length(bar.value))}%`} height="100%" rx={3} />

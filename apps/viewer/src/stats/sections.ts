@@ -1,4 +1,5 @@
-import { counted } from "@trajmill/model/finding"
+import { counted, type FindingCode } from "@trajmill/model/finding"
+import { FINDING_MEANINGS } from "@trajmill/model/finding-meanings"
 import { type Condition, isBySourceAlone, printRange, printSequence, type RangeKey } from "../filter.ts"
 import * as format from "../format.ts"
 import type { Histogram } from "../histogram.ts"
@@ -13,6 +14,8 @@ export interface Bar {
   readonly value: number
   readonly shown: string
   readonly note?: string
+  /** Plain words for a label that is a code. */
+  readonly meaning?: string
   /** The rows that the bar counts. */
   readonly rows?: ReadonlyArray<Condition>
   /** The code of the findings that it counts. */
@@ -137,6 +140,7 @@ export function sectionsOf(stats: Stats, filter: ReadonlyArray<Condition> = []):
     value: count,
     shown: format.count(count),
     note: severity,
+    meaning: FINDING_MEANINGS[code as FindingCode],
     tone: severity,
     findings: code,
   }))

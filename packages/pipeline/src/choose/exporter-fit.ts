@@ -14,7 +14,7 @@ const NO_PLACE = "no-place"
 
 /** Leaves out the rows that the exporter has no use for, such as tasks in a format for trajectories. */
 export const usableRows = ({ exporter, settings }: ExportPlan): TableOperation<ReadonlyArray<Table>> => ({
-  name: `fit for ${exporter.name}`,
+  name: `leave out rows that ${exporter.name} cannot take`,
   run(table) {
     const remedies = new Map<string, string>()
     const reasonOf = (row: Row): string | undefined => {

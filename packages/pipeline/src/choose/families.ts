@@ -57,7 +57,7 @@ export function linkFamilies(rows: Table): LinkedDraws {
 
 /** An export without ids, such as OpenAI's, cannot be matched with its index. */
 export const warnOfLostFamilies = ({ plans, rows }: Catalog): TableOperation => ({
-  name: "warn of parts",
+  name: "warn of split rows that a holdout may part",
   run(table) {
     const lost = plans.filter(
       ({ withMadeRows, sources }) =>

@@ -79,7 +79,7 @@ export const holdOut = (sides: ReadonlyArray<Side>): TableOperation<Table> => ({
 
 /** Says what a source's own splits mean for the others, and for `--holdout`. */
 export const warnOfSplits = (sources: Table, hasHoldout: boolean): TableOperation => ({
-  name: "warn of splits",
+  name: "warn of the sources' own splits",
   run(table) {
     const hasSplits = sources.records.groups.some(({ split }) => split !== null)
     const heldOut = hasSplits ? sources.find((row) => !row.isTrain) : undefined

@@ -81,7 +81,7 @@ const leaveOutLeaks = (run: ExportRun, table: Table, { withNewMedia }: SoFar): R
   })
 
 export const withoutLeaks = (run: ExportRun): TableOperation<ReadonlyArray<Leak>> => ({
-  name: "leave out leaks",
+  name: "leave out train rows that show held-out images",
   run: (table, soFar) => leaveOutLeaks(run, table, soFar),
   report(_, found) {
     const [first] = found.flat()
@@ -110,7 +110,7 @@ export const followOtherHeldOutRows = (
   hasMediaSteps: boolean,
   planMediaChanges: (aside: ExportRun) => ReadonlyArray<TableOperation>,
 ): TableOperation => ({
-  name: "follow other held-out rows",
+  name: "find the images of held-out rows that are not written",
   run: (table, soFar) =>
     Effect.gen(function* () {
       const { catalog } = run

@@ -77,7 +77,7 @@ export function reportTokens(
 
 /** `--min-tokens` and `--max-tokens`. It reports the export's tokens, with or without a limit. */
 export const withinLength = (settings: LengthSettings): TableOperation<Measured> => ({
-  name: "length",
+  name: "check the length",
   run(all) {
     const { minTokens = 0, maxTokens = Number.POSITIVE_INFINITY } = settings
     const reasonOf = (row: Row): string | undefined => {

@@ -128,7 +128,7 @@ function reportMix({ weights, mixBy = "rows" }: MixSettings, written: Table): Re
 
 /** Gives rows their names in the mix. Those that have none are left out early, unless they may yet be held out. */
 export const nameInMix = (weights: MixSettings["weights"], hasHoldout: boolean): TableOperation => ({
-  name: "name in the mix",
+  name: "find each row's part of the mix",
   run(given, { known }) {
     const table = given.with(MIX_NAME, scopesOf("--mix", Object.keys(weights), unchecked(known)))
     if (hasHoldout) return { table }

@@ -7,7 +7,7 @@ import type { TableOperation } from "../operations/operation.ts"
 
 /** Tells of calls whose coordinates the model does not take. It needs `MARKS`, and decodes nothing. */
 export const warnOfConventions = (vision: VisionRules, isModelNamed: boolean): TableOperation => ({
-  name: "warn of conventions",
+  name: "warn of coordinates that do not fit the model",
   run(table) {
     const own = ownConventionOf(vision)
     // Where the model's order is not known, any will do.

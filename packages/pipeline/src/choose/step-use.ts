@@ -7,7 +7,7 @@ import type { Step } from "../steps/step.ts"
 
 /** Warns of a step that did nothing. Throws `UsageError` for one with an expression that no row had a value for. */
 export const checkStepUse = (steps: ReadonlyArray<Step>): TableOperation => ({
-  name: "check the steps",
+  name: "warn of steps that had no effect",
   run(table, { stepTotals }) {
     for (const [number, { step, rows, notes }] of stepTotals.entries()) {
       const expression = quote(steps[number]?.where?.expression ?? "")

@@ -120,6 +120,6 @@ export class Prover {
 }
 
 export const proveConventions = (prover: Prover): TableOperation => ({
-  name: "prove conventions",
+  name: "prove the conventions of coordinates",
   run: (table) => Effect.map(prover.prove(table), (proved) => ({ table: proved })),
 })

@@ -20,7 +20,7 @@ export const DRAWS: Readonly<Record<Purpose, Column<number>>> = {
 }
 
 export const draw: Measure<{ readonly purpose: Purpose; readonly seed: number }, number> = {
-  name: "draw",
+  name: "random order",
   version: 1,
   open:
     ({ purpose, seed }) =>

@@ -15,7 +15,7 @@ const isMisplaced = ({ tool, replay }: Replayed): boolean => CROPPING_TOOL.test(
 
 /** Leaves out the rows with an image that was turned upright, and a crop that no reading of its box gives. */
 export const withoutSidewaysCrops = (run: ExportRun): TableOperation => ({
-  name: "leave out sideways crops",
+  name: "leave out crops that do not fit a mended image",
   run(table) {
     if (!table.has(MENDED)) return { table }
     const turned = table.filter((row) => row.get(MENDED)?.includes("image-made-upright"))

@@ -132,7 +132,7 @@ export const WRITING_OPTIONS = {
     schema: listOf(choice(["source", "domain", "modality", "none"])),
     form: "list",
     value: "KEYS",
-    help: "make a folder for each source, domain or modality; join several with commas, or give none (default: source)",
+    help: "the folders to make: by source (default), domain or modality, by several of these, or none",
   },
   shardSize: {
     schema: ByteSize,

@@ -11,6 +11,10 @@ import { isStepping, type RowOperation } from "./row-operation.ts"
 import type { PassContext } from "./sent-rows.ts"
 import { stepOutcome } from "./step-outcome.ts"
 
+/** A dry run prints it. */
+const labelOf = (operation: RowOperation): string =>
+  isStepping(operation) ? operation.name : `measure for ${operation.name}`
+
 /** The table operation that has the workers run these row operations together. */
 export function pass(context: PassContext, operations: ReadonlyArray<RowOperation>): TableOperation {
   const steps = operations.filter(isStepping)
@@ -32,7 +36,7 @@ export function pass(context: PassContext, operations: ReadonlyArray<RowOperatio
       return yield* stepOutcome(context, table, steps, answers.results)
     })
   return {
-    name: operations.map(({ name }) => name).join(", "),
+    name: [...new Set(operations.map(labelOf))].join(", "),
     // With one batch, a script is let go as soon as its pass is over.
     run: (table, { rowsBetween }) => (rowsBetween ? run(table, rowsBetween) : Effect.scoped(run(table, undefined))),
   }

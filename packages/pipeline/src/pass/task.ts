@@ -64,7 +64,7 @@ const NO_STEP_RESULTS = { verdicts: [], verdictNumbers: new Uint8Array(), media:
 /** Reads some rows once, and takes them through neighbouring steps and measures in memory. */
 export const passTask = defineTask({
   name: "pass",
-  version: 1,
+  version: 2,
   input: PassInput,
   places: PassPlaces,
   output: PassOutput,

@@ -125,10 +125,14 @@ export function checkRevision(revise: () => Revision): Checked {
   }
 }
 
-/** Makes a revision the row. `steps` have made it, and the last of them answers for its problems. */
+/** Makes a revision the row. `steps` have made it, and the last of them answers for its errors. */
 export function adopt(row: PassingRow, steps: ReadonlyArray<NumberedStep>, checked: Checked): void {
   const last = steps.at(-1) as NumberedStep
-  const found = checked.problems.map((problem) => ({ ...problem, message: `After ${last.label}: ${problem.message}` }))
+  const found = checked.problems.map((problem) => {
+    // Such a warning is found anew in every changed row, so it may stem from any step, or from the source.
+    const isFoundAnew = CONTENT_WARNINGS.includes(problem.code)
+    return { ...problem, message: `After ${isFoundAnew ? "the steps" : last.label}: ${problem.message}` }
+  })
   const { verdict } = row
   if (!checked.isValid) reject(row, last, found)
   else if (!checked.row) row.verdict = { ...verdict, problems: [...verdict.problems, ...found] }

@@ -84,7 +84,7 @@ export const asTasks = defineStep({
       return leaveOut(
         context,
         "no-answer",
-        `its last turn has ${pattern === undefined ? "no text" : "no answer that matches"}`,
+        `the last turn has ${pattern === undefined ? "no text" : "no answer that matches"}`,
       )
 
     if (reply !== undefined && reply !== answer)

@@ -36,7 +36,7 @@ export const dropLoops = defineStep({
   version: 1,
   help: "leave out a row in which the same call gets the same result several times in succession",
   options: Schema.Struct({ repeats: Repeats }),
-  explain: (_, { repeats }) => `one call gets one result at least ${repeats} times running`,
+  explain: (_, { repeats }) => `the same call gets the same result at least ${repeats} times in succession`,
   transform: (row, { repeats }, { factsOf }) =>
     longestLoop(row.messages, (image) => factsOf(image)?.sha256 ?? image.path ?? image.ref) >= repeats ? "loop" : row,
 })

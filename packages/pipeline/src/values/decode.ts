@@ -2,7 +2,11 @@ import { type UsageError, usageError } from "@trajmill/engine/errors"
 import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
+import { expectedFormsAt } from "./expected-forms.ts"
 import { didYouMean } from "./values.ts"
+
+/** How a message starts if no schema has given it plainer words. */
+const EFFECTS_OWN_WORDING = "Expected "
 
 /** Checks options. `nameOf` spells a key as its author would have, as a flag or a recipe key. */
 export const decodeOptions = <A, I>(
@@ -15,7 +19,11 @@ export const decodeOptions = <A, I>(
     const issues = ParseResult.ArrayFormatter.formatErrorSync(error)
     const { _tag, path = [], message = "" } = issues.sort((a, b) => b.path.length - a.path.length)[0] ?? {}
     if (_tag === "Missing") return usageError(`${nameOf(path)} is required.`)
-    if (_tag !== "Unexpected") return usageError(`${nameOf(path) || "The options"}: ${message}`)
+    if (_tag !== "Unexpected") {
+      const name = nameOf(path) || "The options"
+      const forms = message.startsWith(EFFECTS_OWN_WORDING) && expectedFormsAt(error.issue, path)
+      return usageError(forms ? `${name} must be ${forms}.` : `${name}: ${message}`)
+    }
     const known = Array.from(message.matchAll(/"([^"]+)"/g), (match) => match[1] as string)
     return usageError(
       `${nameOf(path)} is not a known key.${didYouMean(String(path.at(-1)), known) || ` The keys are ${known.join(", ")}.`}`,
