@@ -1,10 +1,8 @@
-import { existsSync, readdirSync } from "node:fs"
+import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { expect, it } from "vitest"
-import { pageAt } from "./docs-support.ts"
+import { PAGES, pageAt } from "./docs-support.ts"
 import { ROOT } from "./helpers.ts"
-
-const pages = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"))
 
 const proseOf = (path) => pageAt(path).replace(/^```.*?^```/gms, "")
 
@@ -23,10 +21,7 @@ function leadsSomewhere(link, page) {
   return existsSync(join(ROOT, target)) && (anchor === undefined || anchorsIn(target).includes(anchor))
 }
 
-it.each(["README.md", "CHANGELOG.md", ...pages.map((name) => `docs/${name}`)])(
-  "%s links only to files and headings that exist",
-  (page) => {
-    const links = Array.from(proseOf(page).matchAll(/\]\((?!https?:)([^)\s]+)\)/g), ([, link]) => link)
-    expect(links.filter((link) => !leadsSomewhere(link, page))).toEqual([])
-  },
-)
+it.each(["README.md", "CHANGELOG.md", ...PAGES])("%s links only to files and headings that exist", (page) => {
+  const links = Array.from(proseOf(page).matchAll(/\]\((?!https?:)([^)\s]+)\)/g), ([, link]) => link)
+  expect(links.filter((link) => !leadsSomewhere(link, page))).toEqual([])
+})

@@ -1,27 +1,26 @@
-import { chmodSync, readFileSync } from "node:fs"
-import { delimiter, dirname, join } from "node:path"
+import { dirname, join } from "node:path"
 import { chatServer } from "@trajmill/testkit/servers/chat"
 import { expect, it, onTestFinished } from "vitest"
-import { CLI, manifestOf, ROOT, readLines, rowsOf, scratch, start, trajmill, writeFile } from "./helpers.ts"
+import { fileNameOf, pageAt, pathWithCommand } from "./docs-support.ts"
+import { manifestOf, readLines, rowsOf, scratch, start, trajmill, writeFile } from "./helpers.ts"
 
 /** The guide as one shell script, which saves each named file and runs each command. */
 function scriptOf(guide) {
   const steps = Array.from(guide.matchAll(/^```(\w+)\n(.*?)^```/gms), ([, language, text]) => {
-    const name = /^# (\S+\.\w+)\n/.exec(text)?.[1]
+    const name = fileNameOf(text)
     return language === "sh" ? text : name ? `cat > ${name} <<'END'\n${text}END\n` : ""
   })
   return steps.join("")
 }
 
 it("the guide's commands make an SFT set, RL tasks and the best rollouts, which agree", async () => {
-  const command = writeFile(scratch("trajmill"), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`)
-  chmodSync(command, 0o755)
-  const [cwd, script] = [dirname(command), scriptOf(readFileSync(join(ROOT, "docs/guide.md"), "utf8"))]
+  const cwd = dirname(scratch())
+  const script = scriptOf(pageAt("docs/guide.md"))
   const judge = await chatServer(({ text }) =>
     JSON.stringify({ right: /^Reference: (.*)\nReply: <answer>\1</m.test(text) }),
   )
   onTestFinished(() => judge.close())
-  const env = { PATH: cwd + delimiter + process.env.PATH, OPENAI_BASE_URL: judge.endpoint }
+  const env = { PATH: pathWithCommand(), OPENAI_BASE_URL: judge.endpoint }
   const done = await start("sh", ["-ec", script], { cwd, env }).done
   expect(done.status, done.stderr).toBe(0)
   expect(done.stdout).toMatch(/The guide does a whole project .*docs\/guide\.md/)
@@ -67,7 +66,7 @@ it("the guide's commands make an SFT set, RL tasks and the best rollouts, which 
 it("-h is short and has examples", async () => {
   const { stdout } = await trajmill(["convert", "-h"])
   expect(stdout.split("\n").length).toBeLessThan(45)
-  expect(stdout).toMatch(/--out <DIR>.*Examples:\n {2}trajmill convert .*With --help, it lists \d+ more/s)
+  expect(stdout).toMatch(/--out <DIR>.*Examples:\n {2}trajmill convert .*--help lists \d+ more/s)
 })
 
 it("flags say what a recipe's best-of, where and columns do, and the summary counts records", async () => {
