@@ -10,18 +10,19 @@ import { serve, VERDICT } from "./asking-support.ts"
 
 const RIGHT = '{"right": true}'
 
-/** A pause between tries takes no time, and moves the clock on. */
+const nextTurn = Effect.promise(() => setImmediate())
+
+/** A pause between tries takes one turn of the event loop, however busy the machine is, and moves the clock on. */
 function hurriedClock() {
-  const real = Clock.make()
   let time = 0
   const pause = (milliseconds) =>
     Effect.suspend(() => {
       const end = time + milliseconds
-      return Effect.map(real.sleep(Duration.millis(1)), () => {
+      return Effect.map(nextTurn, () => {
         time = Math.max(time, end)
       })
     })
-  return Object.assign(Object.create(real), {
+  return Object.assign(Object.create(Clock.make()), {
     currentTimeMillis: Effect.sync(() => time),
     sleep: (duration) => pause(Duration.toMillis(duration)),
   })
@@ -86,7 +87,7 @@ describe("a fault that passes", () => {
       Effect.suspend(() => {
         const isCrowded = crowds.push(++inFlight) < 100 && inFlight > 2
         const reply = { text: RIGHT, promptTokens: 0, completionTokens: 0 }
-        return Effect.promise(() => setImmediate()).pipe(
+        return nextTurn.pipe(
           Effect.tap(() => inFlight--),
           Effect.andThen(isCrowded ? Effect.fail({ kind: "busy" }) : Effect.succeed(reply)),
         )
