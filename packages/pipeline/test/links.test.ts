@@ -193,9 +193,22 @@ describe("embedded media", () => {
     chat({ domain: at === 0 ? "Bar Charts" : "Maps", images: [embedded(image)] }),
   )
 
+  /** File times advance in ticks. A file from the tick in which a run began may be older than it, and is read back. */
+  function waitForNextFileTime() {
+    const probe = join(dirname(fresh()), "clock")
+    const fileTime = () => fs.statSync(put(probe, "tick")).ctimeMs
+    const first = fileTime()
+    while (fileTime() === first);
+  }
+
   async function watched(requests) {
     const [stored, reread] = [[], []]
-    const onWrite = (step, path) => /^media\//.test(path) && { finish: stored, putOnce: reread }[step]?.push(path)
+    const onWrite = (step, path) => {
+      if (!/^media\//.test(path)) return
+      if (step === "write") waitForNextFileTime()
+      if (step === "finish") stored.push(path)
+      if (step === "putOnce") reread.push(path)
+    }
     const run = convertAll({ sources: [put(join(fresh(), "a.jsonl"), asLines(rows))] }, requests)
     await Effect.runPromise(Effect.provide(run, inline(watchedStorages({ onWrite }))))
     return { stored: stored.sort(), reread }

@@ -96,8 +96,9 @@ it("publishes nothing if another run has replaced the manifest meanwhile", async
   const place = await emptyFolder()
   await publish(place.storage, "old")
   const finish = await prepare(place.storage, "slow")
-  const manifest = join(place.folder, "manifest.json")
-  writeFileSync(manifest, `${readFileSync(manifest, "utf8")}\n`)
+  // As a run replaces it. A plain write can keep the file's time, which advances in ticks.
+  const { version } = await place.storage.stat("manifest.json")
+  await place.storage.replace("manifest.json", readFileSync(join(place.folder, "manifest.json")), version)
   await expect(finish()).rejects.toThrow(/another run replaced manifest\.json/)
   expect(await shardIn(place)).toBe("old")
 })
