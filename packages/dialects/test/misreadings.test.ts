@@ -257,6 +257,12 @@ describe("a system prompt within an unknown key", () => {
     expect(errorsOf(row, { system: null })).toEqual([])
   })
 
+  it("leaves a task alone, since no reply depends on the prompt", () => {
+    const task = { question: "Tide?", answer: "Low", meta: { system_prompt: "Be brief." } }
+    expect(errorsOf(task)).toEqual([])
+    expect(JSON.parse(read(task).targets.extra)).toEqual({ meta: task.meta })
+  })
+
   it("rejects a pair too", () => {
     const pair = { prompt: "Tide?", chosen: "Low.", rejected: "High.", meta: { system_prompt: "Be brief." } }
     expect(errorsOf(pair)).toMatchObject([{ code: "prompt-incomplete" }])
