@@ -1,4 +1,4 @@
-# All of OpenVisTool-42K, for SFT in ms-swift, with a subset for each domain that loads by its name.
+# All of OpenVisTool-42K, for SFT in ms-swift, with a config for each domain, such as chart.sft.
 sources: { openvistool: invented-snapshots/openvistool }
 expect-rows: { openvistool: 60 } # the real dataset has 42048
 exports:

@@ -1,6 +1,6 @@
 import { join } from "node:path"
 import { beforeAll, describe, expect, it } from "vitest"
-import { filesOf, manifestOf, readTable, rowsOf, snapshot, succeed } from "./helpers.ts"
+import { filesOf, manifestOf, readTable, rowsOf, scratch, snapshot, succeed, trajmill } from "./helpers.ts"
 import { converted, refusal, reportOf } from "./in-process.ts"
 import { chat, idsOf, many, sidesOf, source } from "./select-helpers.ts"
 
@@ -59,6 +59,12 @@ describe("--mix", () => {
     await succeed(["verify", out, "--full"])
     const again = idsOf(await converted(out, "--mix", "few=1", "--mix-total", "142", "--mix-repeat", "2"))
     expect(new Set(again).size).toBe(142)
+  })
+
+  it("counts the copies in the summary's first line", async () => {
+    const flags = ["--mix", "few=1", "--mix-total", "45", "--mix-repeat", "2"]
+    const { stdout } = await trajmill(["convert", ...sources, "--out", scratch(), ...flags])
+    expect(stdout).toMatch(/^Wrote 30 rows and 15 repeats to /)
   })
 
   it("touches only the train split", async () => {

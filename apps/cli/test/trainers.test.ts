@@ -55,6 +55,15 @@ describe.each([
   })
 })
 
+it.each([
+  [[], true],
+  [["--holdout", "test=30%"], false],
+])("says on verl's card whether its command validates on the train files: %j", async (flags, isOnTrain) => {
+  const card = cardOf(await converted(sources[2], "--to", "verl", ...flags))
+  const [train, val] = ["train", "val"].map((key) => new RegExp(`data\\.${key}_files=(\\S+)`).exec(card)[1])
+  expect([val === train, card.includes("names the train files")]).toEqual([isOnTrain, isOnTrain])
+})
+
 it("embeds images, of which a row may show one twice", async () => {
   const out = await converted(sources.slice(0, 2), "--to", "trl", "--media", "embed")
   const records = await rowsOf(out)

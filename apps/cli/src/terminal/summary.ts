@@ -80,9 +80,11 @@ function withheldLines({ withheld = [], out }: ConvertReport): string[] {
 export function convertSummary(report: ConvertReport, seconds: number): string {
   const units = sumOf(report.work, (step) => step.units)
   const cached = sumOf(report.work, (step) => step.cached)
+  const { written, repeated } = report.rows
+  const repeats = repeated ? ` and ${counted(repeated, "repeat")}` : ""
   const records = report.records === undefined ? "" : ` as ${counted(report.records, "record")}`
   return [
-    `Wrote ${counted(report.rows.written, "row")}${records} to ${oneLine(report.out)} (${report.target}, ${report.format}) in ${inSeconds(seconds)}`,
+    `Wrote ${counted(written, "row")}${repeats}${records} to ${oneLine(report.out)} (${report.target}, ${report.format}) in ${inSeconds(seconds)}`,
     "",
     ...accountsTable(report, "written"),
     ...stepsTable(report),

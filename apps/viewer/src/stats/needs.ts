@@ -44,7 +44,7 @@ export const needsPlots = ({ sources, needs = [] }: Stats) =>
     const own = needs.find(({ source }) => source === name)
     return {
       title: `Steps that may help ${name}`,
-      caption: own && "each line names its step",
+      caption: own && "what the rows are like, and the step that would change it",
       bars: own ? barsOf(own) : [],
       empty: "Only its summary was read. For a canonical dataset, add --read-rows.",
     }

@@ -53,7 +53,7 @@ const usage = ({ partitions }: ExportSummary) =>
       "    rows = [json.loads(line) for line in lines]",
     ]),
     "Each line is a plain row. `targets` is for the judge, and must never reach a prompt.",
-    "To read edited rows back, save them in another folder beside a copy of `media/`, and give that file to `trajmill convert`. Each row keeps its id, source, split and licence.",
+    "To change rows, edit the JSONL files, and then give this folder to `trajmill convert` with a new `--out`. Each row keeps its id, source, split and licence.",
   )
 
 export const plainExporter: Exporter = {

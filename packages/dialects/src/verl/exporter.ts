@@ -61,11 +61,16 @@ function sftCommand(run: TrainingRun, summary: ExportSummary): string {
   )
 }
 
+const heldOutOf = (run: TrainingRun, { partitions }: ExportSummary): PartitionSummary[] =>
+  partitions.filter(({ table, split }) => table === run.name && split !== "train")
+
+const VALIDATES_ON_TRAIN =
+  "This run has no held-out rows, so its `data.val_files` names the train files. The validation score then says nothing about unseen tasks. Export with `--holdout`, or name the files of another export there."
+
 function rlCommand(run: TrainingRun, summary: ExportSummary): string {
-  const { partitions } = summary
   const length = maxLengthOf(summary)
   const { rollouts, batch, update } = rlSizes(rowsOf(run))
-  const heldOut = partitions.filter(({ table, split }) => table === run.name && split !== "train")
+  const heldOut = heldOutOf(run, summary)
   return command(
     "python -m verl.trainer.main_ppo algorithm.adv_estimator=grpo",
     listed("train", run.parts),
@@ -91,10 +96,13 @@ function usage(summary: ExportSummary): string {
     `Keep \`data.custom_cls\`, which names a file in this folder. It takes masked turns out of the loss, and keeps the reasoning of every turn. verl's own class does neither. Tool schemas and calls are already text.`,
   )
   const aboutRl = paragraphs(
-    "verl's own scorers are each for one `data_source`, and it stops at any other. Save this as `~/text_reward.py`:",
+    "verl has scorers only for certain values of `data_source`, and stops on any other value. Save this as `~/text_reward.py`:",
     fenced("python", REWARD_FILE),
     TEXT_SCORE_NOTE,
-    ...rl.map((run) => inFolder(rlCommand(run, summary))),
+    ...rl.flatMap((run) => [
+      inFolder(rlCommand(run, summary)),
+      heldOutOf(run, summary).length === 0 && VALIDATES_ON_TRAIN,
+    ]),
     runsNote(rl),
     `${JUDGE_NOTE} For rollouts with tools, add \`actor_rollout_ref.rollout.agent.default_agent_loop=tool_agent\` and a tool config.`,
   )

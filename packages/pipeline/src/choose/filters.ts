@@ -86,7 +86,7 @@ export function byLabel(
   const filters = run.plan.selection.filters.filter(({ facet }) => facets.includes(facet))
   if (filters.length === 0) return undefined
   return {
-    name: [...new Set(filters.map(({ facet }) => facet))].join(", "),
+    name: `filter by ${[...new Set(filters.map(({ facet }) => facet))].join(", ")}`,
     run(table, { known, findingCodes }) {
       const found = { known, findingCodes }
       const tests = filters.map((filter) => resolveFilter(run, found, filter, unchecked(known)))

@@ -19,7 +19,7 @@ export const withValues = (
   column: Column<unknown>,
   expressions: ReadonlyArray<Expression>,
 ): TableOperation<Missing> => ({
-  name: `need the values of ${column.name}`,
+  name: `leave out rows that lack a value for ${column.name}`,
   run(table) {
     const lacking: Missing["lacking"] = expressions.map(() => ({ rows: 0 }))
     const reasonOf = (row: Row): string | undefined => {

@@ -87,7 +87,7 @@ function asScore(value: unknown): number | undefined {
   return Number.isNaN(score) ? undefined : score
 }
 
-export const STANDING = orTrouble(tupleColumn<Standing>("standing", 3))
+export const STANDING = orTrouble(tupleColumn<Standing>("best-of", 3))
 export const standing = evaluating(
   "best-of",
   (value, index) => (index === 0 ? asGroup(value) : asScore(value)),

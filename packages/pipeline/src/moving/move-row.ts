@@ -61,7 +61,7 @@ export async function moveRow(
   }
   for (const remark of stale) {
     if (settings.keepsStale) context.note("coordinates-stale", remark)
-    else context.note("step-left-out", `left out, since ${remark}; stale: keep would keep it`)
+    else context.note("step-left-out", `left out, since ${remark}; to keep the row, give the step "stale: keep"`)
   }
   return stale.length > 0 && !settings.keepsStale ? "coordinates-stale" : undefined
 }

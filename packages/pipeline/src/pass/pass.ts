@@ -13,7 +13,7 @@ import { stepOutcome } from "./step-outcome.ts"
 
 /** A dry run prints it. */
 const labelOf = (operation: RowOperation): string =>
-  isStepping(operation) ? operation.name : `measure for ${operation.name}`
+  isStepping(operation) ? operation.name : `compute values for ${operation.name}`
 
 /** The table operation that has the workers run these row operations together. */
 export function pass(context: PassContext, operations: ReadonlyArray<RowOperation>): TableOperation {
@@ -36,7 +36,7 @@ export function pass(context: PassContext, operations: ReadonlyArray<RowOperatio
       return yield* stepOutcome(context, table, steps, answers.results)
     })
   return {
-    name: [...new Set(operations.map(labelOf))].join(", "),
+    name: [...new Set(operations.map(labelOf))].join("; "),
     // With one batch, a script is let go as soon as its pass is over.
     run: (table, { rowsBetween }) => (rowsBetween ? run(table, rowsBetween) : Effect.scoped(run(table, undefined))),
   }

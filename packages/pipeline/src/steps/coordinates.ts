@@ -66,7 +66,7 @@ function settlePrompts({ messages }: PlainRow, { to, from, replacedLater }: Sett
 
 export const coordinates = defineStep({
   name: "coordinates",
-  version: 4,
+  version: 5,
   help: "convert boxes, points and lines to one convention",
   needsProofs: true,
   options: Schema.Struct({ to: GivenTarget, ...MOVING_FIELDS }),

@@ -70,12 +70,12 @@ function findOldSizes(
     return texts.some((text) => size.test(text))
   }
   const isStale = [...sizes.keys()].some((image) => !isScale(image) && isStated(image))
-  return isStale ? ["the text still states an image's old size (reword it with a replace step before this one)"] : []
+  return isStale ? ["the text still states an image's old size (an earlier replace step can reword the text)"] : []
 }
 
 export const resize = defineStep({
   name: "resize",
-  version: 5,
+  version: 6,
   help: "shrink larger images, and move pixel coordinates with them",
   needsProofs: true,
   changesMedia: true,

@@ -25,7 +25,7 @@ async function schemasIn(file: string, text: string): Promise<PlainTool[]> {
 
 export const tools = defineStep({
   name: "tools",
-  version: 2,
+  version: 3,
   help: "trim or replace the list of tools",
   options: Schema.Struct({
     keep: Schema.optional(choice(["used", "all"])),
@@ -53,7 +53,7 @@ export const tools = defineStep({
     const kept = (schemas ?? row.tools).filter(isKept)
     for (const glob of always)
       if (!kept.some(({ name }) => matchesGlob(glob, name)))
-        context.note("tool-schema-absent", `the row has no schema for ${glob}; schemas can give one`)
+        context.note("tool-schema-absent", `the row has no schema for ${glob}; give one with the option "schemas"`)
     if (keep === "used" && always.length === 0 && kept.length < (schemas ?? row.tools).length)
       context.note(
         "tools-telling",
