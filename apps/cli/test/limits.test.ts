@@ -39,7 +39,16 @@ it("refuses what is past each limit within 600 MB, and keeps the rows around it"
 
   const out = scratch()
   const words = ["convert", source, "--out", out, "--max-rejects", "100%", "--workers", "2", "--json"]
-  const { status, stdout, stderr } = await start(process.execPath, ["--import", REPORT_PEAK, CLI, ...words]).done
+  // On Linux a program's peak starts at the size of the process that started it, so a small shell stands between.
+  const shell = ["-c", '"$@"; exit $?', "sh"]
+  const { status, stdout, stderr } = await start("sh", [
+    ...shell,
+    process.execPath,
+    "--import",
+    REPORT_PEAK,
+    CLI,
+    ...words,
+  ]).done
   expect(status, stderr).toBe(0)
   expect(JSON.parse(stdout).rows).toMatchObject({ written: 21, rejected: 7 })
   expect(readLines(join(out, "rejects.jsonl")).map(({ code }) => code)).toEqual(Array(7).fill("limit-exceeded"))
